@@ -3,6 +3,7 @@
 #define RESCAP_CAPACITY_H
 
 #include <rescap/array.h>
+#include <rescap/finding.h>
 #include <rescap/input.h>
 #include <rescap/options.h>
 #include <rescap/status.h>
@@ -31,6 +32,11 @@ RC_API rc_status rc_capacity_ipc(rc_capacity **capacity, const rc_input *input,
 RC_API rc_status rc_capacity_targets(rc_capacity **capacity, const rc_array *targets,
                                      const rc_array *states, const rc_options *options);
 
+/** The same for several recordings stacked in both arrays: trial i is the next lengths[i] rows. */
+RC_API rc_status rc_capacity_trial_targets(rc_capacity **capacity, const rc_array *targets,
+                                           const rc_array *states, const size_t *lengths,
+                                           size_t trials, const rc_options *options);
+
 /** Drives `system` with a process or a recording, then does as rc_capacity_memory. */
 RC_API rc_status rc_capacity_system_memory(rc_capacity **capacity, const rc_system *system,
                                            const rc_input *input, const rc_options *options);
@@ -49,22 +55,44 @@ RC_API rc_status rc_capacity_exact(rc_capacity **capacity, const rc_system *syst
 /** Frees a result. Accepts NULL. */
 RC_API void rc_capacity_free(rc_capacity *capacity);
 
+/** What a result measures. */
+typedef enum rc_kind {
+    RC_KIND_MEMORY = 0,
+    RC_KIND_IPC = 1,
+    RC_KIND_TARGETS = 2
+} rc_kind;
+
+/** What the result measures. */
+RC_API rc_kind rc_capacity_kind(const rc_capacity *capacity);
+
 /** The lists of capacities that a result may hold. */
 typedef enum rc_curve {
-    RC_CURVE_MEMORY = 0,   /**< by lag, from 0 */
-    RC_CURVE_FORECAST = 1, /**< by lag, from 1 */
-    RC_CURVE_TARGETS = 2,  /**< by listed IPC target, or by column of supplied targets */
-    RC_CURVE_DEGREE = 3,   /**< IPC by total degree, from 1 to the highest tried */
-    RC_CURVE_DELAY = 4,    /**< IPC by a target's longest delay, from 0 */
-    RC_CURVE_VARIABLES = 5 /**< IPC by the number of factors in a target, from 1 */
+    RC_CURVE_MEMORY = 0,    /**< by lag, from 0 */
+    RC_CURVE_FORECAST = 1,  /**< by lag, from 1 */
+    RC_CURVE_TARGETS = 2,   /**< by listed IPC target, or by column of supplied targets */
+    RC_CURVE_DEGREE = 3,    /**< IPC by total degree, from 1 to the highest tried */
+    RC_CURVE_DELAY = 4,     /**< IPC by a target's longest delay, from 0 */
+    RC_CURVE_VARIABLES = 5, /**< IPC by the number of factors in a target, from 1 */
+    RC_CURVE_BLOCKS = 6,    /**< under drift, the totals of consecutive stretches of equally many
+                                 rows; its own total is their median */
+    RC_CURVE_TRIALS = 7 /**< where trials differ in level, the total of each, or NaN for one that
+                             is too short; its own total is their median */
 } rc_curve;
 
-/** The total of a curve; the last four curves of an IPC share one. NaN if the result lacks it. */
+/** The total of a curve; the four curves of an IPC share one. NaN if the result lacks it. */
 RC_API double rc_capacity_total(const rc_capacity *capacity, rc_curve curve);
 
 /** The standard error of an estimated total, or the error estimate of an exact one. NaN if the
  * estimator gives none. */
 RC_API double rc_capacity_total_error(const rc_capacity *capacity, rc_curve curve);
+
+/** The lower end of a total's interval: the 95% interval of an estimate, or all that an exact total
+ * may be. It allows for what a recording cannot show, such as lags beyond the curve and targets too
+ * weak to list, unless the lags or the window were given. NaN if there is none. */
+RC_API double rc_capacity_low(const rc_capacity *capacity, rc_curve curve);
+
+/** The upper end. Where it is RC_FIGURE_BOUND, all that is known is "at least" the lower end. */
+RC_API double rc_capacity_high(const rc_capacity *capacity, rc_curve curve);
 
 /** The number of points in a curve; 0 if the result lacks it. */
 RC_API size_t rc_capacity_length(const rc_capacity *capacity, rc_curve curve);
@@ -74,6 +102,12 @@ RC_API const double *rc_capacity_values(const rc_capacity *capacity, rc_curve cu
 
 /** The error of each point, borrowed from the result; NULL if the estimator gives none. */
 RC_API const double *rc_capacity_errors(const rc_capacity *capacity, rc_curve curve);
+
+/** The memory or forecasting curve of one input channel alone, as long as that curve, and borrowed
+ * from the result. NULL if there is no such channel or curve. The curves of independent channels
+ * add up to the result's. */
+RC_API const double *rc_capacity_by_input(const rc_capacity *capacity, rc_curve curve,
+                                          size_t channel);
 
 /** One factor of an IPC target: the polynomial of this degree in z_channel[t - delay]. */
 typedef struct rc_factor {
@@ -102,7 +136,13 @@ typedef enum rc_figure {
     RC_FIGURE_UNEXPLAINED = 11,     /**< share of the rank that the IPC does not account for */
     RC_FIGURE_NOISE = 12,           /**< share of the rank that differs between repeated trials */
     RC_FIGURE_LYAPUNOV = 13,        /**< largest Lyapunov exponent under the input, per step */
-    RC_FIGURE_LOCAL_LYAPUNOV = 14   /**< mean log of the Jacobian's largest singular value */
+    RC_FIGURE_LOCAL_LYAPUNOV = 14,  /**< mean log of the Jacobian's largest singular value */
+    RC_FIGURE_BOUND = 15,           /**< the most that the total can be */
+    RC_FIGURE_HOLD = 16,            /**< samples in a step of a trace that was folded */
+    RC_FIGURE_LATENCY = 17,         /**< samples from such a step to its response */
+    RC_FIGURE_NODES = 18,           /**< values kept of each such step and channel */
+    RC_FIGURE_RANK_LOW = 19,        /**< the least rank that a rounded model may stand for */
+    RC_FIGURE_RANK_HIGH = 20        /**< the greatest */
 } rc_figure;
 
 /** One figure; NaN if it does not apply to this result. */
@@ -110,13 +150,14 @@ RC_API double rc_capacity_figure(const rc_capacity *capacity, rc_figure figure);
 
 /** What may limit a result. */
 typedef enum rc_limit {
-    RC_LIMIT_LAGS = 1,             /**< the curve or the window ends before the capacity does */
-    RC_LIMIT_BUDGET = 2,           /**< the search ran out of budget */
-    RC_LIMIT_SAMPLES = 4,          /**< the rest is spread too thinly to detect in these rows */
-    RC_LIMIT_NOISE = 8,            /**< the states hold noise */
-    RC_LIMIT_FADING_MEMORY = 16,   /**< the system does not forget its initial state */
-    RC_LIMIT_CONDITIONING = 32,    /**< directions of the states are lost in rounding, or nearly */
-    RC_LIMIT_CORRELATED_INPUT = 64 /**< the totals include the input's own memory */
+    RC_LIMIT_LAGS = 1,              /**< the curve or the window ends before the capacity does */
+    RC_LIMIT_BUDGET = 2,            /**< the search ran out of budget */
+    RC_LIMIT_SAMPLES = 4,           /**< the rest is spread too thinly to detect in these rows */
+    RC_LIMIT_NOISE = 8,             /**< the states hold noise */
+    RC_LIMIT_FADING_MEMORY = 16,    /**< the system does not forget its initial state */
+    RC_LIMIT_CONDITIONING = 32,     /**< directions of the states are lost in rounding, or nearly */
+    RC_LIMIT_CORRELATED_INPUT = 64, /**< the totals include the input's own memory */
+    RC_LIMIT_DRIFT = 128            /**< stretches of the recording disagree */
 } rc_limit;
 
 /** The rc_limit values that apply, or-ed together. */
@@ -128,6 +169,10 @@ RC_API const char *rc_capacity_method(const rc_capacity *capacity);
 /** What limits the result, and why a search stopped, in plain words: one note a line, each ending
  * in a newline. May be empty. Borrowed from the result. */
 RC_API const char *rc_capacity_notes(const rc_capacity *capacity);
+
+/** What the examination of the recording found, borrowed from the result. Sets `*count` to the
+ * number of findings. */
+RC_API const rc_finding *rc_capacity_findings(const rc_capacity *capacity, size_t *count);
 
 /** The best affine readout of z_channel[t - lag] in a memory estimate, equations (6.3) and (6.4);
  * a negative lag forecasts. Fills `weights` (a vector of N) and `*offset`. */

@@ -48,6 +48,20 @@ typedef enum rc_precision {
     RC_PRECISION_DOUBLE = 1
 } rc_precision;
 
+/** Whether the faults of a recording are repaired. The raw estimator repairs none. */
+typedef enum rc_repairs {
+    RC_REPAIRS_AUTOMATIC = 0, /**< repair what leaves no doubt, and refuse what would be a guess */
+    RC_REPAIRS_NONE = 1       /**< measure the rows as they are; missing values are refused */
+} rc_repairs;
+
+/** How a recorded input repeats itself. */
+typedef enum rc_repeats {
+    RC_REPEATS_AUTOMATIC = 0, /**< found from the input */
+    RC_REPEATS_NONE = 1,      /**< every row is new */
+    RC_REPEATS_TRIALS = 2,    /**< each trial plays the same stimulus from its start */
+    RC_REPEATS_LOOP = 3       /**< each trial plays a stimulus again and again */
+} rc_repeats;
+
 /** Hears, on the calling thread, that `fraction` (0 to 1) of the named stage is done. Return
  * non-zero to cancel the call. `stage` is borrowed for the length of the callback. */
 typedef int (*rc_progress_callback)(void *data, const char *stage, double fraction);
@@ -119,6 +133,29 @@ RC_API rc_status rc_options_set_definition(rc_options *options, rc_definition de
 
 /** Default: RC_PRECISION_SINGLE, which errs by about 1e-7 a target. */
 RC_API rc_status rc_options_set_precision(rc_options *options, rc_precision precision);
+
+/** Default: RC_REPAIRS_AUTOMATIC. */
+RC_API rc_status rc_options_set_repairs(rc_options *options, rc_repairs repairs);
+
+/** Declares the repeats of a recorded input. `period` is the number of rows in a loop, and
+ * otherwise 0. Default: RC_REPEATS_AUTOMATIC. */
+RC_API rc_status rc_options_set_repeats(rc_options *options, rc_repeats repeats, size_t period);
+
+/** The samples of a trace in each step of its input, which need not be a whole number. 1 turns
+ * folding off. Default, or 0: found from the input. */
+RC_API rc_status rc_options_set_hold(rc_options *options, double samples);
+
+/** The samples from the start of a step to the start of its response in a trace. Default: found
+ * from the trace. */
+RC_API rc_status rc_options_set_latency(rc_options *options, double samples);
+
+/** How many values are kept of each step and channel of a trace. Default, or 0: all its samples, or
+ * as many as the rows can support. */
+RC_API rc_status rc_options_set_nodes(rc_options *options, size_t nodes);
+
+/** The relative size of the rounding in a linear model's entries, such as 6e-8 for single precision
+ * or 5e-4 for four digits. Default, or 0: found from the entries. */
+RC_API rc_status rc_options_set_resolution(rc_options *options, double resolution);
 
 #ifdef __cplusplus
 }

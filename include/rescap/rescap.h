@@ -6,6 +6,7 @@
 #include <rescap/array.h>
 #include <rescap/capacity.h>
 #include <rescap/filter.h>
+#include <rescap/finding.h>
 #include <rescap/input.h>
 #include <rescap/linear.h>
 #include <rescap/models.h>

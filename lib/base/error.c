@@ -1,15 +1,28 @@
 #include "base/error.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 static _Thread_local char message[512];
+static _Thread_local rc_finding cause;
+static _Thread_local bool has_cause;
 
 void rc_set_message(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    has_cause = false;
+}
+
+void rc_set_finding(rc_finding finding) {
+    cause = finding;
+    has_cause = true;
+}
+
+const rc_finding *rc_error_finding(void) {
+    return has_cause ? &cause : NULL;
 }
 
 const char *rc_error_message(void) {

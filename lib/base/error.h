@@ -2,13 +2,20 @@
 #ifndef RC_BASE_ERROR_H
 #define RC_BASE_ERROR_H
 
-#include <rescap/status.h>
+#include <rescap/finding.h>
 
 /* Sets this thread's message. Workers have their own, so only the calling thread may fail. */
 __attribute__((format(printf, 1, 2))) void rc_set_message(const char *format, ...);
 
 /* Sets the message and evaluates to the status. */
 #define RC_FAIL(status, ...) (rc_set_message(__VA_ARGS__), (status))
+
+/* Adds to the message that was just set the finding behind it. */
+void rc_set_finding(rc_finding finding);
+
+/* Refuses a recording for a finding. */
+#define RC_REFUSE(finding, ...)                                                                    \
+    (rc_set_message(__VA_ARGS__), rc_set_finding(finding), RC_ERROR_DATA)
 
 /* Returns a failure to the caller. For functions whose memory belongs to a caller's arena. */
 #define RC_TRY(call)                                                                               \

@@ -1,5 +1,7 @@
 #include "base/keep.h"
 
+#include "base/sizes.h"
+
 #include <math.h>
 
 rc_status rc_check_count(size_t count, size_t most, const char *name) {
@@ -36,5 +38,21 @@ rc_status rc_keep_or_zeros(rc_arena *arena, const rc_array *array, size_t length
     if (array)
         return rc_keep(arena, array, length, 1, name, kept);
     RC_TAKE(arena, *kept, length, 1);
+    return RC_SUCCESS;
+}
+
+rc_status rc_keep_trials(rc_arena *arena, const size_t *lengths, size_t trials, size_t rows,
+                         size_t **starts) {
+    RC_REQUIRE(lengths);
+    RC_TRY(rc_check_count(trials, rows, "trials"));
+    RC_TAKE(arena, *starts, trials + 1, 1);
+    for (size_t i = 0; i < trials; i++) {
+        if (!lengths[i])
+            return RC_FAIL(RC_ERROR_ARGUMENT, "trial %zu is empty", i);
+        (*starts)[i + 1] = rc_min((*starts)[i] + rc_min(lengths[i], rows + 1), rows + 1);
+    }
+    if ((*starts)[trials] != rows)
+        return RC_FAIL(RC_ERROR_ARGUMENT, "the lengths of the trials do not add up to the %zu rows",
+                       rows);
     return RC_SUCCESS;
 }

@@ -20,4 +20,9 @@ rc_status rc_keep(rc_arena *arena, const rc_array *array, size_t rows, size_t co
 rc_status rc_keep_or_zeros(rc_arena *arena, const rc_array *array, size_t length, const char *name,
                            double **kept);
 
+/* Checks the lengths of trials that make up `rows`, and lists the row at which each starts, and
+ * then `rows`. */
+rc_status rc_keep_trials(rc_arena *arena, const size_t *lengths, size_t trials, size_t rows,
+                         size_t **starts);
+
 #endif

@@ -9,7 +9,8 @@ static const rc_options defaults = {.lags = RC_UNSET,
                                     .samples = 10000,
                                     .budget = 1000000,
                                     .ridge = 1e-8,
-                                    .test_share = 0.2};
+                                    .test_share = 0.2,
+                                    .latency = NAN};
 
 static const size_t most_rows = PTRDIFF_MAX / 1024;
 
@@ -166,5 +167,52 @@ rc_status rc_options_set_precision(rc_options *options, rc_precision precision) 
     RC_REQUIRE(options);
     RC_TRY(check_choice(precision, RC_PRECISION_DOUBLE, "precision"));
     options->precision = precision;
+    return RC_SUCCESS;
+}
+
+rc_status rc_options_set_repairs(rc_options *options, rc_repairs repairs) {
+    RC_REQUIRE(options);
+    RC_TRY(check_choice(repairs, RC_REPAIRS_NONE, "choice of repairs"));
+    options->repairs = repairs;
+    return RC_SUCCESS;
+}
+
+rc_status rc_options_set_repeats(rc_options *options, rc_repeats repeats, size_t period) {
+    RC_REQUIRE(options);
+    RC_TRY(check_choice(repeats, RC_REPEATS_LOOP, "kind of repeats"));
+    if (repeats != RC_REPEATS_LOOP && period)
+        return RC_FAIL(RC_ERROR_ARGUMENT, "only a loop has a period");
+    RC_TRY(set_count(&options->period, period, repeats == RC_REPEATS_LOOP, most_rows,
+                     "the period of a loop"));
+    options->repeats = repeats;
+    return RC_SUCCESS;
+}
+
+rc_status rc_options_set_hold(rc_options *options, double samples) {
+    RC_REQUIRE(options);
+    if (samples != 0 && !(samples >= 1 && samples <= (double)most_rows))
+        return RC_FAIL(RC_ERROR_ARGUMENT, "the hold must be finite, and at least 1 sample");
+    options->hold = samples;
+    return RC_SUCCESS;
+}
+
+rc_status rc_options_set_latency(rc_options *options, double samples) {
+    RC_REQUIRE(options);
+    if (!(fabs(samples) <= (double)most_rows))
+        return RC_FAIL(RC_ERROR_ARGUMENT, "the latency must be finite");
+    options->latency = samples;
+    return RC_SUCCESS;
+}
+
+rc_status rc_options_set_nodes(rc_options *options, size_t nodes) {
+    RC_REQUIRE(options);
+    return set_count(&options->nodes, nodes, 0, RC_MOST_STATES, "the number of nodes");
+}
+
+rc_status rc_options_set_resolution(rc_options *options, double resolution) {
+    RC_REQUIRE(options);
+    if (!(resolution >= 0 && resolution < 1))
+        return RC_FAIL(RC_ERROR_ARGUMENT, "the resolution must lie between 0 and 1");
+    options->resolution = resolution;
     return RC_SUCCESS;
 }

@@ -26,6 +26,13 @@ struct rc_options {
     double level; /* or 0 */
     rc_definition definition;
     rc_precision precision;
+    rc_repairs repairs;
+    rc_repeats repeats;
+    size_t period;
+    double hold;       /* or 0 */
+    double latency;    /* or NaN */
+    size_t nodes;      /* or 0 */
+    double resolution; /* or 0 */
 };
 
 /* The options given, or the defaults for NULL. */

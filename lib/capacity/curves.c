@@ -1,6 +1,6 @@
 #include "capacity/curves.h"
 
-#include "estimate/chance.h"
+#include "regress/chance.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -168,6 +168,7 @@ rc_status rc_fill_targets(rc_capacity *result, const rc_regression *fit, size_t 
                         ? "supplied targets, with an intercept"
                         : "supplied targets, uncentred",
                     options));
+    result->kind = RC_KIND_TARGETS;
     result->figures[RC_FIGURE_TARGETS] = (double)targets;
     return fill_curve(result, RC_CURVE_TARGETS, fit, (layout){targets, 0, 1, 0, 1},
                       options->estimator == RC_ESTIMATOR_CORRECTED);

@@ -1,7 +1,7 @@
 /* The information processing capacity of a recording (Dambre et al. 2012). */
 #include "capacity/recording.h"
 #include "capacity/terms.h"
-#include "estimate/fold.h"
+#include "estimate/average.h"
 #include "estimate/search.h"
 #include "input/independence.h"
 #include "input/polynomials.h"

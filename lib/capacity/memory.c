@@ -1,7 +1,7 @@
 /* Memory and forecasting capacities of a recording (Gonon, Grigoryeva and Ortega 2020, Definition
  * 3.1). All lags share one set of rows, so the states are whitened once. */
 #include "capacity/curves.h"
-#include "estimate/fold.h"
+#include "estimate/average.h"
 #include "estimate/ridge.h"
 
 typedef struct {
@@ -32,7 +32,7 @@ static rc_status choose_lags(job *j) {
 }
 
 static rc_status regress(job *j, rc_rows rows, bool white) {
-    const rc_repeats *repeats = &j->recording.repeats;
+    const rc_copies *repeats = &j->recording.repeats;
     size_t targets = j->lags.series.columns * rc_lags_each(&j->lags);
     size_t count = rc_regression_groups(rc_rows_total(rows), j->recording.states.columns, targets);
     rc_rows *groups;

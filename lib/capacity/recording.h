@@ -3,8 +3,8 @@
 #define RC_CAPACITY_RECORDING_H
 
 #include "capacity/result.h"
-#include "estimate/lags.h"
-#include "input/repeats.h"
+#include "recording/repeats.h"
+#include "regress/lags.h"
 
 /* The states must be an array within the limits, with as many rows as `name` has. */
 rc_status rc_check_states(const rc_array *states, size_t rows, const char *name);
@@ -29,7 +29,7 @@ typedef struct rc_recording {
     rc_array states;
     rc_frame frame;   /* takes the input's series to the next */
     rc_array centred; /* with zero mean and a size near 1 */
-    rc_repeats repeats;
+    rc_copies repeats;
 } rc_recording;
 
 rc_status rc_study_recording(rc_arena *arena, const rc_input *input, rc_array states,

@@ -7,12 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
+static const rc_points no_points = {.total = NAN, .total_error = NAN, .low = NAN, .high = NAN};
+
 rc_status rc_result_create(rc_capacity **result) {
     rc_arena arena = {0};
     RC_TAKE(&arena, *result, 1, 1);
     (*result)->arena = arena;
     for (size_t i = 0; i < RC_CURVES; i++)
-        (*result)->curves[i].total = (*result)->curves[i].total_error = NAN;
+        (*result)->curves[i] = no_points;
     for (size_t i = 0; i < RC_FIGURES; i++)
         (*result)->figures[i] = NAN;
     return RC_SUCCESS;
@@ -52,8 +54,7 @@ void rc_capacity_free(rc_capacity *capacity) {
 }
 
 static const rc_points *points_of(const rc_capacity *capacity, rc_curve curve) {
-    static const rc_points none = {.total = NAN, .total_error = NAN};
-    return capacity && (size_t)curve < RC_CURVES ? &capacity->curves[curve] : &none;
+    return capacity && (size_t)curve < RC_CURVES ? &capacity->curves[curve] : &no_points;
 }
 
 double rc_capacity_total(const rc_capacity *capacity, rc_curve curve) {
@@ -62,6 +63,14 @@ double rc_capacity_total(const rc_capacity *capacity, rc_curve curve) {
 
 double rc_capacity_total_error(const rc_capacity *capacity, rc_curve curve) {
     return points_of(capacity, curve)->total_error;
+}
+
+double rc_capacity_low(const rc_capacity *capacity, rc_curve curve) {
+    return points_of(capacity, curve)->low;
+}
+
+double rc_capacity_high(const rc_capacity *capacity, rc_curve curve) {
+    return points_of(capacity, curve)->high;
 }
 
 size_t rc_capacity_length(const rc_capacity *capacity, rc_curve curve) {
@@ -74,6 +83,22 @@ const double *rc_capacity_values(const rc_capacity *capacity, rc_curve curve) {
 
 const double *rc_capacity_errors(const rc_capacity *capacity, rc_curve curve) {
     return points_of(capacity, curve)->errors;
+}
+
+const double *rc_capacity_by_input(const rc_capacity *capacity, rc_curve curve, size_t channel) {
+    const rc_points *points = points_of(capacity, curve);
+    bool held = points->by_input && channel < capacity->channels;
+    return held ? points->by_input + channel * points->length : NULL;
+}
+
+rc_kind rc_capacity_kind(const rc_capacity *capacity) {
+    return capacity ? capacity->kind : RC_KIND_MEMORY;
+}
+
+const rc_finding *rc_capacity_findings(const rc_capacity *capacity, size_t *count) {
+    if (count)
+        *count = capacity ? capacity->finding_count : 0;
+    return capacity ? capacity->findings : NULL;
 }
 
 const rc_factor *rc_capacity_factors(const rc_capacity *capacity, size_t target, size_t *count) {

@@ -7,22 +7,26 @@
 #include <rescap/capacity.h>
 
 enum {
-    RC_CURVES = RC_CURVE_VARIABLES + 1,
-    RC_FIGURES = RC_FIGURE_LOCAL_LYAPUNOV + 1
+    RC_CURVES = RC_CURVE_TRIALS + 1,
+    RC_FIGURES = RC_FIGURE_RANK_HIGH + 1
 };
 
 typedef struct rc_points {
     size_t length;
     double *values, *errors; /* errors may be NULL */
-    double total, total_error;
+    double *by_input;        /* a row of `length` for each of the result's channels, or NULL */
+    double total, total_error, low, high;
 } rc_points;
 
 struct rc_capacity {
     rc_arena arena; /* owns the result and all that it points to */
+    rc_kind kind;
     rc_points curves[RC_CURVES];
     double figures[RC_FIGURES];
     uint32_t limits;
-    char method[320], notes[2048];
+    char method[320], notes[4096];
+    rc_finding *findings;
+    size_t finding_count;
 
     /* IPC: target i has the factors from factor_starts[i] up to factor_starts[i + 1]. */
     rc_factor *factors;

@@ -32,14 +32,15 @@ static void sum_group(void *context, const rc_task *task) {
     }
 }
 
-static rc_status measure(rc_arena *arena, rc_array targets, rc_array states,
-                         const rc_options *options, rc_capacity *result) {
+static rc_status measure(rc_arena *arena, rc_array targets, rc_array states, const size_t *lengths,
+                         size_t trials, const rc_options *options, rc_capacity *result) {
     bool centred = options->definition == RC_DEFINITION_COVARIANCE;
-    size_t starts[] = {0, states.rows};
+    size_t *starts;
     rc_rows rows, *groups;
     rc_regression fit;
     job j;
-    RC_TRY(rc_usable_rows(arena, (rc_trials){starts, 1}, states, 0, 0, options, &rows));
+    RC_TRY(rc_keep_trials(arena, lengths, trials, states.rows, &starts));
+    RC_TRY(rc_usable_rows(arena, (rc_trials){starts, trials}, states, 0, 0, options, &rows));
     size_t total = rc_rows_total(rows), width = states.columns + targets.columns;
     size_t count = rc_regression_groups(total, states.columns, targets.columns);
     size_t workers = rc_workers(options, count, (double)total * states.columns * targets.columns);
@@ -60,8 +61,9 @@ static rc_status measure(rc_arena *arena, rc_array targets, rc_array states,
     return rc_fill_targets(result, &fit, targets.columns, options);
 }
 
-rc_status rc_capacity_targets(rc_capacity **capacity, const rc_array *targets,
-                              const rc_array *states, const rc_options *options) {
+rc_status rc_capacity_trial_targets(rc_capacity **capacity, const rc_array *targets,
+                                    const rc_array *states, const size_t *lengths, size_t trials,
+                                    const rc_options *options) {
     RC_REQUIRE_OUTPUT(capacity);
     options = rc_options_or_defaults(options);
     if (options->estimator == RC_ESTIMATOR_HELD_OUT)
@@ -74,7 +76,13 @@ rc_status rc_capacity_targets(rc_capacity **capacity, const rc_array *targets,
     RC_TRY(rc_check_finite(targets, "targets"));
     RC_TRY(rc_result_create(capacity));
     rc_arena arena = {0};
-    rc_status status = measure(&arena, *targets, *states, options, *capacity);
+    rc_status status = measure(&arena, *targets, *states, lengths, trials, options, *capacity);
     rc_arena_free(&arena);
     return rc_result_finish(capacity, status);
+}
+
+rc_status rc_capacity_targets(rc_capacity **capacity, const rc_array *targets,
+                              const rc_array *states, const rc_options *options) {
+    return rc_capacity_trial_targets(capacity, targets, states, targets ? &targets->rows : NULL, 1,
+                                     options);
 }

@@ -1,7 +1,7 @@
 #include "capacity/terms.h"
 
-#include "estimate/examine.h"
-#include "estimate/regression.h"
+#include "estimate/robust.h"
+#include "regress/regression.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -155,6 +155,7 @@ static void diagnose(rc_capacity *result, const rc_ipc *ipc) {
 rc_status rc_fill_ipc(rc_capacity *result, const rc_ipc *ipc, rc_basis family) {
     const rc_ledger *ledger = &ipc->ledger;
     bool errors = rc_corrects_bias(ledger->options);
+    result->kind = RC_KIND_IPC;
     RC_TRY(list_terms(result, ipc, errors));
     for (rc_curve curve = RC_CURVE_DEGREE; curve <= RC_CURVE_VARIABLES; curve++)
         RC_TRY(fill_sums(result, ipc, curve, errors));

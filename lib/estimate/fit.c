@@ -9,10 +9,10 @@
 #include "estimate/fit.h"
 
 #include "base/parallel.h"
-#include "estimate/selection.h"
 #include "estimate/significance.h"
 #include "kernels/multiply.h"
 #include "linalg/dense.h"
+#include "regress/selection.h"
 
 #include <math.h>
 #include <string.h>

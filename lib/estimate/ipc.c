@@ -4,11 +4,11 @@
 #include "estimate/ipc.h"
 
 #include "base/random.h"
-#include "estimate/examine.h"
 #include "estimate/fit.h"
-#include "estimate/gram.h"
-#include "estimate/regression.h"
+#include "estimate/robust.h"
 #include "estimate/search.h"
+#include "regress/gram.h"
+#include "regress/regression.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef RC_ESTIMATE_RIDGE_H
 #define RC_ESTIMATE_RIDGE_H
 
-#include "estimate/lags.h"
+#include "regress/lags.h"
 
 /* Fills `weights` (targets x N, zero) with the readouts that pay `penalty` for their squared
  * weights, from the least-squares `coordinates` (targets x rank). */

@@ -7,11 +7,11 @@
  *
  * Where the target weights the rows unevenly, the mixture has other weights. The worst case is
  * that all of its variance lies in one direction. A target that beats even that is sure; the rest
- * are doubtful, and examine.c decides. */
+ * are doubtful, and robust.c decides. */
 #include "estimate/significance.h"
 
-#include "estimate/examine.h"
-#include "estimate/regression.h"
+#include "estimate/robust.h"
+#include "regress/regression.h"
 
 #include <math.h>
 #include <stdlib.h>

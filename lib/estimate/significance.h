@@ -2,9 +2,9 @@
 #ifndef RC_ESTIMATE_SIGNIFICANCE_H
 #define RC_ESTIMATE_SIGNIFICANCE_H
 
-#include "estimate/chance.h"
 #include "estimate/pool.h"
 #include "estimate/term.h"
+#include "regress/chance.h"
 
 /* Smaller capacities are within the rounding of a scan. */
 #define RC_LEAST_CAPACITY 1e-7

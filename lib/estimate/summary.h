@@ -3,7 +3,7 @@
 #ifndef RC_ESTIMATE_SUMMARY_H
 #define RC_ESTIMATE_SUMMARY_H
 
-#include "estimate/whiten.h"
+#include "regress/whiten.h"
 
 typedef struct rc_summary {
     size_t rows, states, targets;

@@ -99,18 +99,7 @@ rc_status rc_input_covariance(rc_input **input, const double *autocovariance, si
 
 static rc_status fill_recording(rc_input *draft, const rc_array *series, const size_t *lengths) {
     RC_TRY(rc_check_count(draft->channels, RC_MOST_CHANNELS, "channels (columns of the input)"));
-    RC_TRY(rc_check_count(draft->trials, draft->rows, "trials"));
-    RC_TAKE(&draft->arena, draft->starts, draft->trials + 1, 1);
-    size_t total = 0;
-    for (size_t i = 0; i < draft->trials; i++) {
-        if (!lengths[i])
-            return RC_FAIL(RC_ERROR_ARGUMENT, "trial %zu is empty", i);
-        total += rc_min(lengths[i], draft->rows + 1);
-        draft->starts[i + 1] = total = rc_min(total, draft->rows + 1);
-    }
-    if (total != draft->rows)
-        return RC_FAIL(RC_ERROR_ARGUMENT, "the lengths of the trials do not add up to the %zu rows",
-                       draft->rows);
+    RC_TRY(rc_keep_trials(&draft->arena, lengths, draft->trials, draft->rows, &draft->starts));
     return rc_keep(&draft->arena, series, draft->rows, draft->channels, "input", &draft->series);
 }
 
@@ -118,7 +107,6 @@ rc_status rc_input_trials(rc_input **input, const rc_array *series, const size_t
                           size_t trials) {
     RC_REQUIRE_OUTPUT(input);
     RC_TRY(rc_check_shape(series, "input"));
-    RC_REQUIRE(lengths);
     rc_input draft = {.kind = RC_INPUT_RECORDING,
                       .channels = series->columns,
                       .rows = series->rows,

@@ -5,6 +5,5 @@ sources += files(
   'input.c',
   'polynomials.c',
   'recorded.c',
-  'repeats.c',
   'spectrum.c',
 )

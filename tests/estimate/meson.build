@@ -1,1 +1,1 @@
-once += ['estimate/chance']
+once += []

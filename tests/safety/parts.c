@@ -79,6 +79,9 @@ void read_capacity(const rc_capacity *capacity) {
             note_values(rc_capacity_errors(capacity, curve), length);
             note(rc_capacity_total_error(capacity, curve));
         }
+        note(rc_capacity_low(capacity, curve) > rc_capacity_high(capacity, curve));
+        if (rc_capacity_by_input(capacity, curve, 0))
+            note_values(rc_capacity_by_input(capacity, curve, 0), length);
         for (size_t i = 0; i < length; i++)
             if (fabs(rc_capacity_values(capacity, curve)[i]) >
                 rc_capacity_figure(capacity, RC_FIGURE_STATES) + 1)
@@ -88,6 +91,9 @@ void read_capacity(const rc_capacity *capacity) {
     const rc_factor *factors = rc_capacity_factors(capacity, 0, &count);
     note(count ? factors[count - 1].delay : 0);
     note(rc_capacity_figure(capacity, RC_FIGURE_RANK));
+    const rc_finding *findings = rc_capacity_findings(capacity, &count);
+    note(count ? (double)findings[count - 1].end : 0);
+    note(rc_capacity_kind(capacity));
     note(rc_capacity_limits(capacity));
     note(*rc_capacity_method(capacity) + *rc_capacity_notes(capacity));
 }

@@ -288,6 +288,19 @@ static void surrogates(void) {
 static void targets(void) {
     rc_options *options = new_options();
     MEASURE(rc_capacity_targets, NOISE(ROWS, 2), STATES(ROWS), options);
+    static const size_t lengths[] = {100, ROWS - 100};
+    MEASURE(rc_capacity_trial_targets, NOISE(ROWS, 2), STATES(ROWS), lengths, 2, options);
+}
+
+static void declarations(void) {
+    rc_options *options = new_options();
+    CALL(rc_options_set_repairs, options, RC_REPAIRS_NONE);
+    CALL(rc_options_set_repeats, options, RC_REPEATS_LOOP, 100);
+    CALL(rc_options_set_hold, options, 2.5);
+    CALL(rc_options_set_latency, options, 3.0);
+    CALL(rc_options_set_nodes, options, 2);
+    CALL(rc_options_set_resolution, options, 1e-6);
+    (void)rc_error_finding();
 }
 
 static void simulation(void) {
@@ -386,6 +399,7 @@ const scenario scenarios[] = {
     SMALL(memory),        SMALL(held_out),         SMALL(search),
     SMALL(surrogates),    SMALL(targets),          SMALL(simulation),
     SMALL(memory_stream), SMALL(ipc_stream),       SMALL(whitening),
-    SMALL(kernel_ranks),  LARGE(large_estimates),  LARGE(large_systems),
+    SMALL(kernel_ranks),  SMALL(declarations),     LARGE(large_estimates),
+    LARGE(large_systems),
 };
 const size_t scenario_count = sizeof scenarios / sizeof *scenarios;

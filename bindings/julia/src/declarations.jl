@@ -1,16 +1,21 @@
 # Generated from the C headers by `bindings/declare.py write`. Do not edit.
 
 const rc_status = (success = 0, argument = 1, data = 2, memory = 3, limit = 4, unstable = 5, ill_conditioned = 6, unsupported = 7, callback = 8, cancelled = 9)
+const rc_fault = (missing = 0, glitch = 1, transient = 2, levels = 3, dependent = 4, slip = 5, ahead = 6, dead_time = 7, periodic = 8, drift = 9, repeats = 10, rounded = 11)
+const rc_side = (both = 0, input = 1, states = 2)
 const rc_estimator = (corrected = 0, raw = 1, held_out = 2)
 const rc_significance = (automatic = 0, one_pass = 1, joint = 2, chi_squared = 3, surrogates = 4)
 const rc_basis = (automatic = 0, legendre = 1, hermite = 2, empirical = 3)
 const rc_definition = (covariance = 0, uncentred = 1)
 const rc_precision = (single = 0, double = 1)
+const rc_repairs = (automatic = 0, none = 1)
+const rc_repeats = (automatic = 0, none = 1, trials = 2, loop = 3)
 const rc_activation = (identity = 0, tanh = 1, sigmoid = 2, relu = 3, sine = 4, mackey_glass = 5)
 const rc_scale = (spectral_radius = 0, singular_value = 1)
-const rc_curve = (memory = 0, forecast = 1, targets = 2, degree = 3, delay = 4, variables = 5)
-const rc_figure = (rank = 0, states = 1, rows = 2, washout = 3, targets = 4, condition = 5, floor = 6, chance = 7, spectral_bound = 8, gershgorin_bound = 9, toeplitz_bound = 10, unexplained = 11, noise = 12, lyapunov = 13, local_lyapunov = 14)
-const rc_limit = (lags = 1, budget = 2, samples = 4, noise = 8, fading_memory = 16, conditioning = 32, correlated_input = 64)
+const rc_kind = (memory = 0, ipc = 1, targets = 2)
+const rc_curve = (memory = 0, forecast = 1, targets = 2, degree = 3, delay = 4, variables = 5, blocks = 6, trials = 7)
+const rc_figure = (rank = 0, states = 1, rows = 2, washout = 3, targets = 4, condition = 5, floor = 6, chance = 7, spectral_bound = 8, gershgorin_bound = 9, toeplitz_bound = 10, unexplained = 11, noise = 12, lyapunov = 13, local_lyapunov = 14, bound = 15, hold = 16, latency = 17, nodes = 18, rank_low = 19, rank_high = 20)
+const rc_limit = (lags = 1, budget = 2, samples = 4, noise = 8, fading_memory = 16, conditioning = 32, correlated_input = 64, drift = 128)
 const rc_miss = (unconnected = 0, repeated = 1, orthogonal = 2, rounding = 3, unknown = 4)
 const rc_generator = (gaussian = 0, uniform = 1, sparse = 2, orthogonal = 3, cycle = 4, delay_line = 5, diagonal = 6)
 const rc_evidence = (spectral_radius = 0, contraction = 1, measurement = 2)
@@ -24,12 +29,14 @@ abstract type rc_controllability end
 struct rc_array; data::Ptr{Cdouble}; rows::Csize_t; columns::Csize_t; row_stride::Cptrdiff_t; column_stride::Cptrdiff_t end
 struct rc_buffer; data::Ptr{Cdouble}; rows::Csize_t; columns::Csize_t; row_stride::Cptrdiff_t; column_stride::Cptrdiff_t end
 struct rc_sparse; values::Ptr{Cdouble}; indices::Ptr{Csize_t}; starts::Ptr{Csize_t}; rows::Csize_t; columns::Csize_t end
+struct rc_finding; kind::Cuint; side::Cuint; first::Csize_t; end::Csize_t; channel::Cptrdiff_t; value::Cdouble end
 struct rc_factor; channel::UInt32; delay::UInt32; degree::UInt32 end
 struct rc_mode; real::Cdouble; imaginary::Cdouble; cause::Cuint end
 rc_status_name(_status) = @ccall library.rc_status_name(_status::Cuint)::Ptr{Cchar}
 rc_error_message() = @ccall library.rc_error_message()::Ptr{Cchar}
 rc_library_version() = @ccall library.rc_library_version()::Ptr{Cchar}
 rc_library_instruction_set() = @ccall library.rc_library_instruction_set()::Ptr{Cchar}
+rc_error_finding() = @ccall library.rc_error_finding()::Ptr{rc_finding}
 rc_input_uniform(_input, _channels, _low, _high) = @ccall library.rc_input_uniform(_input::Ptr{Ptr{rc_input}}, _channels::Csize_t, _low::Cdouble, _high::Cdouble)::Cuint
 rc_input_gaussian(_input, _channels, _mean, _deviation) = @ccall library.rc_input_gaussian(_input::Ptr{Ptr{rc_input}}, _channels::Csize_t, _mean::Cdouble, _deviation::Cdouble)::Cuint
 rc_input_arma(_input, _ar, _p, _ma, _q, _deviation) = @ccall library.rc_input_arma(_input::Ptr{Ptr{rc_input}}, _ar::Ptr{Cdouble}, _p::Csize_t, _ma::Ptr{Cdouble}, _q::Csize_t, _deviation::Cdouble)::Cuint
@@ -61,6 +68,12 @@ rc_options_set_basis(_options, _basis, _center, _scale) = @ccall library.rc_opti
 rc_options_set_significance(_options, _test, _level) = @ccall library.rc_options_set_significance(_options::Ptr{rc_options}, _test::Cuint, _level::Cdouble)::Cuint
 rc_options_set_definition(_options, _definition) = @ccall library.rc_options_set_definition(_options::Ptr{rc_options}, _definition::Cuint)::Cuint
 rc_options_set_precision(_options, _precision) = @ccall library.rc_options_set_precision(_options::Ptr{rc_options}, _precision::Cuint)::Cuint
+rc_options_set_repairs(_options, _repairs) = @ccall library.rc_options_set_repairs(_options::Ptr{rc_options}, _repairs::Cuint)::Cuint
+rc_options_set_repeats(_options, _repeats, _period) = @ccall library.rc_options_set_repeats(_options::Ptr{rc_options}, _repeats::Cuint, _period::Csize_t)::Cuint
+rc_options_set_hold(_options, _samples) = @ccall library.rc_options_set_hold(_options::Ptr{rc_options}, _samples::Cdouble)::Cuint
+rc_options_set_latency(_options, _samples) = @ccall library.rc_options_set_latency(_options::Ptr{rc_options}, _samples::Cdouble)::Cuint
+rc_options_set_nodes(_options, _nodes) = @ccall library.rc_options_set_nodes(_options::Ptr{rc_options}, _nodes::Csize_t)::Cuint
+rc_options_set_resolution(_options, _resolution) = @ccall library.rc_options_set_resolution(_options::Ptr{rc_options}, _resolution::Cdouble)::Cuint
 rc_system_linear(_system, _matrix, _weights) = @ccall library.rc_system_linear(_system::Ptr{Ptr{rc_system}}, _matrix::Ptr{rc_array}, _weights::Ptr{rc_array})::Cuint
 rc_system_sparse(_system, _matrix, _weights) = @ccall library.rc_system_sparse(_system::Ptr{Ptr{rc_system}}, _matrix::Ptr{rc_sparse}, _weights::Ptr{rc_array})::Cuint
 rc_system_callback(_system, _states, _channels, _initial, _map, _data, _destroy) = @ccall library.rc_system_callback(_system::Ptr{Ptr{rc_system}}, _states::Csize_t, _channels::Csize_t, _initial::Ptr{rc_array}, _map::Ptr{Cvoid}, _data::Ptr{Cvoid}, _destroy::Ptr{Cvoid})::Cuint
@@ -77,20 +90,26 @@ rc_system_run(_system, _series, _states, _options) = @ccall library.rc_system_ru
 rc_capacity_memory(_capacity, _input, _states, _options) = @ccall library.rc_capacity_memory(_capacity::Ptr{Ptr{rc_capacity}}, _input::Ptr{rc_input}, _states::Ptr{rc_array}, _options::Ptr{rc_options})::Cuint
 rc_capacity_ipc(_capacity, _input, _states, _options) = @ccall library.rc_capacity_ipc(_capacity::Ptr{Ptr{rc_capacity}}, _input::Ptr{rc_input}, _states::Ptr{rc_array}, _options::Ptr{rc_options})::Cuint
 rc_capacity_targets(_capacity, _targets, _states, _options) = @ccall library.rc_capacity_targets(_capacity::Ptr{Ptr{rc_capacity}}, _targets::Ptr{rc_array}, _states::Ptr{rc_array}, _options::Ptr{rc_options})::Cuint
+rc_capacity_trial_targets(_capacity, _targets, _states, _lengths, _trials, _options) = @ccall library.rc_capacity_trial_targets(_capacity::Ptr{Ptr{rc_capacity}}, _targets::Ptr{rc_array}, _states::Ptr{rc_array}, _lengths::Ptr{Csize_t}, _trials::Csize_t, _options::Ptr{rc_options})::Cuint
 rc_capacity_system_memory(_capacity, _system, _input, _options) = @ccall library.rc_capacity_system_memory(_capacity::Ptr{Ptr{rc_capacity}}, _system::Ptr{rc_system}, _input::Ptr{rc_input}, _options::Ptr{rc_options})::Cuint
 rc_capacity_system_ipc(_capacity, _system, _input, _options) = @ccall library.rc_capacity_system_ipc(_capacity::Ptr{Ptr{rc_capacity}}, _system::Ptr{rc_system}, _input::Ptr{rc_input}, _options::Ptr{rc_options})::Cuint
 rc_capacity_exact(_capacity, _system, _input, _options) = @ccall library.rc_capacity_exact(_capacity::Ptr{Ptr{rc_capacity}}, _system::Ptr{rc_system}, _input::Ptr{rc_input}, _options::Ptr{rc_options})::Cuint
 rc_capacity_free(_capacity) = @ccall library.rc_capacity_free(_capacity::Ptr{rc_capacity})::Cvoid
+rc_capacity_kind(_capacity) = @ccall library.rc_capacity_kind(_capacity::Ptr{rc_capacity})::Cuint
 rc_capacity_total(_capacity, _curve) = @ccall library.rc_capacity_total(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Cdouble
 rc_capacity_total_error(_capacity, _curve) = @ccall library.rc_capacity_total_error(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Cdouble
+rc_capacity_low(_capacity, _curve) = @ccall library.rc_capacity_low(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Cdouble
+rc_capacity_high(_capacity, _curve) = @ccall library.rc_capacity_high(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Cdouble
 rc_capacity_length(_capacity, _curve) = @ccall library.rc_capacity_length(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Csize_t
 rc_capacity_values(_capacity, _curve) = @ccall library.rc_capacity_values(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Ptr{Cdouble}
 rc_capacity_errors(_capacity, _curve) = @ccall library.rc_capacity_errors(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Ptr{Cdouble}
+rc_capacity_by_input(_capacity, _curve, _channel) = @ccall library.rc_capacity_by_input(_capacity::Ptr{rc_capacity}, _curve::Cuint, _channel::Csize_t)::Ptr{Cdouble}
 rc_capacity_factors(_capacity, _target, _count) = @ccall library.rc_capacity_factors(_capacity::Ptr{rc_capacity}, _target::Csize_t, _count::Ptr{Csize_t})::Ptr{rc_factor}
 rc_capacity_figure(_capacity, _figure) = @ccall library.rc_capacity_figure(_capacity::Ptr{rc_capacity}, _figure::Cuint)::Cdouble
 rc_capacity_limits(_capacity) = @ccall library.rc_capacity_limits(_capacity::Ptr{rc_capacity})::UInt32
 rc_capacity_method(_capacity) = @ccall library.rc_capacity_method(_capacity::Ptr{rc_capacity})::Ptr{Cchar}
 rc_capacity_notes(_capacity) = @ccall library.rc_capacity_notes(_capacity::Ptr{rc_capacity})::Ptr{Cchar}
+rc_capacity_findings(_capacity, _count) = @ccall library.rc_capacity_findings(_capacity::Ptr{rc_capacity}, _count::Ptr{Csize_t})::Ptr{rc_finding}
 rc_capacity_readout(_capacity, _channel, _lag, _weights, _offset) = @ccall library.rc_capacity_readout(_capacity::Ptr{rc_capacity}, _channel::Csize_t, _lag::Cptrdiff_t, _weights::Ptr{rc_buffer}, _offset::Ptr{Cdouble})::Cuint
 rc_accumulator_memory(_accumulator, _channels, _states, _options) = @ccall library.rc_accumulator_memory(_accumulator::Ptr{Ptr{rc_accumulator}}, _channels::Csize_t, _states::Csize_t, _options::Ptr{rc_options})::Cuint
 rc_accumulator_ipc(_accumulator, _channels, _states, _options) = @ccall library.rc_accumulator_ipc(_accumulator::Ptr{Ptr{rc_accumulator}}, _channels::Csize_t, _states::Csize_t, _options::Ptr{rc_options})::Cuint

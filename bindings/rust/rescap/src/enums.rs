@@ -23,6 +23,39 @@ enumerations! {
         /// the progress callback asked to stop
         Cancelled = RC_ERROR_CANCELLED,
     }
+    /// The kinds of finding. Each says what a finding's `value` is.
+    Fault {
+        /// NaN, infinity or an overload mark, set aside: the first of them
+        Missing = RC_FAULT_MISSING,
+        /// values that nothing else explains, set aside: the worst of them
+        Glitch = RC_FAULT_GLITCH,
+        /// the start of a trial, left out: the number of rows
+        Transient = RC_FAULT_TRANSIENT,
+        /// trials differ in level: the share of the variance that is due to that, in the channel where it is largest
+        Levels = RC_FAULT_LEVELS,
+        /// the input channels are correlated: their independent directions
+        Dependent = RC_FAULT_DEPENDENT,
+        /// the states lose step with the input: by how many rows they fall behind, or run ahead if negative
+        Slip = RC_FAULT_SLIP,
+        /// the states show a white input early: by how many rows at most
+        Ahead = RC_FAULT_AHEAD,
+        /// memory that follows a silent stretch of lags: its first lag
+        DeadTime = RC_FAULT_DEAD_TIME,
+        /// the input is periodic: its period in rows
+        Periodic = RC_FAULT_PERIODIC,
+        /// stretches disagree: the median of their totals
+        Drift = RC_FAULT_DRIFT,
+        /// the input repeats itself: the number of distinct rows
+        Repeats = RC_FAULT_REPEATS,
+        /// the rounding of the states limits the result: the number of directions that stand above it
+        Rounded = RC_FAULT_ROUNDED,
+    }
+    /// The array that a finding concerns. Supplied targets count as the input.
+    Side {
+        Both = RC_SIDE_BOTH,
+        Input = RC_SIDE_INPUT,
+        States = RC_SIDE_STATES,
+    }
     /// How a capacity is estimated from a recording.
     Estimator {
         /// free of finite-sample bias; IPC omits insignificant targets
@@ -68,6 +101,24 @@ enumerations! {
         Single = RC_PRECISION_SINGLE,
         Double = RC_PRECISION_DOUBLE,
     }
+    /// Whether the faults of a recording are repaired. The raw estimator repairs none.
+    Repairs {
+        /// repair what leaves no doubt, and refuse what would be a guess
+        Automatic = RC_REPAIRS_AUTOMATIC,
+        /// measure the rows as they are; missing values are refused
+        None = RC_REPAIRS_NONE,
+    }
+    /// How a recorded input repeats itself.
+    Repeats {
+        /// found from the input
+        Automatic = RC_REPEATS_AUTOMATIC,
+        /// every row is new
+        None = RC_REPEATS_NONE,
+        /// each trial plays the same stimulus from its start
+        Trials = RC_REPEATS_TRIALS,
+        /// each trial plays a stimulus again and again
+        Loop = RC_REPEATS_LOOP,
+    }
     /// What a neuron makes of its net input s.
     Activation {
         /// s
@@ -90,6 +141,12 @@ enumerations! {
         /// the largest singular value
         SingularValue = RC_SCALE_SINGULAR_VALUE,
     }
+    /// What a result measures.
+    Kind {
+        Memory = RC_KIND_MEMORY,
+        Ipc = RC_KIND_IPC,
+        Targets = RC_KIND_TARGETS,
+    }
     /// The lists of capacities that a result may hold.
     Curve {
         /// by lag, from 0
@@ -104,6 +161,10 @@ enumerations! {
         Delay = RC_CURVE_DELAY,
         /// IPC by the number of factors in a target, from 1
         Variables = RC_CURVE_VARIABLES,
+        /// under drift, the totals of consecutive stretches of equally many rows; its own total is their median
+        Blocks = RC_CURVE_BLOCKS,
+        /// where trials differ in level, the total of each, or NaN for one that is too short; its own total is their median
+        Trials = RC_CURVE_TRIALS,
     }
     /// Single numbers that say how a result was made and what limits it. Counts are exact.
     Figure {
@@ -137,6 +198,18 @@ enumerations! {
         Lyapunov = RC_FIGURE_LYAPUNOV,
         /// mean log of the Jacobian's largest singular value
         LocalLyapunov = RC_FIGURE_LOCAL_LYAPUNOV,
+        /// the most that the total can be
+        Bound = RC_FIGURE_BOUND,
+        /// samples in a step of a trace that was folded
+        Hold = RC_FIGURE_HOLD,
+        /// samples from such a step to its response
+        Latency = RC_FIGURE_LATENCY,
+        /// values kept of each such step and channel
+        Nodes = RC_FIGURE_NODES,
+        /// the least rank that a rounded model may stand for
+        RankLow = RC_FIGURE_RANK_LOW,
+        /// the greatest
+        RankHigh = RC_FIGURE_RANK_HIGH,
     }
     /// What may limit a result.
     Limit {
@@ -154,6 +227,8 @@ enumerations! {
         Conditioning = RC_LIMIT_CONDITIONING,
         /// the totals include the input's own memory
         CorrelatedInput = RC_LIMIT_CORRELATED_INPUT,
+        /// stretches of the recording disagree
+        Drift = RC_LIMIT_DRIFT,
     }
     /// Why the input misses a mode (Proposition 4.3).
     Miss {

@@ -1,6 +1,6 @@
 /* How large a capacity gets by chance (Dambre et al. 2012, section 3.2). */
-#ifndef RC_ESTIMATE_CHANCE_H
-#define RC_ESTIMATE_CHANCE_H
+#ifndef RC_REGRESS_CHANCE_H
+#define RC_REGRESS_CHANCE_H
 
 /* The value that a chi-squared variable exceeds with probability p, for p up to 1/2. */
 double rc_chi_squared_quantile(double degrees_of_freedom, double p);

@@ -1,8 +1,8 @@
 /* Regressions of many targets on the states, from their products over groups of rows. */
-#ifndef RC_ESTIMATE_REGRESSION_H
-#define RC_ESTIMATE_REGRESSION_H
+#ifndef RC_REGRESS_REGRESSION_H
+#define RC_REGRESS_REGRESSION_H
 
-#include "estimate/whiten.h"
+#include "regress/whiten.h"
 
 /* Sums over each group of a whitening, for targets that are shifted and scaled to about 1. */
 typedef struct rc_moments {

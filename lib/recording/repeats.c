@@ -5,7 +5,7 @@
  *
  * A few rows are probed against all earlier ones. Only if one of them matches is the whole input
  * walked through. A smooth input resembles itself everywhere, so there only whole trials count. */
-#include "input/repeats.h"
+#include "recording/repeats.h"
 
 #include "base/sizes.h"
 #include "kernels/multiply.h"
@@ -124,7 +124,7 @@ static rc_status sum_channels(rc_arena *arena, rc_array centred, signal *s) {
 }
 
 /* Turns the copies into places, and gathers the rows that are not copies. */
-static rc_status gather_distinct(rc_arena *arena, const rc_input *input, rc_repeats *repeats) {
+static rc_status gather_distinct(rc_arena *arena, const rc_input *input, rc_copies *repeats) {
     size_t *places = repeats->places, count = 0, room = 0;
     rc_input *distinct;
     RC_TAKE(arena, distinct, 1, 1);
@@ -150,9 +150,9 @@ static rc_status gather_distinct(rc_arena *arena, const rc_input *input, rc_repe
 }
 
 rc_status rc_find_repeats(rc_arena *arena, const rc_input *input, rc_array centred,
-                          rc_repeats *repeats) {
+                          rc_copies *repeats) {
     signal s;
-    *repeats = (rc_repeats){input, NULL};
+    *repeats = (rc_copies){input, NULL};
     RC_TRY(sum_channels(arena, centred, &s));
     if (!(s.variance > 0))
         return RC_SUCCESS;

@@ -1,4 +1,4 @@
-#include "estimate/selection.h"
+#include "regress/selection.h"
 
 #include "base/sizes.h"
 

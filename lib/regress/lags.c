@@ -1,8 +1,8 @@
-#include "estimate/lags.h"
+#include "regress/lags.h"
 
 #include "base/parallel.h"
-#include "estimate/chance.h"
 #include "kernels/lagged.h"
+#include "regress/chance.h"
 
 #include <math.h>
 #include <stdlib.h>

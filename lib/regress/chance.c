@@ -1,4 +1,4 @@
-#include "estimate/chance.h"
+#include "regress/chance.h"
 
 #include <math.h>
 

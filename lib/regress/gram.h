@@ -1,10 +1,10 @@
 /* Passes over the rows of a frame, in parallel over groups of rows. Matrices are row-major. */
-#ifndef RC_ESTIMATE_GRAM_H
-#define RC_ESTIMATE_GRAM_H
+#ifndef RC_REGRESS_GRAM_H
+#define RC_REGRESS_GRAM_H
 
 #include "base/options.h"
-#include "estimate/selection.h"
 #include "kernels/multiply.h"
+#include "regress/selection.h"
 
 /* Finds a shift near each column's mean, or 0 if not `centred`, and a power of two that brings
  * the column near 1, so that no product overflows. A constant column becomes exactly constant, and

@@ -1,9 +1,9 @@
 /* Whitening: an orthonormal basis Q of the centred states over some rows, so that a capacity is a
  * squared norm (Dambre et al. 2012, equation 1.10). Matrices here are row-major. */
-#ifndef RC_ESTIMATE_WHITEN_H
-#define RC_ESTIMATE_WHITEN_H
+#ifndef RC_REGRESS_WHITEN_H
+#define RC_REGRESS_WHITEN_H
 
-#include "estimate/gram.h"
+#include "regress/gram.h"
 
 typedef struct rc_whitening {
     size_t rows, rank;

@@ -1,6 +1,6 @@
 /* A closer look at a few terms, row by row. Each must have its coordinates. */
-#ifndef RC_ESTIMATE_EXAMINE_H
-#define RC_ESTIMATE_EXAMINE_H
+#ifndef RC_ESTIMATE_ROBUST_H
+#define RC_ESTIMATE_ROBUST_H
 
 #include "estimate/term.h"
 

@@ -1,6 +1,6 @@
 /* Which rows of a recording an estimate uses. */
-#ifndef RC_ESTIMATE_SELECTION_H
-#define RC_ESTIMATE_SELECTION_H
+#ifndef RC_REGRESS_SELECTION_H
+#define RC_REGRESS_SELECTION_H
 
 #include "base/arena.h"
 #include "base/rows.h"

@@ -7,7 +7,7 @@
  * So rank / rows is taken off, and a jackknife removes what is left of the bias in 1 / rows: each
  * of some long groups of rows is left out in turn (Quenouille 1956; Kuensch 1989). How far a group
  * moves R^2 adds across targets, so it gives the standard error of a total too. */
-#include "estimate/regression.h"
+#include "regress/regression.h"
 
 #include "base/parallel.h"
 

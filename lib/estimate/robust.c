@@ -10,11 +10,11 @@
  *
  * A batch of rows moves R^2 by ((1 - R^2) |y|^2 - |y - p|^2) / |y|^2, with the sums above the line
  * over its own rows. Those are the influences. The batches are spread through the recording. */
-#include "estimate/examine.h"
+#include "estimate/robust.h"
 
 #include "base/parallel.h"
-#include "estimate/selection.h"
 #include "kernels/multiply.h"
+#include "regress/selection.h"
 
 #include <math.h>
 #include <string.h>

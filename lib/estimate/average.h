@@ -1,18 +1,18 @@
 /* Estimating from rows whose input repeats. */
-#ifndef RC_ESTIMATE_FOLD_H
-#define RC_ESTIMATE_FOLD_H
+#ifndef RC_ESTIMATE_AVERAGE_H
+#define RC_ESTIMATE_AVERAGE_H
 
 #include "estimate/scan.h"
-#include "input/repeats.h"
+#include "recording/repeats.h"
 
 /* Cuts rows into `count` nearly equal groups, so that all repeats of an input fall into one. */
-rc_status rc_group_repeats(rc_arena *arena, rc_rows rows, const rc_repeats *repeats, size_t count,
+rc_status rc_group_repeats(rc_arena *arena, rc_rows rows, const rc_copies *repeats, size_t count,
                            rc_rows **groups);
 
 /* Keeps one of the problem's rows for each input, with the mean residual of its repeats. Sets
  * `*noise` to the variance, summed over the states, that differs between repeats; to NaN if too few
  * of the rows repeat to tell. */
-rc_status rc_average_repeats(rc_arena *arena, const rc_repeats *repeats, rc_problem *problem,
+rc_status rc_average_repeats(rc_arena *arena, const rc_copies *repeats, rc_problem *problem,
                              double *noise);
 
 #endif

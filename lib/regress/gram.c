@@ -1,4 +1,4 @@
-#include "estimate/gram.h"
+#include "regress/gram.h"
 
 #include "base/parallel.h"
 

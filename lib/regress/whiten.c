@@ -6,7 +6,7 @@
  * factor of X as Householder's. Its singular values reveal the rank; the directions kept are
  * stored, and a last Cholesky step makes them orthonormal. All passes over the rows are matrix
  * products, which run in parallel and in a fixed order. */
-#include "estimate/whiten.h"
+#include "regress/whiten.h"
 
 #include "kernels/targets.h"
 #include "linalg/dense.h"

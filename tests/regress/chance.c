@@ -1,4 +1,4 @@
-#include "estimate/chance.h"
+#include "regress/chance.h"
 #include "check.h"
 
 /* For 2m degrees of freedom the tail is a Poisson sum; for one it is erfc. */

@@ -1,4 +1,4 @@
-#include "estimate/fold.h"
+#include "estimate/average.h"
 
 #include <math.h>
 
@@ -19,7 +19,7 @@ static rc_status append_row(rc_arena *arena, row_list *list, const rc_span *with
     return RC_SUCCESS;
 }
 
-rc_status rc_group_repeats(rc_arena *arena, rc_rows rows, const rc_repeats *repeats, size_t count,
+rc_status rc_group_repeats(rc_arena *arena, rc_rows rows, const rc_copies *repeats, size_t count,
                            rc_rows **groups) {
     size_t total = rc_max(rc_rows_total(rows), 1);
     size_t *before; /* the rows whose places are lower than each */
@@ -39,7 +39,7 @@ rc_status rc_group_repeats(rc_arena *arena, rc_rows rows, const rc_repeats *repe
     return RC_SUCCESS;
 }
 
-rc_status rc_average_repeats(rc_arena *arena, const rc_repeats *repeats, rc_problem *problem,
+rc_status rc_average_repeats(rc_arena *arena, const rc_copies *repeats, rc_problem *problem,
                              double *noise) {
     struct {
         size_t row, count;

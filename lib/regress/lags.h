@@ -1,8 +1,8 @@
 /* Lags of an input as targets. */
-#ifndef RC_ESTIMATE_LAGS_H
-#define RC_ESTIMATE_LAGS_H
+#ifndef RC_REGRESS_LAGS_H
+#define RC_REGRESS_LAGS_H
 
-#include "estimate/regression.h"
+#include "regress/regression.h"
 
 /* Lags -horizon to `lags` of each channel, in that order, channel after channel. */
 typedef struct rc_lags {

@@ -1,0 +1,54 @@
+/* What the examination of a recording finds. */
+#ifndef RESCAP_FINDING_H
+#define RESCAP_FINDING_H
+
+#include <rescap/status.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The kinds of finding. Each says what a finding's `value` is. */
+typedef enum rc_fault {
+    RC_FAULT_MISSING = 0,   /**< NaN, infinity or an overload mark, set aside: the first of them */
+    RC_FAULT_GLITCH = 1,    /**< values that nothing else explains, set aside: the worst of them */
+    RC_FAULT_TRANSIENT = 2, /**< the start of a trial, left out: the number of rows */
+    RC_FAULT_LEVELS = 3,    /**< trials differ in level: the share of the variance that is due to
+                                 that, in the channel where it is largest */
+    RC_FAULT_DEPENDENT = 4, /**< the input channels are correlated: their independent directions */
+    RC_FAULT_SLIP = 5,      /**< the states lose step with the input: by how many rows they fall
+                                 behind, or run ahead if negative */
+    RC_FAULT_AHEAD = 6,     /**< the states show a white input early: by how many rows at most */
+    RC_FAULT_DEAD_TIME = 7, /**< memory that follows a silent stretch of lags: its first lag */
+    RC_FAULT_PERIODIC = 8,  /**< the input is periodic: its period in rows */
+    RC_FAULT_DRIFT = 9,     /**< stretches disagree: the median of their totals */
+    RC_FAULT_REPEATS = 10,  /**< the input repeats itself: the number of distinct rows */
+    RC_FAULT_ROUNDED = 11   /**< the rounding of the states limits the result: the number of
+                                 directions that stand above it */
+} rc_fault;
+
+/** The array that a finding concerns. Supplied targets count as the input. */
+typedef enum rc_side {
+    RC_SIDE_BOTH = 0,
+    RC_SIDE_INPUT = 1,
+    RC_SIDE_STATES = 2
+} rc_side;
+
+/** A finding covers rows `first` up to `end` of the arrays as they were given, counted from 0.
+ * `channel` is -1 if it concerns no single one. This layout is frozen. */
+typedef struct rc_finding {
+    rc_fault kind;
+    rc_side side;
+    size_t first, end;
+    ptrdiff_t channel;
+    double value;
+} rc_finding;
+
+/** The finding for which the last failing call on this thread refused a recording, or NULL if it
+ * failed for another reason. Borrowed until this thread's next call. */
+RC_API const rc_finding *rc_error_finding(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

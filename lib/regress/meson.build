@@ -1,0 +1,1 @@
+sources += files('chance.c', 'gram.c', 'lags.c', 'regression.c', 'selection.c', 'whiten.c')
