@@ -51,7 +51,7 @@ class Npy(Case):
     def test_nan_is_placed_in_its_file(self) -> None:
         rows = delay_line(300)
         rows[99][2] = math.nan
-        self.refused(1, "a.npy, row 100, column 3: the value is NaN", "memory -i 1", self.write("a.npy", doubles(rows)))
+        self.refused(1, "a.npy, row 100, column 3: the value is NaN", "kernel --states", self.write("a.npy", doubles(rows)))
 
     def test_unequal_lengths(self) -> None:
         self.write("u", doubles([[1.0], [2.0]]))

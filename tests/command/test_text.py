@@ -166,7 +166,9 @@ class Damage(Case):
         }
         for mention, content in damage.items():
             with self.subTest(mention):
-                self.refused(1, mention, "memory -i u -s x", self.write("a", content))
+                self.refused(1, mention, "kernel -s u,x --states", self.write("a", content))
+        for cell in "oops", "5 mV":
+            self.refused(1, f"line 4, column 3 (x): '{cell}'", "memory -i u", self.write("a", PLAIN.replace("0.125", cell)))
 
     def test_text_must_be_utf8(self) -> None:
         for encoding in "utf-16", "utf-16-le", "utf-32", "latin-1":

@@ -45,6 +45,7 @@ command_parts = static_library(
   'sweep/sweep.c',
   'sweep/table.c',
   'task.c',
+  'write/findings.c',
   'write/json.c',
   'write/output.c',
   'write/plot.c',

@@ -61,6 +61,14 @@ const option options[] = {
     {"time-column", "COLUMN", SERIES_READERS, "Split the recording at gaps in this column, or 'none'. Default: one called time, timestamp or t, one of times of day, or one that rises in even steps."},
     {"max-step", "TIME", SERIES_READERS, "A longer step in time is a gap. Default: found from the steps."},
     {"trial-column", "COLUMN", SERIES_READERS, "A trial starts where this column changes, or 'none'. Default: one called trial or run."},
+    {"rows", "A-B", SERIES_READERS | KERNEL, "Use only these rows of each file, counting its rows of data from 1. Either end may be left out."},
+    {"no-repairs", NULL, RECORDED, "Measure the rows as they are: keep glitches, transients and the levels of trials, and refuse missing values."},
+    {"repeats", "none|trials|ROWS", RECORDED, "The input never repeats, or is the same in each trial, or is a loop of so many rows. Default: found from the input."},
+
+    {.help = "Traces with several samples a step"},
+    {"hold", "SAMPLES", RECORDED, "The samples in each step of the input; need not be whole. 1 turns folding off. Default: found from the input."},
+    {"latency", "SAMPLES", RECORDED, "From the start of a step to the start of its response. Default: found from the trace."},
+    {"nodes", "M", RECORDED, "The values kept of each step and channel. Default: all samples, or as many as the rows can support.", WHOLE},
 
     {.help = "File formats"},
     {"transpose", NULL, SINGLE_JOBS, "Time runs along the rows of a recording; a matrix holds the weight from i to j at (i, j)."},
@@ -121,6 +129,7 @@ const option options[] = {
     {"precision", "single|double", IPC, "Of the inner loop. Default: single, which errs by about 1e-7."},
     {"shared", "K", KERNEL, "The last steps that all runs share, for the generalisation rank. Default: 5.", WHOLE},
     {"tolerance", "SHARE", KERNEL, "Count the singular values above this share of the largest. Default: 1e-6."},
+    {"resolution", "SHARE", LINEAR | RANK, "The relative rounding of the model's entries, such as 6e-8 for single precision. Default: found from the entries."},
     {"exact", NULL, RANK, "Count also the modes that only rounding errors reach."},
 
     {.help = "Sweeps"},
@@ -130,7 +139,7 @@ const option options[] = {
     {.help = "Output"},
     {"json", NULL, SINGLE_JOBS, "Print one JSON object in place of the report."},
     {"csv", "FILE", CAPACITIES, "Write the curves or the terms as a table. '-' prints it.", WRITES},
-    {"plot", "FILE.svg", CAPACITIES | SWEEP, "Draw the result. Bands and bars are one standard error; in a sweep, the standard deviation over seeds.", WRITES},
+    {"plot", "FILE.svg", CAPACITIES | SWEEP, "Draw the result. Bands and bars are one standard error. In a sweep, shading is the 95% interval, and bars are the standard deviation over seeds.", WRITES},
     {"output", "FILE", SIMULATE | SWEEP, "The states, as .npy or else CSV; or a sweep's table, as CSV. With it, the same command resumes a killed sweep.", WRITES, 'o'},
     {"save-input", "FILE", SIMULATE, "The input that drove the states, as .npy or else CSV.", WRITES},
     {"threads", "N", ANY_JOB, "Default: all the cores that the process may use."},

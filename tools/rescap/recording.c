@@ -25,6 +25,17 @@ reading get_reading(const arguments *given) {
     };
 }
 
+static void keep_chosen_rows(const arguments *given, table *read) {
+    const char *range = get_text(given, "rows", "1-"), *dash = strchr(range, '-');
+    size_t first = 1, last = SIZE_MAX, rows = read->values.rows;
+    if (!dash || (dash > range && !parse_count((span){range, dash}, &first)) ||
+        (dash[1] && !parse_count(span_of(dash + 1), &last)) || first < 1 || first > last)
+        fail(BAD_USAGE, "--rows is A-B, A- or -B, with 1 <= A <= B, not '%s'", range);
+    if (first > rows)
+        fail(BAD_DATA, "--rows %s: %s has only %s", range, read->name, counted(rows, "row"));
+    cut_rows(read, first - 1, last < rows ? last : rows);
+}
+
 static void open_side(const arguments *given, part *one, side which, const char *source) {
     if (which == STATES && one->tables[SERIES] && !strcmp(source, one->tables[SERIES]->name)) {
         one->tables[STATES] = one->tables[SERIES];
@@ -33,6 +44,7 @@ static void open_side(const arguments *given, part *one, side which, const char 
     }
     table *read = TAKE(table, 1);
     *read = read_table(source, get_reading(given));
+    keep_chosen_rows(given, read);
     one->tables[which] = read;
     one->taken[which] = TAKE(bool, read->values.columns);
     const table *other = one->tables[!which];
@@ -252,21 +264,29 @@ static bool drop_states(recording *read, bool (*is_dead)(const recording *, size
     return true;
 }
 
-static void check_part(const part *one, bool text) {
+static void check_part(const part *one, bool may_be_missing) {
     for (side s = 0; s < SIDES; s++) {
         const table *from = one->tables[s];
-        for (size_t i = 0; from && (from->starts != NULL) == text && i < from->values.rows; i++)
+        for (size_t i = 0; from && (from->starts || !may_be_missing) && i < from->values.rows; i++)
             for (size_t k = 0; k < one->picked[s].count; k++) {
-                double value = element(&from->values, i, one->picked[s].columns[k]);
-                if (!isfinite(value) || is_overflow(value))
-                    refuse_cell(from, i, one->picked[s].columns[k]);
+                size_t column = one->picked[s].columns[k];
+                double value = element(&from->values, i, column);
+                if ((!isfinite(value) || is_overflow(value)) &&
+                    (!may_be_missing || is_word(from, i, column)))
+                    refuse_cell(from, i, column);
             }
     }
 }
 
-void check_finite(const recording *read) {
-    for (size_t k = 0; k < read->part_count; k++)
-        check_part(&read->parts[k], false);
+origin find_origin(const recording *read, side which, size_t row, size_t column) {
+    for (const part *one = read->parts; one < read->parts + read->part_count; one++) {
+        const table *from = one->tables[which];
+        selection picked = one->picked[which];
+        if (from && row < from->values.rows)
+            return (origin){from, row, column < picked.count ? picked.columns[column] : NO_COLUMN};
+        row -= from ? from->values.rows : 0;
+    }
+    return (origin){0};
 }
 
 /* Evenly spaced columns of one file need no copy. */
@@ -357,7 +377,7 @@ recording read_recording(const arguments *given, const role *series, const role 
     if (states && series && get_choice(given, "definition", 0) == RC_DEFINITION_COVARIANCE)
         drop_states(&read, is_constant, "with a constant value");
     for (part *one = read.parts; one < end; one++)
-        check_part(one, true);
+        check_part(one, series && states);
     for (side s = 0; s < SIDES; s++)
         if (roles[s])
             read.values[s] = gather(&read, s, rows);

@@ -29,15 +29,21 @@ typedef struct role {
 
 extern const role input_role, target_role, state_role;
 
-/* Either role may be NULL. */
+/* Either role may be NULL. With both, missing values are left for the library to judge. */
 recording read_recording(const arguments *given, const role *series, const role *states);
 
 /* The name of one of the columns of `values[which]`. */
 const char *recorded_label(const recording *read, side which, size_t column);
 
-/* Fails with the place of the first value that is not finite, if there is one. Text is checked as
- * it is read; arrays only once the library has objected, which spares a pass over them. */
-void check_finite(const recording *read);
+/* A cell of a file. */
+typedef struct origin {
+    const table *from;
+    size_t row, column;
+} origin;
+
+/* Where an element of `values[which]` came from; `from` is NULL if there is no such row. The column
+ * may be NO_COLUMN. */
+origin find_origin(const recording *read, side which, size_t row, size_t column);
 
 /* How the options say that files are to be read. */
 reading get_reading(const arguments *given);

@@ -1,8 +1,11 @@
 /* From the command line to the library's calls. */
 #include "task.h"
 
+#include "write/findings.h"
 #include "write/progress.h"
 #include "write/text.h"
+
+#include <string.h>
 
 enum {
     SHARED_STEPS = 5
@@ -58,6 +61,8 @@ static rc_estimator pass_estimator(task *work) {
     check(rc_options_set_estimator(work->options, estimator));
     check(rc_options_set_definition(work->options,
                                     get_choice(given, "definition", RC_DEFINITION_COVARIANCE)));
+    if (get_flag(given, "no-repairs"))
+        check(rc_options_set_repairs(work->options, RC_REPAIRS_NONE));
     if (estimator == RC_ESTIMATOR_HELD_OUT) {
         pass_number(work, "ridge", rc_options_set_ridge);
         pass_number(work, "test-share", rc_options_set_test_share);
@@ -91,10 +96,32 @@ static void pass_ipc_options(task *work, rc_estimator estimator) {
         check(rc_options_set_precision(chosen, get_choice(given, "precision", 0)));
 }
 
-/* The library names a bad value by its place in our arrays; the user needs its place in a file. */
+static void pass_repeats(task *work) {
+    const char *text = get_text(work->given, "repeats", NULL);
+    if (!text)
+        return;
+    size_t period = 0;
+    rc_repeats repeats = !strcasecmp(text, "none")     ? RC_REPEATS_NONE
+                         : !strcasecmp(text, "trials") ? RC_REPEATS_TRIALS
+                                                       : RC_REPEATS_LOOP;
+    if (repeats == RC_REPEATS_LOOP && !parse_count(span_of(text), &period))
+        fail(BAD_USAGE, "--repeats is none, trials or the number of rows in a loop, not '%s'",
+             text);
+    check_option("repeats", rc_options_set_repeats(work->options, repeats, period));
+}
+
+static void pass_folding(task *work) {
+    pass_number(work, "hold", rc_options_set_hold);
+    pass_number(work, "latency", rc_options_set_latency);
+    pass_count(work, "nodes", rc_options_set_nodes);
+}
+
+/* The library names a fault by its place in our arrays; the user needs its place in a file. */
 static void check_on_data(const task *work, rc_status status) {
-    if (status == RC_ERROR_DATA || status == RC_ERROR_ARGUMENT)
-        check_finite(&work->data);
+    const rc_finding *cause = status == RC_SUCCESS ? NULL : rc_error_finding();
+    const char *place = cause ? finding_place(&work->data, cause) : NULL;
+    if (place)
+        fail(BAD_DATA, "%s: %s", place, rc_error_message());
     if (status == RC_ERROR_DATA && work->data.name) {
         size_t trials = work->data.trials.count;
         const rc_array *states = &work->data.values[STATES];
@@ -107,6 +134,9 @@ static void check_on_data(const task *work, rc_status status) {
 }
 
 static void load_recording(task *work, const role *series, const role *states) {
+    pass_repeats(work);
+    if (series && states)
+        pass_folding(work);
     recording *read = &work->data;
     *read = read_recording(work->given, series, states);
     ADD_LINE(work->about, "%s", read->about);
@@ -157,20 +187,6 @@ void run_ipc(task *work) {
                                                        &work->data.values[STATES], work->options));
 }
 
-/* The library sees supplied targets as one trial, so the washout of the others is cut out here. */
-static rc_array without_washouts(const recording *read, side which, size_t washout) {
-    const rc_array *all = &read->values[which];
-    double *values = take(all->rows, all->columns, sizeof *values);
-    size_t kept = 0;
-    for (size_t trial = 0, row = 0; trial < read->trials.count; trial++)
-        for (size_t i = 0; i < read->trials.lengths[trial]; i++, row++) {
-            for (size_t j = 0; j < all->columns; j++)
-                values[kept * all->columns + j] = element(all, row, j);
-            kept += i >= washout;
-        }
-    return row_major(values, kept, all->columns);
-}
-
 void prepare_targets(task *work) {
     pass_estimator(work);
     load_recording(work, &target_role, &state_role);
@@ -178,17 +194,13 @@ void prepare_targets(task *work) {
 
 void run_targets(task *work) {
     const recording *read = &work->data;
-    rc_array targets = read->values[SERIES], states = read->values[STATES];
-    size_t washout = get_count(work->given, "washout", 0);
-    if (washout && read->trials.count > 1) {
-        targets = without_washouts(read, SERIES, washout);
-        states = without_washouts(read, STATES, washout);
-        check(rc_options_set_washout(work->options, 0));
-    }
-    check_on_data(work, rc_capacity_targets(&work->capacity, &targets, &states, work->options));
+    check_on_data(work, rc_capacity_trial_targets(&work->capacity, &read->values[SERIES],
+                                                  &read->values[STATES], read->trials.lengths,
+                                                  read->trials.count, work->options));
 }
 
 void prepare_linear(task *work) {
+    pass_number(work, "resolution", rc_options_set_resolution);
     make_system(work, true);
     make_process(work, true);
 }
@@ -198,7 +210,8 @@ void run_linear(task *work) {
 }
 
 void prepare_rank(task *work) {
-    get_flag(work->given, "exact");
+    if (!get_flag(work->given, "exact"))
+        pass_number(work, "resolution", rc_options_set_resolution);
     make_system(work, true);
 }
 

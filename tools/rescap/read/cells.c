@@ -140,7 +140,9 @@ char *cell_text(span cell) {
 }
 
 bool is_missing(span cell) {
-    static const char *const words[] = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none"};
+    static const char *const words[] = {"",     "nan",      "-nan",     "na",  "n/a",
+                                        "#n/a", "null",     "none",     "inf", "-inf",
+                                        "+inf", "infinity", "-infinity"};
     for (size_t i = 0; i < COUNT(words); i++)
         if (span_length(cell) == strlen(words[i]) &&
             !strncasecmp(cell.at, words[i], span_length(cell)))

@@ -38,7 +38,7 @@ bool next_value(cursor *reader, span *cell, double *value);
 /* A cell as terminated text, with doubled quotes undone. */
 char *cell_text(span cell);
 
-/* Whether a cell says that there is no value: empty, NaN, NA and the like. */
+/* Whether a cell says that there is no value: empty, NaN, NA, inf and the like. */
 bool is_missing(span cell);
 
 /* The number, from 1, of the line of `text` that holds `at`. */

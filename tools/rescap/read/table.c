@@ -39,15 +39,18 @@ static void read_rows(table *read, layout shape) {
                 filled = cells + 1;
         }
         if (filled || cells < shape.fewest_cells)
-            fail(BAD_DATA, "%s: %zu cell%s, but the table has %zu column%s", row_place(read, rows),
-                 cells, cells == 1 ? "" : "s", shape.columns, shape.columns == 1 ? "" : "s");
+            fail(BAD_DATA, "%s, line %zu: %zu cell%s, but the table has %zu column%s", read->name,
+                 line_number(read->text, read->starts[rows]), cells, cells == 1 ? "" : "s",
+                 shape.columns, shape.columns == 1 ? "" : "s");
         while (cells < shape.columns)
             row[cells++] = NAN;
     }
     read->values = row_major(values, rows, shape.columns);
+    read->lines = TAKE(size_t, rows);
+    read->line_count = rows;
 }
 
-static bool is_word(const table *from, size_t row, size_t column) {
+bool is_word(const table *from, size_t row, size_t column) {
     return isnan(element(&from->values, row, column)) && !is_missing(table_cell(from, row, column));
 }
 
@@ -126,6 +129,7 @@ span table_cell(const table *from, size_t row, size_t column) {
     span cell = span_of("");
     if (!from->starts)
         return cell;
+    row += from->rows_cut;
     cursor line = {
         {from->starts[from->transposed ? column : row], from->text.end}, from->style, true};
     for (size_t j = 0; j <= (from->transposed ? row + from->labels : column); j++)
@@ -138,25 +142,49 @@ const char *column_label(const table *from, size_t column) {
     return from->names && *from->names[column] ? from->names[column] : format("%zu", column + 1);
 }
 
+void cut_rows(table *from, size_t first, size_t end) {
+    from->values.data += (ptrdiff_t)first * from->values.row_stride;
+    from->values.rows = end - first;
+    from->rows_cut += first;
+    if (from->set_apart)
+        from->set_apart += first;
+}
+
+static size_t line_of(const table *from, size_t start) {
+    bool numbered = from->lines[0] > 0;
+    for (size_t i = 0; !numbered && i < from->line_count; i++) {
+        span since = {i ? from->starts[i - 1] : from->text.at, from->text.end};
+        from->lines[i] = (i ? from->lines[i - 1] - 1 : 0) + line_number(since, from->starts[i]);
+    }
+    return from->lines[start];
+}
+
+size_t row_line(const table *from, size_t row) {
+    return from->starts && !from->transposed ? line_of(from, from->rows_cut + row) : 0;
+}
+
 const char *row_place(const table *from, size_t row) {
-    if (from->starts && !from->transposed)
-        return format("%s, line %zu", from->name, line_number(from->text, from->starts[row]));
+    if (row_line(from, row))
+        return format("%s, line %zu", from->name, row_line(from, row));
     return format("%s, %s %zu", from->name, from->transposed ? "column" : "row",
-                  row + from->labels + 1);
+                  from->rows_cut + row + from->labels + 1);
+}
+
+const char *cell_place(const table *from, size_t row, size_t column) {
+    const char *place = row_place(from, row);
+    if (from->transposed && from->starts)
+        place = format("%s, line %zu", place, line_of(from, column));
+    else
+        place = format("%s, %s %zu", place, from->transposed ? "row" : "column", column + 1);
+    bool named = from->names && *from->names[column];
+    return named ? format("%s (%.60s)", place, from->names[column]) : place;
 }
 
 void refuse_cell(const table *from, size_t row, size_t column) {
-    const char *place = row_place(from, row);
-    if (from->transposed && from->starts)
-        place = format("%s, line %zu", place, line_number(from->text, from->starts[column]));
-    else
-        place = format("%s, %s %zu", place, from->transposed ? "row" : "column", column + 1);
-    if (from->names && *from->names[column])
-        place = format("%s (%.60s)", place, from->names[column]);
-
+    const char *place = cell_place(from, row, column);
     double value = element(&from->values, row, column);
     span cell = table_cell(from, row, column);
-    if (isinf(value))
+    if (isinf(value) || (is_missing(cell) && strcasestr(span_text(cell), "inf")))
         fail(BAD_DATA, "%s: the value is infinite", place);
     if (is_overflow(value))
         fail(BAD_DATA, "%s: %g is an instrument's mark for an overflow or no reading", place,

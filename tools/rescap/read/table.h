@@ -19,12 +19,14 @@ typedef struct table {
     const char **names; /* of the columns, or NULL */
     const char *noun;   /* for a column, if it stands for something else */
     bool transposed;
+    size_t rows_cut; /* from the top, by cut_rows */
 
     /* For text only: where each row of the file starts, and its leading cells that are labels. */
     span text;
     dialect style;
     const char **starts;
-    size_t labels;
+    size_t *lines; /* the number of each such line; filled in when one is first needed */
+    size_t line_count, labels;
     bool *set_apart; /* by row: lines were passed over above it; NULL unless rows are lines */
 } table;
 
@@ -50,6 +52,18 @@ const char *column_label(const table *from, size_t column);
 
 /* Such as "run.csv, line 12". */
 const char *row_place(const table *from, size_t row);
+
+/* Such as "run.csv, line 12, column 3 (x1)". */
+const char *cell_place(const table *from, size_t row, size_t column);
+
+/* The line of a row, from 1; 0 unless rows are lines of text. */
+size_t row_line(const table *from, size_t row);
+
+/* Keeps the rows from `first` up to `end`. */
+void cut_rows(table *from, size_t first, size_t end);
+
+/* Whether a cell holds text that is neither a number nor a mark for a missing one. */
+bool is_word(const table *from, size_t row, size_t column);
 
 /* What SCPI instruments write for a reading that is out of range, or was not taken. */
 static inline bool is_overflow(double value) {

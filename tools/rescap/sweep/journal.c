@@ -18,8 +18,8 @@ static uint64_t mix(uint64_t hash, const char *text) {
     return hash;
 }
 
-/* Stands for all that the rows depend on: the version, the options and their files. */
-static const char *heading(const grid *over) {
+/* Follows "rescap VERSION" in the first line, and stands for the options and their files. */
+static const char *signature(const grid *over) {
     arguments all = all_arguments(over);
     uint64_t hash = 0;
     for (const setting *one = all.settings; one < all.settings + all.count; one++) {
@@ -31,16 +31,20 @@ static const char *heading(const grid *over) {
             hash = mix(hash, format("%jd %jd.%ld", (intmax_t)facts.st_size,
                                     (intmax_t)facts.st_mtime, facts.st_mtim.tv_nsec));
     }
-    return format("rescap %s sweep %s %016jx\n", rc_library_version(), all.job->name,
-                  (uintmax_t)hash);
+    return format(" sweep %s %016jx\n", all.job->name, (uintmax_t)hash);
+}
+
+static size_t count_fields(const char *line) {
+    size_t fields = 1;
+    for (; *line; line++)
+        fields += *line == '\t';
+    return fields;
 }
 
 /* Takes over a line, unless it is damaged. */
 static bool store(journal *book, char *line) {
-    size_t point, tabs = 0;
-    for (const char *at = line; *at; at++)
-        tabs += *at == '\t';
-    if (tabs != 1 + REMARKS || !strchr(line, '\n') ||
+    size_t point;
+    if (count_fields(line) < FIELDS || !strchr(line, '\n') ||
         !parse_count((span){line, strchr(line, '\t')}, &point) || point >= book->points ||
         book->lines[point]) {
         free(line);
@@ -58,8 +62,14 @@ static int append(const journal *book, const char *text) {
                : errno;
 }
 
-static void load(journal *book, const char *first_line) {
+/* A journal of any version is taken up. Lines that name no version have that of the first line. */
+static void load(journal *book, const char *sweep) {
     span all = read_file(book->path), rest = all;
+    const char *first_line = format("rescap %s%s", rc_library_version(), sweep);
+    char version[32] = "";
+    sscanf(span_text(all), "rescap %31s", version);
+    if (span_length(all))
+        first_line = format("rescap %s%s", version, sweep);
     if (span_length(all) && !span_starts(all, first_line))
         fail(BAD_DATA,
              "%s is from a sweep with other options or files; run that one again to finish it, or "
@@ -67,7 +77,10 @@ static void load(journal *book, const char *first_line) {
              book->path);
     rest.at += span_length(all) ? strlen(first_line) : 0;
     for (const char *end; (end = memchr(rest.at, '\n', span_length(rest))); rest.at = end + 1) {
-        char *line = strndup(rest.at, (size_t)(end + 1 - rest.at));
+        const char *fields = span_text((span){rest.at, end});
+        char *line =
+            strdup(count_fields(fields) == FIRST_FIELDS ? format("%s\t%s\t\n", fields, version)
+                                                        : format("%s\n", fields));
         if (line)
             store(book, line);
     }
@@ -98,7 +111,7 @@ journal *open_journal(const grid *over, const char *table_path) {
     /* Some cluster file systems have no locks, which is no reason to stop. */
     if (flock(book->descriptor, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
         fail(BAD_DATA, "another sweep is writing %s", table_path);
-    load(book, heading(over));
+    load(book, signature(over));
     return book;
 }
 

@@ -1,5 +1,6 @@
 /* The picture of a sweep: curves, or stacks by degree, for one varied option, and a heat map for
- * two. Each shows the mean over the seeds that worked, and their standard deviation. */
+ * two. Each shows the mean over the seeds that worked; shading is the mean of their intervals, and
+ * a bar their standard deviation. */
 #include "read/number.h"
 #include "sweep/sweep.h"
 #include "write/svg.h"
@@ -11,13 +12,34 @@
 typedef struct summary {
     double *means, *deviations, lowest, highest;
     size_t count;
+    double *lows, *highs; /* NaN where there is no interval */
+    bool *open;           /* some seed gives no more than "at least" */
 } summary;
 
 static size_t repeats(const grid *over) {
     return over->seeds && over->count > 1 ? over->seeds : 1;
 }
 
-static summary summarise(const findings *found, size_t figure) {
+static void average_intervals(summary *all, const interval *ranges, size_t seeds) {
+    all->lows = TAKE(double, all->count);
+    all->highs = TAKE(double, all->count);
+    all->open = TAKE(bool, all->count);
+    for (size_t k = 0; k < all->count; k++) {
+        double known = 0;
+        for (size_t point = k * seeds; ranges && point < (k + 1) * seeds; point++) {
+            if (isnan(ranges[point].low))
+                continue;
+            known++;
+            all->lows[k] += ranges[point].low;
+            all->highs[k] += ranges[point].high;
+            all->open[k] |= is_open(ranges[point]);
+        }
+        all->lows[k] = known ? all->lows[k] / known : NAN;
+        all->highs[k] = known ? all->highs[k] / known : NAN;
+    }
+}
+
+static summary summarise(const outcomes *found, size_t figure) {
     size_t seeds = repeats(found->over), count = found->over->points / seeds;
     summary all = {TAKE(double, count), TAKE(double, count), INFINITY, -INFINITY, count};
     for (size_t k = 0; k < count; k++) {
@@ -34,12 +56,13 @@ static summary summarise(const findings *found, size_t figure) {
         all.lowest = fmin(all.lowest, all.means[k]);
         all.highest = fmax(all.highest, all.means[k]);
     }
+    average_intervals(&all, intervals_of(found, figure), seeds);
     return all;
 }
 
 static axis amounts(const char *title, summary of, double at_least) {
     for (size_t k = 0; k < of.count; k++)
-        at_least = fmax(at_least, of.means[k] + of.deviations[k]);
+        at_least = fmax(at_least, fmax(of.highs[k], of.means[k] + of.deviations[k]));
     return amount_axis(title, of.lowest, at_least);
 }
 
@@ -80,7 +103,14 @@ static axis place_values(const dimension *along, double *places) {
                   .whole = along->option->kind & WHOLE};
 }
 
-static void plot_curves(FILE *file, const findings *found) {
+static void draw_summary(const panel *on, const double *places, summary of, const char *colour) {
+    draw_band(on, places, of.lows, of.highs, of.count, colour);
+    draw_curve(on, places, of.means, NULL, of.count, colour);
+    for (size_t k = 0; k < of.count; k++)
+        draw_error_bar(on, places[k], of.means[k], of.deviations[k]);
+}
+
+static void plot_curves(FILE *file, const outcomes *found) {
     bool ranks = found->over->given->job->bit & (RANK | KERNEL);
     summary total = summarise(found, ranks ? RANK_FIGURE : TOTAL_FIGURE);
     summary second = summarise(found, !ranks             ? FORECAST_FIGURE
@@ -90,15 +120,15 @@ static void plot_curves(FILE *file, const findings *found) {
     panel chart = {file, 62, 460, place_values(found->over->dimensions, places),
                    amounts(ranks ? "Rank" : "Capacity", total, second.highest)};
     draw_axes(&chart);
-    draw_curve(&chart, places, total.means, total.deviations, total.count, memory_colour);
+    draw_summary(&chart, places, total, memory_colour);
     if (found->width == 1 || !(second.highest > 0.01 * total.highest))
         return;
-    draw_curve(&chart, places, second.means, second.deviations, total.count, forecast_colour);
+    draw_summary(&chart, places, second, forecast_colour);
     draw_key(&chart, 0, memory_colour, ranks ? "kernel" : "memory");
     draw_key(&chart, 1, forecast_colour, ranks ? "generalisation" : "forecast");
 }
 
-static void plot_stacks(FILE *file, const findings *found) {
+static void plot_stacks(FILE *file, const outcomes *found) {
     summary total = summarise(found, TOTAL_FIGURE), rank = summarise(found, RANK_FIGURE);
     panel chart = {file, 62, 470, named_axis(found->over->dimensions),
                    amounts("Capacity", total, rank.highest)};
@@ -125,12 +155,16 @@ static void plot_stacks(FILE *file, const findings *found) {
         if (isnan(total.means[k]))
             draw_label(&chart, k, 0.05 * chart.y.high, "failed", "black");
         draw_stack(&chart, k, 0.75, stacks + k * DEGREE_COLOURS, held);
+        if (!isnan(total.lows[k]))
+            draw_band(&chart, (double[]){k - 0.45, k + 0.45},
+                      (double[]){total.lows[k], total.lows[k]},
+                      (double[]){total.highs[k], total.highs[k]}, 2, "black");
         draw_error_bar(&chart, k, total.means[k], total.deviations[k]);
     }
     draw_degree_keys(&chart, held);
 }
 
-static void plot_map(FILE *file, const findings *found) {
+static void plot_map(FILE *file, const outcomes *found) {
     const dimension *across = &found->over->dimensions[0], *up = &found->over->dimensions[1];
     bool ranks = found->over->given->job->bit & (RANK | KERNEL);
     summary total = summarise(found, ranks ? RANK_FIGURE : TOTAL_FIGURE);
@@ -138,24 +172,22 @@ static void plot_map(FILE *file, const findings *found) {
     panel chart = {file, 104, 440, named_axis(across), named_axis(up)};
     for (size_t i = 0; i < across->count; i++) {
         for (size_t j = 0; j < up->count; j++) {
-            double value = total.means[i * up->count + j], share = (value - low) / range;
+            size_t point = i * up->count + j;
+            double value = total.means[point], share = (value - low) / range;
             draw_box(&chart, i, 1, j - 0.5, j + 0.5, isnan(value) ? "#eeeeee" : heat_colour(share));
+            int decimals = ranks ? 0 : range < 1 ? 2 : 1;
+            const char *label = isnan(value)        ? "failed"
+                                : total.open[point] ? format("≥%.*f", decimals, total.lows[point])
+                                                    : format("%.*f", decimals, value);
             if (across->count <= 12 && up->count <= 14)
-                draw_label(&chart, i, j,
-                           isnan(value) ? "failed"
-                                        : format("%.*f",
-                                                 ranks       ? 0
-                                                 : range < 1 ? 2
-                                                             : 1,
-                                                 value),
-                           share < 0.6 ? "white" : "black");
+                draw_label(&chart, i, j, label, share < 0.6 ? "white" : "black");
         }
     }
     draw_axes(&chart);
     draw_heat_scale(&chart, (axis){ranks ? "Rank" : "Capacity", .low = low, .high = low + range});
 }
 
-void write_sweep_plot(FILE *file, const findings *found) {
+void write_sweep_plot(FILE *file, const outcomes *found) {
     const arguments *given = found->over->given;
     const char *fixed = "";
     for (const setting *one = given->settings; one < given->settings + given->count; one++)

@@ -126,7 +126,7 @@ static void prepare_first_point(void *data) {
     prepare_task(&given);
 }
 
-static void report(const findings *found, const char *output, const char *plot) {
+static void report(const outcomes *found, const char *output, const char *plot) {
     write_sweep_table(open_output(output), found);
     if (plot)
         write_sweep_plot(open_output(plot), found);
@@ -169,7 +169,7 @@ void run_sweep(const arguments *given, char **words) {
         fprintf(stderr, "rescap: resuming with %zu of %zu points done\n", head->book->finished,
                 over->points);
     measure_all(head, threads);
-    findings found = parse_findings(over, head->book->lines);
+    outcomes found = parse_outcomes(over, head->book->lines);
     report(&found, output, plot);
     remove_journal(head->book);
     if (found.failed == over->points)

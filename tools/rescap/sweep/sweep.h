@@ -3,6 +3,7 @@
 #define COMMAND_SWEEP_SWEEP_H
 
 #include "arguments.h"
+#include "write/text.h"
 
 #include <stdio.h>
 
@@ -40,22 +41,27 @@ arguments all_arguments(const grid *over);
 
 /* The remarks on a point are its limits, the notes on its files, and why it failed. */
 enum {
+    NOTES_REMARK = 1,
     FAILURE_REMARK = 2,
-    REMARKS = 3
+    REMARKS = 3,
+    FIRST_FIELDS = 2 + REMARKS,
+    FIELDS = FIRST_FIELDS + 2
 };
 
-/* A finished point is a line: its number, its figures and each remark, with tabs between. The
- * journal stores these lines and the ranks send them. The caller frees the line, which is NULL if
- * memory ran out. */
+/* A finished point is a line with tabs between its fields: its number, its figures, each remark,
+ * the version that measured it, and its intervals. Version 1.0 wrote the first FIRST_FIELDS alone.
+ * The journal stores these lines and the ranks send them. The caller frees the line, which is NULL
+ * if memory ran out. */
 char *measure_point(const grid *over, size_t point, size_t threads);
 
 /* All finished points, parsed: `figures` is points x width, with NaN where there is none. */
-typedef struct findings {
+typedef struct outcomes {
     const grid *over;
     double *figures;
     size_t width, failed;
-    const char ***remarks; /* by point; each may be empty */
-} findings;
+    interval *totals, *forecasts; /* by point */
+    const char ***remarks;        /* by point; each may be empty */
+} outcomes;
 
 /* Places among the figures, which differ from job to job. */
 enum {
@@ -66,8 +72,12 @@ enum {
     FIRST_DEGREE_FIGURE = 4
 };
 
-findings parse_findings(const grid *over, char *const *lines);
-void write_sweep_table(FILE *file, const findings *found);
-void write_sweep_plot(FILE *file, const findings *found);
+outcomes parse_outcomes(const grid *over, char *const *lines);
+
+/* The intervals of a figure, by point; NULL if it has none. */
+const interval *intervals_of(const outcomes *found, size_t figure);
+
+void write_sweep_table(FILE *file, const outcomes *found);
+void write_sweep_plot(FILE *file, const outcomes *found);
 
 #endif

@@ -59,6 +59,13 @@ static void measure(void *data) {
     put_remark(at->line, limits);
     put_remark(at->line, work->notes);
     put_remark(at->line, "");
+    put_remark(at->line, rc_library_version());
+    fputc('\t', at->line);
+    interval total =
+        get_curve(work, given.job->bit == IPC ? RC_CURVE_DEGREE : RC_CURVE_MEMORY).range;
+    interval forecast = get_curve(work, RC_CURVE_FORECAST).range;
+    put_figures(at->line,
+                (double[]){total.low, total.high, forecast.low, forecast.high, total.bound}, 5);
 }
 
 char *measure_point(const grid *over, size_t point, size_t threads) {
@@ -68,16 +75,34 @@ char *measure_point(const grid *over, size_t point, size_t threads) {
     if (!at.line)
         return NULL;
     fprintf(at.line, "%zu\t", point);
-    if (attempt(measure, &at) != DONE)
+    if (attempt(measure, &at) != DONE) {
         for (size_t k = 0; k < REMARKS; k++)
             put_remark(at.line, k == FAILURE_REMARK ? failure_message() : "");
+        fprintf(at.line, "\t%s\t", rc_library_version());
+    }
     fputc('\n', at.line);
     fclose(at.line);
     return text;
 }
 
-findings parse_findings(const grid *over, char *const *lines) {
-    findings found = {over, .remarks = TAKE(const char **, over->points)};
+/* Reads the fields that follow the remarks. */
+static void parse_later_fields(outcomes *found, size_t point) {
+    const char **fields = found->remarks[point], *version = fields[REMARKS];
+    if (strcmp(version, rc_library_version()) != 0)
+        fields[NOTES_REMARK] = format("Measured by rescap %s.%s%s", version,
+                                      *fields[NOTES_REMARK] ? " " : "", fields[NOTES_REMARK]);
+    double ends[5];
+    char *at = format("%s", fields[REMARKS + 1]);
+    for (size_t k = 0; k < COUNT(ends); k++)
+        ends[k] = *at ? strtod(at, &at) : NAN;
+    found->totals[point] = (interval){ends[0], ends[1], ends[4]};
+    found->forecasts[point] = (interval){ends[2], ends[3], ends[4]};
+}
+
+outcomes parse_outcomes(const grid *over, char *const *lines) {
+    outcomes found = {over, .remarks = TAKE(const char **, over->points)};
+    found.totals = TAKE(interval, over->points);
+    found.forecasts = TAKE(interval, over->points);
     size_t named;
     split_list(figure_names(over->given->job->bit), ',', &named);
     found.width = named;
@@ -89,6 +114,7 @@ findings parse_findings(const grid *over, char *const *lines) {
         found.width = count > found.width ? count : found.width;
         found.remarks[point] =
             split_list(span_text((span){at + 1, strchr(at, '\n')}), '\t', &count);
+        parse_later_fields(&found, point);
         found.failed += *found.remarks[point][FAILURE_REMARK] != '\0';
     }
     found.figures = take(over->points, found.width, sizeof(double));
@@ -102,23 +128,46 @@ findings parse_findings(const grid *over, char *const *lines) {
     return found;
 }
 
-void write_sweep_table(FILE *file, const findings *found) {
+const interval *intervals_of(const outcomes *found, size_t figure) {
+    unsigned kind = found->over->given->job->bit;
+    if (kind & (MEMORY | LINEAR) && figure == FORECAST_FIGURE)
+        return found->forecasts;
+    return kind & (MEMORY | LINEAR | IPC) && figure == TOTAL_FIGURE ? found->totals : NULL;
+}
+
+static void put_cell(FILE *file, double value) {
+    put_number(file, value, "");
+    fputc(',', file);
+}
+
+void write_sweep_table(FILE *file, const outcomes *found) {
     const grid *over = found->over;
     for (size_t d = 0; d < over->count; d++)
         fprintf(file, "%s,", without_dashes(over->dimensions[d].option->name, '_'));
-    fputs(figure_names(over->given->job->bit), file);
-    for (size_t k = FIRST_DEGREE_FIGURE; over->given->job->bit == IPC && k < found->width; k++)
-        fprintf(file, ",degree_%zu", k - FIRST_DEGREE_FIGURE + 1);
-    fputs(",limits,notes,failure\n", file);
+    size_t named;
+    const char **names = split_list(figure_names(over->given->job->bit), ',', &named);
+    for (size_t k = 0; k < found->width; k++) {
+        if (intervals_of(found, k))
+            fprintf(file, "%s_low,%s_high,", names[k], names[k]);
+        fprintf(file, "%s,", k < named ? names[k] : format("degree_%zu", k - named + 1));
+    }
+    bool bounded = intervals_of(found, TOTAL_FIGURE);
+    fprintf(file, "%slimits,notes,failure\n", bounded ? "bound," : "");
     for (size_t point = 0; point < over->points; point++) {
         for (size_t d = 0; d < over->count; d++) {
             put_csv_text(file, value_at(over, point, d));
             fputc(',', file);
         }
         for (size_t k = 0; k < found->width; k++) {
-            put_number(file, found->figures[point * found->width + k], "");
-            fputc(',', file);
+            const interval *ranges = intervals_of(found, k);
+            if (ranges) {
+                put_cell(file, ranges[point].low);
+                put_cell(file, ranges[point].high);
+            }
+            put_cell(file, found->figures[point * found->width + k]);
         }
+        if (bounded)
+            put_cell(file, found->totals[point].bound);
         for (size_t k = 0; k < REMARKS; k++) {
             put_csv_text(file, found->remarks[point][k]);
             fputc(k + 1 < REMARKS ? ',' : '\n', file);

@@ -1,4 +1,5 @@
 /* One object, written as it goes: an IPC may list millions of terms. NaN becomes null. */
+#include "write/findings.h"
 #include "write/results.h"
 
 #include <math.h>
@@ -12,12 +13,17 @@ static void put_field(FILE *file, const char *lead, const char *key, double valu
     put_after(file, format("%s\"%s\": ", lead, key), value);
 }
 
-static void put_array(FILE *file, const char *lead, const char *key, const double *values,
-                      size_t count) {
-    fprintf(file, "%s\"%s\": [", lead, key);
+static void put_list(FILE *file, const double *values, size_t count) {
+    fputc('[', file);
     for (size_t i = 0; i < count; i++)
         put_after(file, i ? ", " : "", values[i]);
     fputc(']', file);
+}
+
+static void put_array(FILE *file, const char *lead, const char *key, const double *values,
+                      size_t count) {
+    fprintf(file, "%s\"%s\": ", lead, key);
+    put_list(file, values, count);
 }
 
 static void put_strings(FILE *file, const char *key, const char *const *items, size_t count) {
@@ -29,20 +35,77 @@ static void put_strings(FILE *file, const char *key, const char *const *items, s
     fputc(']', file);
 }
 
-static void put_lags(FILE *file, const char *key, curve points) {
+static void put_text_field(FILE *file, const char *lead, const char *key, const char *text) {
+    fprintf(file, "%s\"%s\": ", lead, key);
+    put_json_string(file, text);
+}
+
+/* An interval that is not known is left out. */
+static void put_total(FILE *file, const char *lead, const char *between, curve points) {
+    put_field(file, lead, "total", points.total);
+    if (!isnan(points.range.low)) {
+        put_field(file, between, "low", points.range.low);
+        put_field(file, between, "high", points.range.high);
+    }
+    put_field(file, between, "error", points.total_error);
+}
+
+static void put_lags(FILE *file, const char *key, const task *work, rc_curve which) {
+    curve points = get_curve(work, which);
     fprintf(file, ",\n  \"%s\": {", key);
-    put_field(file, "", "total", points.total);
-    put_field(file, ", ", "error", points.total_error);
+    put_total(file, "", ", ", points);
     put_array(file, ", ", "curve", points.values, points.length);
     if (points.errors)
         put_array(file, ", ", "errors", points.errors, points.length);
+    size_t channel = 0;
+    for (const double *own; (own = rc_capacity_by_input(work->capacity, which, channel));
+         channel++) {
+        fputs(channel ? ", " : ", \"by_input\": [", file);
+        put_list(file, own, points.length);
+    }
+    fputs(channel ? "]}" : "}", file);
+}
+
+static void put_finding(FILE *file, const task *work, const rc_finding *found) {
+    static const char *const sides[] = {
+        [RC_SIDE_BOTH] = "both", [RC_SIDE_INPUT] = "input", [RC_SIDE_STATES] = "states"};
+    put_text_field(file, "{", "kind", without_dashes(fault_name(found->kind), '_'));
+    put_text_field(file, ", ", "side", sides[found->side]);
+    put_array(file, ", ", "rows", (double[]){found->first, found->end}, 2);
+    put_field(file, ", ", "channel", found->channel < 0 ? NAN : (double)found->channel);
+    put_field(file, ", ", "value", found->value);
+    origin at = finding_origin(&work->data, found);
+    if (at.from) {
+        put_text_field(file, ", ", "file", at.from->name);
+        put_field(file, ", ", "row", at.from->rows_cut + at.row + 1);
+        if (row_line(at.from, at.row))
+            put_field(file, ", ", "line", row_line(at.from, at.row));
+        if (at.column != NO_COLUMN)
+            put_text_field(file, ", ", "column", column_label(at.from, at.column));
+    }
     fputc('}', file);
+}
+
+static void put_findings(FILE *file, const task *work) {
+    size_t count;
+    const rc_finding *all = rc_capacity_findings(work->capacity, &count);
+    fputs(",\n  \"findings\": [", file);
+    for (size_t k = 0; k < count; k++) {
+        fputs(k ? ",\n    " : "\n    ", file);
+        put_finding(file, work, &all[k]);
+    }
+    fputc(']', file);
+    curve blocks = get_curve(work, RC_CURVE_BLOCKS), trials = get_curve(work, RC_CURVE_TRIALS);
+    if (blocks.length)
+        put_array(file, ",\n  ", "blocks", blocks.values, blocks.length);
+    if (trials.length)
+        put_array(file, ",\n  ", "trial_totals", trials.values, trials.length);
 }
 
 static void put_memory(FILE *file, const task *work) {
     const rc_capacity *result = work->capacity;
-    put_lags(file, "memory", get_curve(work, RC_CURVE_MEMORY));
-    put_lags(file, "forecast", get_curve(work, RC_CURVE_FORECAST));
+    put_lags(file, "memory", work, RC_CURVE_MEMORY);
+    put_lags(file, "forecast", work, RC_CURVE_FORECAST);
     put_field(file, ",\n  \"bounds\": {", "spectral",
               rc_capacity_figure(result, RC_FIGURE_SPECTRAL_BOUND));
     put_field(file, ", ", "gershgorin", rc_capacity_figure(result, RC_FIGURE_GERSHGORIN_BOUND));
@@ -67,8 +130,7 @@ static void put_terms(FILE *file, const task *work) {
         [RC_CURVE_VARIABLES] = {"by_variables", "by_variables_errors"}};
     bool supplied = work->given->job->bit == TARGETS;
     curve targets = get_curve(work, RC_CURVE_TARGETS);
-    put_field(file, ",\n  ", "total", targets.total);
-    put_field(file, ",\n  ", "error", targets.total_error);
+    put_total(file, ",\n  ", ",\n  ", targets);
     for (rc_curve which = RC_CURVE_DEGREE; !supplied && which < COUNT(sums); which++) {
         curve sum = get_curve(work, which);
         put_array(file, ",\n  ", sums[which][0], sum.values, sum.length);
@@ -104,7 +166,13 @@ static void put_capacity(FILE *file, const task *work) {
                                           [RC_FIGURE_UNEXPLAINED] = "unexplained",
                                           [RC_FIGURE_NOISE] = "noise",
                                           [RC_FIGURE_LYAPUNOV] = "lyapunov",
-                                          [RC_FIGURE_LOCAL_LYAPUNOV] = "local_lyapunov"};
+                                          [RC_FIGURE_LOCAL_LYAPUNOV] = "local_lyapunov",
+                                          [RC_FIGURE_BOUND] = "bound",
+                                          [RC_FIGURE_HOLD] = "hold",
+                                          [RC_FIGURE_LATENCY] = "latency",
+                                          [RC_FIGURE_NODES] = "nodes",
+                                          [RC_FIGURE_RANK_LOW] = "rank_low",
+                                          [RC_FIGURE_RANK_HIGH] = "rank_high"};
     for (rc_figure figure = 0; figure < COUNT(figures); figure++)
         if (figures[figure] && !isnan(rc_capacity_figure(work->capacity, figure)))
             put_field(file, ",\n  ", figures[figure], rc_capacity_figure(work->capacity, figure));
@@ -114,11 +182,11 @@ static void put_capacity(FILE *file, const task *work) {
         put_field(file, ",\n  ", "gaps", trials->gaps);
         put_field(file, ",\n  ", "missing_rows", trials->missing);
     }
-    fputs(",\n  \"method\": ", file);
-    put_json_string(file, rc_capacity_method(work->capacity));
+    put_text_field(file, ",\n  ", "method", rc_capacity_method(work->capacity));
     size_t count;
     const char **limits = split_list(limit_names(work), ' ', &count);
     put_strings(file, "limits", limits, count);
+    put_findings(file, work);
     (work->given->job->bit & (MEMORY | LINEAR) ? put_memory : put_terms)(file, work);
 }
 

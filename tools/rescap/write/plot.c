@@ -5,6 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    STRETCHES_WIDTH = 340
+};
+
 static void cover(const curve *points, double *lowest, double *highest) {
     for (size_t i = 0; i < points->length; i++) {
         double error = fmax(0, error_at(points, i));
@@ -19,13 +23,43 @@ static axis capacity_axis(const curve *points) {
     return amount_axis("Capacity", lowest, highest);
 }
 
+static const char *total_text(const task *work, const curve *points) {
+    const char *range = total_range(work, points);
+    return range                        ? range
+           : points->total_error > 1e-6 ? with_error(points->total, points->total_error)
+                                        : format("%.5g", points->total);
+}
+
+/* Under drift: the totals of the stretches, against the pooled total. */
+static void plot_stretches(FILE *file, const task *work, double left) {
+    curve blocks = get_curve(work, RC_CURVE_BLOCKS);
+    double pooled = rc_capacity_total(
+        work->capacity, work->given->job->bit == MEMORY ? RC_CURVE_MEMORY : RC_CURVE_TARGETS);
+    double lowest = pooled, highest = pooled, *places = TAKE(double, blocks.length);
+    for (size_t i = 0; i < blocks.length; i++)
+        places[i] = i + 1;
+    cover(&blocks, &lowest, &highest);
+    panel chart = {file,
+                   left + 62,
+                   STRETCHES_WIDTH - 62 - 90,
+                   {"Stretch of the recording", 0.5, blocks.length + 0.5, .whole = true},
+                   amount_axis("Total", lowest, highest)};
+    draw_axes(&chart);
+    draw_level(&chart, pooled, format("pooled, %.3g", pooled));
+    draw_curve(&chart, places, blocks.values, blocks.errors, blocks.length, memory_colour);
+}
+
 static void begin(FILE *file, const task *work, double width, const char *summary) {
+    bool drifts = rc_capacity_length(work->capacity, RC_CURVE_BLOCKS) > 0;
     double rows = rc_capacity_figure(work->capacity, RC_FIGURE_ROWS);
-    begin_figure(file, width, format("%s of %s", work->given->job->title, basename(work->subject)),
+    begin_figure(file, width + drifts * STRETCHES_WIDTH,
+                 format("%s of %s", work->given->job->title, basename(work->subject)),
                  format("%sRank %.0f%s.", summary,
                         rc_capacity_figure(work->capacity, RC_FIGURE_RANK),
                         isfinite(rows) ? format(", %s", counted(rows, "row")) : ""),
                  format("%s%s", work->about, rc_capacity_method(work->capacity)));
+    if (drifts)
+        plot_stretches(file, work, width);
 }
 
 static void plot_memory(FILE *file, const task *work) {
@@ -40,7 +74,10 @@ static void plot_memory(FILE *file, const task *work) {
     cover(&curves[0], &lowest, &highest);
     cover(&curves[1], &lowest, &highest);
 
-    begin(file, work, 640, "");
+    begin(file, work, 640,
+          work->given->job->bit == MEMORY && total_range(work, &curves[0])
+              ? "Totals are 95% intervals. "
+              : "");
     panel chart = {file,
                    62,
                    440,
@@ -53,9 +90,7 @@ static void plot_memory(FILE *file, const task *work) {
         draw_curve(&chart, lags + k, curves[k].values, curves[k].errors, curves[k].length,
                    colours[k]);
         draw_key(&chart, 2 * k, colours[k], names[k]);
-        draw_key(&chart, 2 * k + 1, NULL,
-                 curves[k].total_error > 1e-6 ? with_error(curves[k].total, curves[k].total_error)
-                                              : format("%.5g", curves[k].total));
+        draw_key(&chart, 2 * k + 1, NULL, total_text(work, &curves[k]));
     }
 }
 
@@ -76,7 +111,8 @@ static void plot_ipc(FILE *file, const task *work) {
     while (degrees.length > 3 && degrees.values[degrees.length - 1] == 0)
         degrees.length--;
     begin(file, work, 760,
-          format("Total %s%s. ", with_error(targets.total, targets.total_error),
+          format("Total %s%s%s. ", total_text(work, &targets),
+                 total_range(work, &targets) ? " (95%)" : "",
                  has_constant(work) ? format(", with %.2f for the constant", targets.values[0])
                                     : ""));
     panel left = {file,
@@ -111,7 +147,8 @@ static void plot_targets(FILE *file, const task *work) {
     const char **names = TAKE(const char *, targets.length);
     for (size_t i = 0; i < targets.length; i++)
         names[i] = term_name(work, i);
-    begin(file, work, 640, "");
+    const char *range = total_range(work, &targets);
+    begin(file, work, 640, range ? format("Total %s (95%%). ", range) : "");
     panel chart = {file,
                    62,
                    550,

@@ -1,4 +1,5 @@
 /* The report for people: what was measured, the totals, a chart, the method, and what limits it. */
+#include "write/findings.h"
 #include "write/results.h"
 #include "write/svg.h"
 
@@ -10,7 +11,8 @@
 enum {
     CHART_WIDTH = 68,
     BAR_WIDTH = 44,
-    ROWS_LISTED = 40
+    ROWS_LISTED = 40,
+    FINDINGS_LISTED = 6
 };
 
 typedef struct page {
@@ -25,6 +27,36 @@ static const char *padded(const char *text, size_t width) {
 
 static void put_figure(const page *to, const char *name, const char *value, const char *remark) {
     fprintf(to->file, "  %-10s %s%s%s  %s\n", name, to->bold, padded(value, 16), to->plain, remark);
+}
+
+static void put_total(const page *to, const task *work, const char *name, curve points,
+                      const char *remark) {
+    const char *range = total_range(work, &points);
+    const char *value = with_error(points.total, points.total_error);
+    if (!range)
+        put_figure(to, name, value, remark);
+    else if (work->given->job->bit == LINEAR)
+        put_figure(to, name, range, format("%.6g %s", points.total, remark));
+    else
+        put_figure(to, name, range, format("95%%; estimate %s %s", value, remark));
+}
+
+/* The totals of the stretches or of the trials, if the result has them. */
+static void put_parts(const page *to, const task *work, const char *lead, rc_curve which) {
+    curve parts = get_curve(work, which);
+    const char *list = "";
+    for (size_t i = 0; i < parts.length && i < ROWS_LISTED; i++)
+        list = format("%s%s%s", list, i ? ", " : "",
+                      isnan(parts.values[i]) ? "too short" : format("%.2f", parts.values[i]));
+    if (parts.length)
+        put_wrapped(to->file, lead,
+                    format("%s%s (median %.2f)", list, parts.length > ROWS_LISTED ? ", ..." : "",
+                           parts.total));
+}
+
+static void put_stretches_and_trials(const page *to, const task *work) {
+    put_parts(to, work, "  Stretches  ", RC_CURVE_BLOCKS);
+    put_parts(to, work, "  Trials     ", RC_CURVE_TRIALS);
 }
 
 static void put_repeated(const page *to, const char *glyph, size_t times) {
@@ -101,15 +133,15 @@ static void put_memory(const page *to, const task *work) {
     curve memory = get_curve(work, RC_CURVE_MEMORY), forecast = get_curve(work, RC_CURVE_FORECAST);
     double bound = rc_capacity_figure(work->capacity, RC_FIGURE_SPECTRAL_BOUND);
     double chance = rc_capacity_figure(work->capacity, RC_FIGURE_CHANCE);
-    put_figure(to, "Memory", with_error(memory.total, memory.total_error), lag_range(work, memory));
+    put_total(to, work, "Memory", memory, lag_range(work, memory));
     if (forecast.length || (!memory.length && isfinite(forecast.total)))
-        put_figure(to, "Forecast", with_error(forecast.total, forecast.total_error),
-                   lag_range(work, forecast));
+        put_total(to, work, "Forecast", forecast, lag_range(work, forecast));
     if (isfinite(bound))
         put_figure(to, "Bound", format("%.4g", bound),
                    "on either, by the rank and the input's spectrum");
     if (isfinite(chance))
         put_figure(to, "Chance", format("%.2g", chance), "what 1 in 100 unrelated lags exceeds");
+    put_stretches_and_trials(to, work);
     put_chart(to, "Memory by lag", memory, 8);
     if (forecast.length && forecast.values[0] > fmax(0.02, 2 * chance))
         put_chart(to, "Forecast by lag", forecast, 4);
@@ -136,11 +168,12 @@ static void put_ipc(const page *to, const task *work) {
     curve targets = get_curve(work, RC_CURVE_TARGETS), degrees = get_curve(work, RC_CURVE_DEGREE);
     double rank = rc_capacity_figure(work->capacity, RC_FIGURE_RANK), highest = 0.01;
     const char *tried = counted(rc_capacity_figure(work->capacity, RC_FIGURE_TARGETS), "target");
-    put_figure(to, "Total", with_error(targets.total, targets.total_error),
-               format("in %s, of %s tried", counted(targets.length, "term"), tried));
+    put_total(to, work, "Total", targets,
+              format("in %s, of %s tried", counted(targets.length, "term"), tried));
     put_figure(
         to, "Bound", format("%.0f", rank),
         format("the rank, of which the total is %.1f%%", 100 * targets.total / fmax(rank, 1)));
+    put_stretches_and_trials(to, work);
     fputc('\n', to->file);
     size_t shown = degrees.length;
     while (shown > 1 && degrees.values[shown - 1] == 0 && degrees.values[shown - 2] == 0)
@@ -165,6 +198,9 @@ static void put_ipc(const page *to, const task *work) {
 
 static void put_targets(const page *to, const task *work) {
     curve targets = get_curve(work, RC_CURVE_TARGETS);
+    if (total_range(work, &targets))
+        put_total(to, work, "Total", targets, format("in %s", counted(targets.length, "target")));
+    put_stretches_and_trials(to, work);
     for (size_t i = 0; i < targets.length && i < ROWS_LISTED; i++)
         put_bar(to, term_name(work, i), &targets, i, 1);
     if (targets.length > ROWS_LISTED)
@@ -211,17 +247,55 @@ static void put_kernel(const page *to, const task *work) {
                    "of runs that end alike");
 }
 
+/* Accounts for the rows of a recording that were not used. */
+static const char *rows_lost(const task *work, double used) {
+    double rows = work->data.values[SERIES].rows;
+    if (rows <= used)
+        return "";
+    unsigned spoilt = 1u << RC_FAULT_MISSING | 1u << RC_FAULT_GLITCH;
+    double aside = fmin(rows - used, rows_covered(work, spoilt));
+    double settling =
+        fmin(rows - used, rows_covered(work, spoilt | 1u << RC_FAULT_TRANSIENT)) - aside;
+    double rest = rows - used - aside - settling;
+    return format("%s%s%s", aside ? format(", %.0f set aside", aside) : "",
+                  settling ? format(", %.0f lost to a transient", settling) : "",
+                  rest ? format(", %.0f lost to washout and lags", rest) : "");
+}
+
 static const char *rows_used(const task *work) {
-    double used = rc_capacity_figure(work->capacity, RC_FIGURE_ROWS);
-    const char *rank =
-        format("rank %.0f of %s", rc_capacity_figure(work->capacity, RC_FIGURE_RANK),
-               counted(rc_capacity_figure(work->capacity, RC_FIGURE_STATES), "state"));
-    size_t trials = work->data.trials.count, rows = work->data.values[SERIES].rows;
+    const rc_capacity *result = work->capacity;
+    double used = rc_capacity_figure(result, RC_FIGURE_ROWS);
+    double hold = rc_capacity_figure(result, RC_FIGURE_HOLD);
+    double least = rc_capacity_figure(result, RC_FIGURE_RANK_LOW);
+    double most = rc_capacity_figure(result, RC_FIGURE_RANK_HIGH);
+    const char *rank = format("rank %.0f%s of %s", rc_capacity_figure(result, RC_FIGURE_RANK),
+                              least < most ? format(" (%.0f to %.0f)", least, most) : "",
+                              counted(rc_capacity_figure(result, RC_FIGURE_STATES), "state"));
     if (!isfinite(used))
         return rank;
-    return format("%s%s; %s used%s", rank, trials > 1 ? format("; %zu trials", trials) : "",
-                  counted(used, "row"),
-                  rows > used ? format(", %.0f lost to washout and lags", rows - used) : "");
+    size_t trials = work->data.trials.count;
+    rank = format("%s%s", rank, trials > 1 ? format("; %zu trials", trials) : "");
+    if (hold > 1)
+        return format("%s; %s used, of about %s in the trace", rank, counted(used, "step"),
+                      counted(work->data.values[STATES].rows / hold, "step"));
+    return format("%s; %s used%s", rank, counted(used, "row"), rows_lost(work, used));
+}
+
+/* The notes say what was found; this says where. */
+static void put_places(FILE *file, const task *work) {
+    size_t count, placed = 0;
+    const rc_finding *all = rc_capacity_findings(work->capacity, &count);
+    for (size_t k = 0; k < count; k++) {
+        const char *place = finding_place(&work->data, &all[k]);
+        if (!place || ++placed > FINDINGS_LISTED)
+            continue;
+        size_t rows = all[k].end - all[k].first;
+        put_wrapped(file, placed == 1 ? "  Found   " : "          ",
+                    format("%s: %s%s", fault_name(all[k].kind),
+                           rows > 1 ? format("%s from ", counted(rows, "row")) : "", place));
+    }
+    if (placed > FINDINGS_LISTED)
+        fprintf(file, "          and %zu more, which --json lists\n", placed - FINDINGS_LISTED);
 }
 
 void write_report(FILE *file, const task *work) {
@@ -255,4 +329,6 @@ void write_report(FILE *file, const task *work) {
         put_wrapped(file, "  Method  ", rc_capacity_method(work->capacity));
     for (size_t i = 0; i < count; i++)
         put_wrapped(file, "  Note    ", lines[i]);
+    if (work->capacity)
+        put_places(file, work);
 }

@@ -9,9 +9,22 @@ size_t count_states(const task *work) {
 curve get_curve(const task *work, rc_curve which) {
     const rc_capacity *result = work->capacity;
     bool from_one = which != RC_CURVE_MEMORY && which != RC_CURVE_DELAY;
-    return (curve){rc_capacity_length(result, which), from_one,
-                   rc_capacity_values(result, which), rc_capacity_errors(result, which),
-                   rc_capacity_total(result, which),  rc_capacity_total_error(result, which)};
+    interval range = {rc_capacity_low(result, which), rc_capacity_high(result, which),
+                      rc_capacity_figure(result, RC_FIGURE_BOUND)};
+    return (curve){rc_capacity_length(result, which),
+                   from_one,
+                   rc_capacity_values(result, which),
+                   rc_capacity_errors(result, which),
+                   rc_capacity_total(result, which),
+                   rc_capacity_total_error(result, which),
+                   range};
+}
+
+const char *total_range(const task *work, const curve *points) {
+    const double least_shown = 1e-4;
+    bool pinned =
+        work->given->job->bit == LINEAR && points->range.high - points->range.low < least_shown;
+    return pinned ? NULL : interval_text(points->range);
 }
 
 double error_at(const curve *points, size_t index) {
@@ -35,7 +48,8 @@ const char **all_notes(const task *work, size_t *count) {
 
 const char *limit_names(const task *work) {
     static const char *const limits[] = {
-        "lags", "budget", "samples", "noise", "fading_memory", "conditioning", "correlated_input"};
+        "lags",          "budget",       "samples",          "noise",
+        "fading_memory", "conditioning", "correlated_input", "drift"};
     const char *names = "";
     for (size_t bit = 0; bit < COUNT(limits); bit++)
         if (rc_capacity_limits(work->capacity) >> bit & 1)

@@ -18,10 +18,15 @@ typedef struct curve {
     size_t length, first; /* the lag, degree or delay of the first point */
     const double *values, *errors;
     double total, total_error;
+    interval range;
 } curve;
 
 curve get_curve(const task *work, rc_curve which);
 double error_at(const curve *points, size_t index);
+
+/* A total's interval in words. NULL if there is none, or if it is that of an exact total and too
+ * narrow to show. */
+const char *total_range(const task *work, const curve *points);
 
 /* The length of a curve without the far end that holds under 0.2% of it. */
 size_t visible_length(const curve *points);

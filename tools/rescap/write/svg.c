@@ -192,6 +192,14 @@ void draw_curve(const panel *on, const double *x, const double *y, const double 
                     page_x(on, x[i]), page_y(on, y[i]), colour);
 }
 
+void draw_band(const panel *on, const double *x, const double *low, const double *high,
+               size_t count, const char *colour) {
+    fprintf(on->file, "<polygon fill=\"%s\" opacity=\"0.22\" points=\"", colour);
+    put_points(on, x, high, NULL, count, 1);
+    put_points(on, x, low, NULL, count, -1);
+    fputs("\"/>\n", on->file);
+}
+
 void draw_level(const panel *on, double y, const char *label) {
     double right = on->left + on->width, height = page_y(on, y);
     put_line(on->file, on->left, height, right, height,

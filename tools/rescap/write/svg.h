@@ -48,6 +48,9 @@ void draw_axes(const panel *on);
 /* With dots if there are few points, and a band if there are `errors`. NaN is passed over. */
 void draw_curve(const panel *on, const double *x, const double *y, const double *errors,
                 size_t count, const char *colour);
+/* Shades the area between two curves, where both are known. */
+void draw_band(const panel *on, const double *x, const double *low, const double *high,
+               size_t count, const char *colour);
 void draw_level(const panel *on, double y, const char *label);
 void draw_box(const panel *on, double x, double width, double bottom, double top,
               const char *colour);

@@ -86,6 +86,25 @@ const char *with_error(double value, double error) {
     return format("%.*f ± %.*f", decimals, value, decimals, error);
 }
 
+/* Up to this share of the bound, an interval pins the total down even if the bound is its end. */
+static const double narrow_share = 0.05;
+
+bool is_open(interval range) {
+    return range.high == range.bound && range.high - range.low > narrow_share * range.bound;
+}
+
+const char *interval_text(interval range) {
+    if (isnan(range.low) || isnan(range.high))
+        return NULL;
+    double width = fmax(range.high - range.low, 1e-3);
+    int decimals = (int)fmin(4, fmax(1, 1 - floor(log10(width))));
+    double scale = pow(10, decimals), slack = 1e-6; /* so that 0.3 is not rounded down to 0.29 */
+    double low = floor(range.low * scale + slack) / scale;
+    double high = ceil(range.high * scale - slack) / scale + 0.0;
+    return is_open(range) ? format("at least %.*f", decimals, low)
+                          : format("%.*f to %.*f", decimals, low, decimals, high);
+}
+
 char *without_dashes(const char *name, char letter) {
     char *words = format("%s", name);
     for (char *dash = words; (dash = strchr(dash, '-'));)

@@ -24,6 +24,17 @@ const char *counted(double count, const char *noun);
  * too small to show is left off. */
 const char *with_error(double value, double error);
 
+/* Where a total lies, and the most that it can be. NaN where that is not known. */
+typedef struct interval {
+    double low, high, bound;
+} interval;
+
+/* Whether an interval says no more than "at least": it is wide, and ends at the bound. */
+bool is_open(interval range);
+
+/* Such as "18.20 to 18.64" or "at least 12.3", rounded outwards. NULL if there is no interval. */
+const char *interval_text(interval range);
+
 /* An option's name, with another letter for each dash. */
 char *without_dashes(const char *name, char letter);
 
