@@ -6,6 +6,10 @@
 #include <math.h>
 #include <stdio.h>
 
+/* A 95% interval reaches this many standard errors: Student's t for the 12 degrees of freedom that
+ * rc_batch_error has. */
+static const double coverage = 2.18;
+
 /* The error of a sum of capacities. The strong terms' errors are measured and may cancel; the weak
  * terms' are nearly independent. */
 typedef struct {
@@ -14,8 +18,9 @@ typedef struct {
 } error_sum;
 
 static void add_error(error_sum *sum, const rc_term *term) {
-    sum->variance += term->variance;
+    sum->variance += term->influences ? 0 : term->variance;
     sum->selection += term->omission * term->capacity * term->capacity;
+    sum->selection += pow(RC_LEAST_CAPACITY * term->capacity, 2);
     for (size_t i = 0; term->influences && i < RC_BATCHES; i++)
         sum->shares[i] += term->influences[i];
 }
@@ -24,69 +29,167 @@ static double sampling_error(const error_sum *sum) {
     return hypot(sqrt(sum->variance), rc_batch_error(sum->shares));
 }
 
-static size_t point_of(rc_curve curve, const rc_term *term) {
-    return curve == RC_CURVE_DEGREE  ? term->shape.degree - 1
-           : curve == RC_CURVE_DELAY ? term->delay + rc_shape_span(&term->shape)
-                                     : term->shape.count - 1;
+static error_sum rest_of(const error_sum *all, const error_sum *part) {
+    error_sum rest = {.variance = fmax(all->variance - part->variance, 0),
+                      .selection = fmax(all->selection - part->selection, 0)};
+    for (size_t i = 0; i < RC_BATCHES; i++)
+        rest.shares[i] = all->shares[i] - part->shares[i];
+    return rest;
 }
 
-/* A curve runs as far as any target that was tried. */
-static rc_status fill_sums(rc_capacity *result, const rc_ipc *ipc, rc_curve curve, bool errors) {
-    size_t length = curve == RC_CURVE_DEGREE ? ipc->ledger.options->degrees : 0;
-    for (const rc_entry *entry = ipc->pool.entries; entry < ipc->pool.entries + ipc->pool.count;
-         entry++) {
-        rc_term last = {.shape = entry->shape, .delay = entry->shape.delays - 1};
-        length = rc_max(length, point_of(curve, &last) + 1);
-    }
-    rc_points *points = &result->curves[curve];
-    error_sum *sums;
-    RC_TRY(rc_result_curve(result, curve, length, errors));
-    rc_arena mark = result->arena;
-    RC_TAKE(&result->arena, sums, errors ? length : 0, 1);
-    for (const rc_term *term = ipc->ledger.terms; term < ipc->ledger.terms + ipc->ledger.count;
-         term++) {
-        points->values[point_of(curve, term)] += term->capacity;
-        if (errors)
-            add_error(&sums[point_of(curve, term)], term);
-    }
-    for (size_t i = 0; errors && i < length; i++)
-        points->errors[i] = hypot(sampling_error(&sums[i]), sqrt(sums[i].selection));
-    rc_arena_rewind(&result->arena, mark);
-    points->total = result->curves[RC_CURVE_TARGETS].total;
-    points->total_error = result->curves[RC_CURVE_TARGETS].total_error;
-    return RC_SUCCESS;
+typedef struct {
+    rc_capacity *result;
+    const rc_ipc *ipc;
+    rc_arena *scratch;
+    bool errors;
+    error_sum all, linear;
+    double linear_sum; /* of the listed terms of degree 1 */
+    rc_hidden hidden;  /* in all degrees but one that was given */
+} tally;
+
+/* The error of some terms' sum. After a joint fit the total is known better than its terms are, and
+ * a part is known as well as the total and the rest. */
+static double error_of(const tally *t, const error_sum *part) {
+    error_sum rest = rest_of(&t->all, part);
+    double sampling = sampling_error(part), others = sampling_error(&rest);
+    double by_total = hypot(t->ipc->total_error, others);
+    if (isfinite(by_total))
+        sampling = others < sampling / 4 ? by_total : fmin(sampling, by_total);
+    return hypot(sampling, sqrt(part->selection));
 }
 
 /* In the uncentred definition the constant is a target too: the first, with no factors. */
-static rc_status list_terms(rc_capacity *result, const rc_ipc *ipc, bool errors) {
-    const rc_ledger *ledger = &ipc->ledger;
+static rc_status list_terms(tally *t) {
+    rc_capacity *result = t->result;
+    const rc_ledger *ledger = &t->ipc->ledger;
     size_t first = ledger->options->definition == RC_DEFINITION_UNCENTRED, factors = 0;
     rc_points *points = &result->curves[RC_CURVE_TARGETS];
-    error_sum all = {0};
     for (size_t i = 0; i < ledger->count; i++)
         factors += ledger->terms[i].shape.count;
-    RC_TRY(rc_result_curve(result, RC_CURVE_TARGETS, first + ledger->count, errors));
+    RC_TRY(rc_result_curve(result, RC_CURVE_TARGETS, first + ledger->count, t->errors));
     RC_TAKE(&result->arena, result->factors, factors, 1);
     RC_TAKE(&result->arena, result->factor_starts, points->length + 1, 1);
-    points->total = first ? points->values[0] = ipc->constant : 0;
+    points->total = first ? points->values[0] = t->ipc->constant : 0;
     for (size_t i = first; i < points->length; i++) {
         const rc_term *term = &ledger->terms[i - first];
         rc_factor *to = result->factors + result->factor_starts[i];
-        for (size_t k = 0; k < term->shape.count; k++)
-            to[k] = term->shape.factors[k], to[k].delay += term->delay;
+        for (size_t k = 0; k < term->shape.count; k++) {
+            to[k] = term->shape.factors[k];
+            to[k].delay += term->delay;
+        }
         result->factor_starts[i + 1] = result->factor_starts[i] + term->shape.count;
         points->total += points->values[i] = term->capacity;
-        add_error(&all, term);
-        if (errors)
-            points->errors[i] = term->influences ? rc_standard_error(term->influences, RC_BATCHES)
-                                                 : sqrt(term->variance);
+        add_error(&t->all, term);
+        if (term->shape.degree == 1) {
+            add_error(&t->linear, term);
+            t->linear_sum += term->capacity;
+        }
+        rc_surpluses_drop(&ledger->surpluses, term->entry, term->delay);
     }
-    double sampling = fmin(sampling_error(&all), ipc->total_error);
-    points->total_error =
-        errors ? sqrt(sampling * sampling + all.selection + pow(ipc->noise_error, 2) +
-                      pow(RC_LEAST_CAPACITY * points->total, 2))
-               : NAN;
+    for (size_t i = first; t->errors && i < points->length; i++) {
+        const rc_term *term = &ledger->terms[i - first];
+        double error = term->influences ? rc_standard_error(term->influences, RC_BATCHES)
+                                        : sqrt(term->variance);
+        points->errors[i] = hypot(error, RC_LEAST_CAPACITY);
+    }
     return RC_SUCCESS;
+}
+
+/* A curve runs as far as any target that was tried. */
+static size_t length_of(const rc_ipc *ipc, rc_curve curve) {
+    size_t length = curve == RC_CURVE_DEGREE ? ipc->ledger.options->degrees : 0;
+    for (const rc_entry *entry = ipc->pool.entries; entry < ipc->pool.entries + ipc->pool.count;
+         entry++)
+        length = rc_max(length, rc_point_of(curve, &entry->shape, entry->shape.delays - 1) + 1);
+    return length;
+}
+
+/* A point lacks the targets that are too weak to list. What they hold together is its bias, and is
+ * part of its error, up to what is `left` of the rank. A degree may hold all that the sum cannot
+ * exclude. The many delays cannot each do so, and count only what stands out from chance. */
+static double bias_of(rc_curve curve, rc_hidden hidden, double left) {
+    double doubt = curve == RC_CURVE_DELAY ? -hidden.variance : hidden.variance;
+    return fmin(sqrt(fmax(pow(fmax(hidden.sum, 0), 2) + doubt, 0)), left);
+}
+
+static rc_status fill_sums(tally *t, rc_curve curve) {
+    const rc_ipc *ipc = t->ipc;
+    const rc_ledger *ledger = &ipc->ledger;
+    rc_points *points = &t->result->curves[curve];
+    size_t length = length_of(ipc, curve);
+    error_sum *sums;
+    rc_hidden *hidden;
+    RC_TRY(rc_result_curve(t->result, curve, length, t->errors));
+    RC_TAKE(t->scratch, sums, t->errors ? length : 0, 1);
+    RC_TAKE(t->scratch, hidden, length, 1);
+    for (const rc_term *term = ledger->terms; term < ledger->terms + ledger->count; term++) {
+        size_t point = rc_point_of(curve, &term->shape, term->delay);
+        points->values[point] += term->capacity;
+        if (t->errors)
+            add_error(&sums[point], term);
+    }
+    rc_sum_hidden(&ledger->surpluses, &ipc->pool, curve, hidden);
+    double left =
+        fmax(t->result->figures[RC_FIGURE_RANK] - t->result->curves[RC_CURVE_TARGETS].total, 0);
+    for (size_t i = 0; t->errors && i < length; i++)
+        points->errors[i] = hypot(error_of(t, &sums[i]), bias_of(curve, hidden[i], left));
+    for (size_t i = ipc->linear ? 1 : 0; curve == RC_CURVE_DEGREE && i < length; i++) {
+        t->hidden.sum += hidden[i].sum;
+        t->hidden.variance += hidden[i].variance;
+    }
+    return RC_SUCCESS;
+}
+
+/* The most that repeated trials leave for the capacity. A share v of noise in one direction is
+ * known to about 2 v sqrt(1 - v) over the root of the repeated rows, and is overstated by the share
+ * of the rows that the whitening takes. */
+static double ceiling_of(const tally *t) {
+    const rc_ipc *ipc = t->ipc;
+    double rank = t->result->figures[RC_FIGURE_RANK], rows = t->result->figures[RC_FIGURE_ROWS];
+    if (!(ipc->noise > 0))
+        return rank;
+    double noise = fmin(ipc->noise, rank), repeated = rows - (double)ipc->ledger.rows;
+    double variance = 4 * noise * fmin(noise, 1) * fmax(1 - noise / rank, 0.5) / repeated;
+    double error = hypot(sqrt(variance), ipc->noise_error);
+    return fmin(rank - noise * (1 - rank / rows) + coverage * error, rank);
+}
+
+/* The listed terms give the lower end. What is not listed may be anything up to the ceiling, but
+ * in a window it has been summed. */
+static rc_total total_of(const tally *t) {
+    const rc_ipc *ipc = t->ipc;
+    rc_total total = {t->result->curves[RC_CURVE_TARGETS].total, NAN, NAN, NAN};
+    rc_total linear = ipc->linear ? *ipc->linear : (rc_total){0};
+    error_sum listed = ipc->linear ? rest_of(&t->all, &t->linear) : t->all;
+    total.value += ipc->linear ? linear.value - t->linear_sum : 0;
+    if (!t->errors)
+        return total;
+    double error = hypot(error_of(t, &listed), ipc->noise_error);
+    double bound = t->result->figures[RC_FIGURE_RANK];
+    total.error = hypot(error, linear.error);
+    total.low = fmin(total.value, bound) - hypot(coverage * error, linear.value - linear.low);
+    total.high = ceiling_of(t);
+    if (ipc->ending == RC_ENDING_WINDOW) {
+        double margin = coverage * sqrt(error * error + t->hidden.variance);
+        total.high = fmin(total.high, total.value + fmax(t->hidden.sum, 0) +
+                                          hypot(margin, linear.high - linear.value));
+    }
+    total.low = fmax(total.low, 0);
+    total.high = fmin(fmax(total.high, total.value), bound);
+    return total;
+}
+
+/* The linear memory stands for degree 1, whose targets have one factor. */
+static void credit_linear(const tally *t) {
+    const rc_total *linear = t->ipc->linear;
+    rc_points *degrees = &t->result->curves[RC_CURVE_DEGREE];
+    rc_points *variables = &t->result->curves[RC_CURVE_VARIABLES];
+    degrees->values[0] = linear->value;
+    variables->values[0] += linear->value - t->linear_sum;
+    if (t->errors) {
+        degrees->errors[0] = linear->error;
+        variables->errors[0] = hypot(variables->errors[0], linear->error);
+    }
 }
 
 static void describe_method(rc_capacity *result, const rc_ipc *ipc, rc_basis family) {
@@ -117,7 +220,7 @@ static double capacity_at_the_edge(const rc_ipc *ipc) {
          term++) {
         size_t last = options->degrees ? options->max_delays[term->shape.degree - 1] : ipc->reach;
         if (term->shape.degree == options->degrees ||
-            10 * point_of(RC_CURVE_DELAY, term) >= 9 * last)
+            10 * rc_point_of(RC_CURVE_DELAY, &term->shape, term->delay) >= 9 * last)
             edge += term->capacity;
     }
     return edge;
@@ -152,30 +255,79 @@ static void diagnose(rc_capacity *result, const rc_ipc *ipc) {
         result->figures[RC_FIGURE_CHANCE]);
 }
 
+/* The capacity at which a linear target passes its test, half of the time. */
+static double least_detectable(const rc_ipc *ipc, double rank, double rows) {
+    double chance = rc_level(ipc->ledger.options) / (double)ipc->pool.targets_by_degree[1];
+    double floor = rank / rows;
+    return rc_corrected(rc_mixture_excess((rc_mixture){rank, rank, rank}, chance) * floor, floor);
+}
+
+/* To find nothing says nothing if a target that is half computed would have been missed. */
+static rc_status check_chance(const rc_ipc *ipc, double rank) {
+    const double blind = 0.5, useful = 0.1;
+    double rows = (double)ipc->ledger.rows, enough = rows, fewer = rank;
+    if (ipc->ledger.count || ipc->linear || rank < 1 || least_detectable(ipc, rank, rows) < blind)
+        return RC_SUCCESS;
+    while (least_detectable(ipc, rank, enough) > useful)
+        enough = ceil(1.1 * enough);
+    while (fewer > 1 && least_detectable(ipc, fewer, rows) > useful)
+        fewer = floor(0.9 * fewer);
+    char or_fewer[48] = "";
+    if (least_detectable(ipc, fewer, rows) <= useful)
+        snprintf(or_fewer, sizeof or_fewer, ", or %.0f states,", fewer);
+    return RC_FAIL(RC_ERROR_DATA,
+                   "too few samples: on %.0f rows, chance gives %.0f independent states %.0f%% of "
+                   "any target, and none stands out from that; %.0f rows%s would show a capacity "
+                   "of %g",
+                   rows, rank, 100 * rank / rows, enough, or_fewer, useful);
+}
+
+static rc_status fill_curves(tally *t) {
+    rc_capacity *result = t->result;
+    double rank = result->figures[RC_FIGURE_RANK];
+    RC_TRY(list_terms(t));
+    double listed = result->curves[RC_CURVE_TARGETS].total;
+    if (t->errors && listed > 1.05 * rank + 5 * hypot(error_of(t, &t->all), t->ipc->noise_error))
+        return RC_FAIL(
+            RC_ERROR_DATA,
+            "the capacities add up to %.3g, but the rank is %g: the targets overlap, so the "
+            "input is not independent, or changes its law, or repeats itself",
+            listed, rank);
+    for (rc_curve curve = RC_CURVE_DEGREE; curve <= RC_CURVE_VARIABLES; curve++)
+        RC_TRY(fill_sums(t, curve));
+    rc_total total = total_of(t);
+    for (rc_curve curve = RC_CURVE_TARGETS; curve <= RC_CURVE_VARIABLES; curve++) {
+        result->curves[curve].total = total.value;
+        result->curves[curve].total_error = total.error;
+        result->curves[curve].low = total.low;
+        result->curves[curve].high = total.high;
+    }
+    if (t->ipc->linear)
+        credit_linear(t);
+    return RC_SUCCESS;
+}
+
 rc_status rc_fill_ipc(rc_capacity *result, const rc_ipc *ipc, rc_basis family) {
     const rc_ledger *ledger = &ipc->ledger;
-    bool errors = rc_corrects_bias(ledger->options);
-    result->kind = RC_KIND_IPC;
-    RC_TRY(list_terms(result, ipc, errors));
-    for (rc_curve curve = RC_CURVE_DEGREE; curve <= RC_CURVE_VARIABLES; curve++)
-        RC_TRY(fill_sums(result, ipc, curve, errors));
     double rank = result->figures[RC_FIGURE_RANK], least = NAN;
+    rc_arena scratch = {0};
+    tally t = {result, ipc, &scratch, rc_corrects_bias(ledger->options)};
+    result->kind = RC_KIND_IPC;
+    if (t.errors)
+        RC_TRY(check_chance(ipc, rank));
+    rc_status status = fill_curves(&t);
+    rc_arena_free(&scratch);
+    RC_TRY(status);
     for (size_t d = 1; d <= RC_MOST_DEGREE && ledger->options->estimator != RC_ESTIMATOR_RAW; d++)
         if (ipc->pool.targets_by_degree[d])
             least = fmin(least, fmax(ledger->limits[d], RC_LEAST_CAPACITY));
+    result->figures[RC_FIGURE_BOUND] = rank;
     result->figures[RC_FIGURE_TARGETS] = (double)ipc->pool.targets;
     result->figures[RC_FIGURE_FLOOR] = rank / ledger->rows;
     result->figures[RC_FIGURE_CHANCE] = least;
     result->figures[RC_FIGURE_NOISE] = ipc->noise / rank;
     result->figures[RC_FIGURE_UNEXPLAINED] =
         rank > 0 ? 1 - result->curves[RC_CURVE_TARGETS].total / rank : 0;
-    double total = result->curves[RC_CURVE_TARGETS].total;
-    if (errors && total > 1.05 * rank + 5 * result->curves[RC_CURVE_TARGETS].total_error)
-        return RC_FAIL(
-            RC_ERROR_DATA,
-            "the capacities add up to %.3g, but the rank is %g: the targets overlap, so the "
-            "input is not independent, or changes its law, or repeats itself",
-            total, rank);
     describe_method(result, ipc, family);
     diagnose(result, ipc);
     return RC_SUCCESS;

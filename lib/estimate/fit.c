@@ -3,9 +3,11 @@
  * it then takes from the residual is counted once, so the total cannot pass the rank. The residual
  * shrinks too, and with it the floor of every later test.
  *
- * By chance, target k also takes a share w = excess (1 - c) / (rows - k) of whatever is left, c
- * being its raw capacity. So the residual U in the sample, divided by the product of all the 1 - w
- * so far, estimates the true one, and a target's capacity is the fall in that ratio. */
+ * By chance the targets also take a share of whatever is left. Of n rows, the N states and the K
+ * targets share a = the sum of the raw capacities, b = N - a belongs to the states alone, c = K - a
+ * to the targets alone, and d = n - N - K + a to neither. Chance puts b c / d into a, as it does in
+ * a two-by-two table. So the true residual is b / (1 - c / (n - N)), and a target's capacity is the
+ * fall in that. One with heavy tails counts in c with the excess of its floor. */
 #include "estimate/fit.h"
 
 #include "base/parallel.h"
@@ -34,12 +36,15 @@ static rc_status make_room(rc_fit *fit, size_t wanted) {
     return RC_SUCCESS;
 }
 
-rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double unexplained,
+rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double *covariance,
                        rc_fit *fit) {
     const double affordable = 3e10; /* targets squared, times rows */
     size_t most = rc_max((size_t)sqrt(affordable / problem->row_count), 128 + 3 * problem->rank);
     *fit = (rc_fit){arena, problem, rc_min(rc_min(most, problem->row_count / 3), 4096),
-                    .unexplained = unexplained, .survival = 1};
+                    .covariance = covariance, .survival = 1};
+    for (size_t s = 0; s < problem->rank; s++)
+        fit->unexplained += covariance[s * problem->rank + s];
+    fit->freedom = problem->row_count - 1.0 - fit->unexplained;
     RC_TRY(make_room(fit, 1));
     fit->factor[0] = sqrt((double)problem->row_count);
     fit->count = 1;
@@ -111,8 +116,7 @@ static void correct_group(void *context, const rc_task *task) {
 
 /* Gives a term its capacity, from the raw capacity that the earlier terms have left it. */
 static void credit(rc_fit *fit, rc_term term, double raw) {
-    double rows_left = (double)(fit->problem->row_count - fit->count);
-    double chance = fmin(term.excess * fmax(1 - raw, 0) / rows_left, 0.5);
+    double chance = fmin(term.excess * fmax(1 - raw, 0) / (fit->freedom * fit->survival), 0.5);
     fit->survival *= 1 - chance;
     term.capacity = (raw - chance * fit->unexplained) / fit->survival;
     fit->unexplained = fmax(fit->unexplained - raw, 0);
@@ -141,7 +145,9 @@ static void extend(rc_fit *fit, size_t old, rc_buffer products, size_t *kept, do
         rc_term term = fit->terms[old + i];
         double left = given[rank + old + i] - rc_dot(column + old, column + old, earlier);
         double raw = left > 1e-6 * term.norm ? rc_dot(share, share, rank) / left : 0;
-        if (raw > fmax(term.threshold / 2, RC_LEAST_CAPACITY)) {
+        const double *weights = fit->problem->weights;
+        double score = weights && raw > 0 ? rc_weighted_squares(share, weights, rank) / left : raw;
+        if (raw > RC_LEAST_CAPACITY && score > term.score.threshold / 2) {
             column[fit->count] = sqrt(left);
             for (size_t s = 0; s < rank; s++)
                 share[s] /= sqrt(left);
@@ -195,6 +201,9 @@ static rc_status add(rc_arena *arena, rc_fit *fit, size_t count) {
     for (size_t i = 0; i < fit->count; i++)
         for (size_t s = 0; s < p->rank; s++)
             corrections[s * fit->count + i] = -shares[i * p->rank + s];
+    rc_multiply(rc_row_major_buffer(fit->covariance, p->rank, p->rank),
+                rc_transposed(rc_column_major(corrections, fit->count, p->rank)),
+                rc_row_major(shares, fit->count, p->rank));
     rc_solve_triangle(fit->factor, fit->count, fit->room, false, corrections, p->rank);
     j.corrections = rc_column_major(corrections, fit->count, p->rank);
     return rc_parallel(p->options, "fitting targets", workers, groups, correct_group, &j);

@@ -11,12 +11,14 @@ typedef struct rc_fit {
     rc_term *terms; /* in the order of fitting; the first is the constant */
     size_t count, room;
     double *factor;     /* room x room, column-major: the Cholesky factor of their products */
+    double *covariance; /* of the residual, rank x rank; borrowed */
+    double freedom;     /* the rows, less the constant and the states */
     double unexplained; /* the residual's variance in the sample */
     double survival;    /* the share of a true residual that chance has left in it */
 } rc_fit;
 
-/* The problem's residual must have zero mean, and variance `unexplained`. */
-rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double unexplained, rc_fit *fit);
+/* The problem's residual must have zero mean, and this `covariance`, which the fit keeps true. */
+rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double *covariance, rc_fit *fit);
 
 /* Fits the terms in order, but for those that the ones before them leave insignificant. Sets the
  * capacities of the fit's copies, and updates the problem's residual and leverages. */

@@ -5,35 +5,31 @@
 
 #include "base/random.h"
 #include "estimate/fit.h"
-#include "estimate/robust.h"
+#include "estimate/residual.h"
 #include "estimate/search.h"
-#include "regress/gram.h"
-#include "regress/regression.h"
+#include "regress/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MEASURED_ERRORS = 128,
+    MEASURED_ERRORS = 128, /* and two for each direction of the states */
     LONG_RECORDING = 30000
 };
-
-/* A scan is repeated once the residual has fallen to this share of what it saw. */
-static const double worth_rescanning = 0.7;
 
 /* A search tries harder while its shapes, times the rows and states, stay below this. */
 static const double spare_effort = 2e9;
 
 typedef struct {
     rc_arena *arena, round;
-    const rc_problem *problem;
+    rc_problem *problem;
     rc_ipc *ipc;
+    rc_spread spread;
     rc_fit fit;
     rc_search search;
     rc_term *measured; /* the strongest terms of the first round, with their influences */
     size_t measured_count;
-    double shares[RC_BATCHES]; /* in the variance before any fit */
 } job;
 
 rc_status rc_ipc_start(rc_arena *arena, const rc_polynomials *basis, size_t channels,
@@ -49,53 +45,6 @@ rc_status rc_ipc_start(rc_arena *arena, const rc_polynomials *basis, size_t chan
                     .noise = NAN};
     ipc->ledger = (rc_ledger){.arena = arena, .pool = &ipc->pool, .options = options};
     return rc_pool_add_window(&ipc->pool, options);
-}
-
-/* The corrected estimates treat the constant as the first target fitted, in either definition. */
-static rc_status prepare_residual(job *j) {
-    const rc_problem *p = j->problem;
-    bool centred = p->whitened;
-    double *mean;
-    RC_TAKE(&j->round, mean, p->rank, 1);
-    for (const rc_span *span = p->rows.spans; !centred && span < p->rows.spans + p->rows.count;
-         span++)
-        for (size_t t = span->first; t < span->end; t++)
-            for (size_t s = 0; s < p->rank; s++)
-                mean[s] += RC_AT(p->matrix, t, RC_COLUMN_STATES + s) / p->row_count;
-    bool uncentred = p->options->definition == RC_DEFINITION_UNCENTRED;
-    j->ipc->constant = uncentred ? fmin(rc_dot(mean, mean, p->rank) * p->row_count, 1) : 0;
-    bool subtract = !centred && (!uncentred || rc_corrects_bias(p->options));
-    for (const rc_span *span = p->rows.spans; span < p->rows.spans + p->rows.count; span++) {
-        for (size_t t = span->first; subtract && t < span->end; t++)
-            for (size_t s = 0; s < p->rank; s++)
-                RC_AT(p->matrix, t, RC_COLUMN_STATES + s) -= mean[s];
-        rc_weigh_rows(p, span->first, span->end - span->first);
-    }
-    return RC_SUCCESS;
-}
-
-/* The sums of the first three powers of the eigenvalues of the residual's covariance. */
-static rc_status measure_residual(job *j) {
-    const rc_problem *p = j->problem;
-    size_t rank = p->rank, count = rc_natural_groups(p->row_count, rank);
-    rc_pass pass = {{.source = rc_readable(rc_residual(p, 0, p->matrix.rows))},
-                    .group_count = count};
-    rc_rows *groups;
-    double *gram, *square;
-    RC_TRY(rc_group_rows(&j->round, p->rows, count, &groups));
-    RC_TAKE(&j->round, pass.grams, count * (rank + 1), rank + 1);
-    RC_TAKE(&j->round, gram, rank, rank);
-    RC_TAKE(&j->round, square, rank, rank);
-    pass.groups = groups;
-    RC_TRY(rc_run_pass(&pass, p->options));
-    rc_sum_grams(pass.grams, count, rank, gram, NULL);
-    rc_multiply(rc_row_major_buffer(square, rank, rank), rc_row_major(gram, rank, rank),
-                rc_row_major(gram, rank, rank));
-    rc_mixture *m = &j->ipc->ledger.residual;
-    *m = (rc_mixture){0, rc_dot(gram, gram, rank * rank), rc_dot(square, gram, rank * rank)};
-    for (size_t s = 0; s < rank; s++)
-        m->sum += gram[s * rank + s];
-    return RC_SUCCESS;
 }
 
 static rc_status raise_limit(void *context, const rc_shape *shape, size_t delay,
@@ -132,9 +81,8 @@ static rc_status scan_surrogates(job *j, const rc_shape **shapes, size_t count) 
     return RC_SUCCESS;
 }
 
-static bool is_due(const job *j, const rc_entry *entry) {
-    return entry->scanned < entry->shape.delays ||
-           j->ipc->ledger.residual.sum < worth_rescanning * entry->unexplained;
+static bool is_due(const rc_entry *entry, double coarseness) {
+    return entry->scanned < entry->shape.delays || rc_is_finer(coarseness, entry->coarseness);
 }
 
 /* Scans and judges the shapes that are due, in place of what their last scan found. */
@@ -143,19 +91,25 @@ static rc_status scan_due(job *j, size_t *count) {
     rc_ledger *ledger = &j->ipc->ledger;
     const rc_shape **shapes;
     size_t kept = 0;
+    double coarseness = rc_coarseness(&j->spread);
     RC_TAKE(&j->round, shapes, pool->count, 1);
     for (size_t i = 0; i < ledger->count; i++)
-        if (!is_due(j, &pool->entries[ledger->terms[i].entry]))
+        if (!is_due(&pool->entries[ledger->terms[i].entry], coarseness))
             ledger->terms[kept++] = ledger->terms[i];
     ledger->count = kept;
     *count = 0;
     for (rc_entry *entry = pool->entries; entry < pool->entries + pool->count; entry++)
-        if (is_due(j, entry)) {
+        if (is_due(entry, coarseness)) {
             shapes[(*count)++] = &entry->shape;
-            entry->scanned = entry->shape.delays, entry->unexplained = ledger->residual.sum;
+            entry->scanned = entry->shape.delays;
+            entry->coarseness = coarseness;
         }
-    if (!*count || (ledger->residual.sum < RC_LEAST_CAPACITY && rc_corrects_bias(ledger->options)))
+    if (!*count ||
+        (ledger->residual.sum < RC_LEAST_CAPACITY && rc_corrects_bias(ledger->options))) {
+        if (*count) /* the fit has taken all that the last scans saw */
+            ledger->surpluses = (rc_surpluses){0};
         return RC_SUCCESS;
+    }
     if (ledger->options->significance == RC_SIGNIFICANCE_SURROGATES &&
         ledger->options->estimator != RC_ESTIMATOR_RAW)
         RC_TRY(scan_surrogates(j, shapes, *count));
@@ -166,7 +120,8 @@ static rc_status scan_due(job *j, size_t *count) {
 
 static rc_status measure_errors(job *j) {
     rc_ledger *ledger = &j->ipc->ledger;
-    size_t count = j->measured_count = rc_min(ledger->count, MEASURED_ERRORS);
+    size_t count = j->measured_count =
+        rc_min(ledger->count, MEASURED_ERRORS + 2 * j->problem->rank);
     double *influences;
     RC_TAKE(j->arena, j->measured, count, 1);
     RC_TAKE(j->arena, influences, count, RC_BATCHES);
@@ -195,21 +150,25 @@ static rc_status fit_strongest(job *j, bool *changed) {
     for (size_t i = old; i < j->fit.count; i++)
         ledger->fitted[j->fit.terms[i].shape.degree]++;
     *changed = true;
-    return measure_residual(j);
+    RC_TRY(rc_spread_update(j->arena, &j->spread));
+    ledger->residual = j->spread.plain;
+    return RC_SUCCESS;
 }
 
-static double total_of(const rc_term *terms, size_t count) {
+static double total_of(const job *j, const rc_term *terms, size_t count) {
     double total = 0;
     for (size_t i = 0; i < count; i++)
-        total += terms[i].capacity;
+        total += j->ipc->linear && terms[i].shape.degree == 1 ? 0 : terms[i].capacity;
     return total;
 }
 
-/* Whether at most 0.5% of the variance, and a tenth of one state, is left. */
+/* Whether the variance is explained, with at most a tenth of one state left. */
 static bool is_accounted_for(const job *j, double variance) {
-    double found =
-        total_of(j->fit.terms, j->fit.count) + total_of(j->ipc->ledger.terms, j->ipc->ledger.count);
-    return variance - found < fmin(0.005 * variance, 0.1);
+    const rc_ipc *ipc = j->ipc;
+    double found = total_of(j, j->fit.terms, j->fit.count) +
+                   total_of(j, ipc->ledger.terms, ipc->ledger.count) +
+                   (ipc->linear ? ipc->linear->value : 0);
+    return variance - found < fmin(RC_EXPLAINED * variance, 0.1);
 }
 
 /* Adds shapes next to the accepted ones or, if there are none and the round was idle, wider. */
@@ -226,46 +185,76 @@ static rc_status search_further(job *j, bool idle) {
     return RC_SUCCESS;
 }
 
-/* Each batch's share in the residual's variance, beyond its share of the rows. */
-static rc_status share_residual(job *j, double shares[RC_BATCHES]) {
+/* With repeats, the share of the rank that is not noise has an error of its own, from the few
+ * distinct rows that its variance was measured on, and from rows that repeat unequally often. */
+static rc_status measure_noise_error(job *j) {
     const rc_problem *p = j->problem;
-    double mean = j->ipc->ledger.residual.sum / p->row_count;
+    double noise = j->ipc->noise, rank = (double)p->rank, shares[RC_BATCHES] = {0};
+    double mean = j->spread.plain.sum / p->row_count;
     rc_rows *batches;
     RC_TRY(rc_group_rows(&j->round, p->rows, RC_BATCHES, &batches));
-    for (size_t i = 0; i < RC_BATCHES; i++) {
-        shares[i] = 0;
+    for (size_t i = 0; i < RC_BATCHES; i++)
         for (rc_tile row = {0}; rc_next_tile(batches[i], 1, &row);)
             shares[i] += RC_AT(p->matrix, row.first, RC_COLUMN_LEVERAGE) - mean;
-    }
+    /* Averaging takes out at least none of the variance, and at most all of the noise. */
+    double lost = rank - j->spread.plain.sum;
+    double imbalance = fmax(fmax(-lost, lost - noise), 0);
+    j->ipc->noise_error = hypot(fmin(noise / rank, 1) * rc_batch_error(shares), imbalance);
     return RC_SUCCESS;
 }
 
-/* With repeats, the share of the rank that is not noise has an error of its own, from the few
- * distinct rows that its variance was measured on, and from rows that repeat unequally often. */
-static void measure_noise_error(const job *j) {
-    double noise = j->ipc->noise, rank = (double)j->problem->rank;
-    /* Averaging takes out at least none of the variance, and at most all of the noise. */
-    double lost = rank - j->ipc->ledger.residual.sum;
-    double imbalance = fmax(fmax(-lost, lost - noise), 0);
-    j->ipc->noise_error = hypot(fmin(noise / rank, 1) * rc_batch_error(j->shares), imbalance);
-}
-
-/* After a joint fit that leaves only the small share `left`, the total is the rank less the
- * residual, whose error is that of its variance, and of the whitening in its directions. The terms'
- * own errors, which largely cancel, would overstate it. */
-static rc_status measure_total_error(job *j, double left) {
+/* In the terms of fit.c, the total moves with a as (1 + b / d) (1 + c / d). */
+static rc_status measure_total_error(job *j) {
     const rc_ledger *ledger = &j->ipc->ledger;
-    double shares[RC_BATCHES];
-    RC_TRY(share_residual(j, shares));
-    for (size_t i = 0; i < RC_BATCHES; i++)
-        shares[i] -= left * j->shares[i];
-    double error = rc_batch_error(shares),
-           variance = (error * error + 4 * ledger->residual.squares / ledger->rows) /
-                      pow(j->fit.survival, 3);
+    double error, delays = 0, capacity = RC_LEAST_CAPACITY;
+    for (const rc_term *term = j->fit.terms; term < j->fit.terms + j->fit.count; term++) {
+        delays += fmax(term->capacity, 0) * term->delay;
+        capacity += fmax(term->capacity, 0);
+    }
+    RC_TRY(rc_fit_error(&j->round, &j->spread, delays / capacity, &error));
+    double spare = 1 - j->fit.unexplained / (double)(ledger->rows - j->fit.count);
+    double variance = pow(error * rc_error_gain(j->fit.survival * spare), 2);
     for (size_t i = 0; i < ledger->count; i++)
         variance += ledger->terms[i].variance;
     j->ipc->total_error = sqrt(variance);
     return RC_SUCCESS;
+}
+
+/* A term can stand out in some directions while chance in another leaves it less than its floor.
+ * Dropping it would bias the sum, so each degree's capacities move to the nearest ones that have
+ * the same sum and are not negative: all fall by one amount, and stop at 0. */
+static void share_deficits(rc_ledger *ledger) {
+    for (bool negative = true; negative;) {
+        double deficits[RC_MOST_DEGREE + 1] = {0}, bearers[RC_MOST_DEGREE + 1] = {0};
+        size_t kept = 0;
+        for (size_t i = 0; i < ledger->count; i++) {
+            const rc_term *term = &ledger->terms[i];
+            deficits[term->shape.degree] -= fmin(term->capacity, 0);
+            bearers[term->shape.degree] += term->capacity > 0;
+            if (term->capacity > 0)
+                ledger->terms[kept++] = *term;
+        }
+        negative = kept < ledger->count;
+        ledger->count = kept;
+        for (rc_term *term = ledger->terms; term < ledger->terms + kept; term++)
+            term->capacity -= deficits[term->shape.degree] / bearers[term->shape.degree];
+    }
+}
+
+/* States that show nothing of an input with too few events have not been measured. */
+static rc_status check_events(const job *j) {
+    enum {
+        ENOUGH_EVENTS = 40 /* twice what a noiseless readout needs */
+    };
+    double most = 0;
+    for (size_t c = 0; c < j->problem->channels; c++)
+        most = fmax(most, rc_count_events(j->problem, c));
+    if (most >= fmin(ENOUGH_EVENTS, j->problem->row_count / 8.0))
+        return RC_SUCCESS;
+    return RC_FAIL(RC_ERROR_DATA,
+                   "too few events: the input varies in only about %.0f rows, so no capacity can "
+                   "be told from chance; a recording %.0f times longer would do",
+                   fmax(most, 1), ceil(2 * ENOUGH_EVENTS / fmax(most, 1)));
 }
 
 static rc_status gather_terms(job *j) {
@@ -278,25 +267,24 @@ static rc_status gather_terms(job *j) {
         rc_term *term = bsearch(&j->measured[i], ledger->terms, ledger->count, sizeof(rc_term),
                                 rc_in_pool_order);
         if (term)
-            term->influences = j->measured[i].influences, term->variance = 0;
+            term->influences = j->measured[i].influences;
     }
+    if (rc_corrects_bias(ledger->options))
+        share_deficits(ledger);
     return RC_SUCCESS;
 }
 
 static rc_status run(job *j, bool tails) {
     rc_ipc *ipc = j->ipc;
     const rc_options *options = j->problem->options;
-    double rank = (double)j->problem->rank;
     bool searching = !options->degrees, corrected = rc_corrects_bias(options);
     bool automatic = corrected && options->significance == RC_SIGNIFICANCE_AUTOMATIC;
     ipc->joint = automatic ? searching || tails || j->problem->row_count < LONG_RECORDING
                            : corrected && options->significance == RC_SIGNIFICANCE_JOINT;
-    ipc->ledger.residual = (rc_mixture){rank, rank, rank};
-    RC_TRY(prepare_residual(j));
-    if (!j->problem->whitened && corrected)
-        RC_TRY(measure_residual(j));
-    double variance = ipc->ledger.residual.sum;
-    RC_TRY(rc_fit_start(j->arena, j->problem, variance, &j->fit));
+    RC_TRY(rc_spread_start(j->arena, j->problem, &j->spread, &ipc->constant));
+    ipc->ledger.residual = j->spread.plain;
+    double variance = j->spread.plain.sum;
+    RC_TRY(rc_fit_start(j->arena, j->problem, j->spread.covariance, &j->fit));
     if (searching)
         RC_TRY(rc_search_widen(&j->search));
     for (bool busy = true; busy; rc_arena_free(&j->round)) {
@@ -305,10 +293,10 @@ static rc_status run(job *j, bool tails) {
         if (corrected && !j->measured) {
             RC_TRY(measure_errors(j));
             ipc->joint |= automatic && is_accounted_for(j, variance);
-            if (ipc->joint || ipc->noise >= 0)
-                RC_TRY(share_residual(j, j->shares));
+            if (ipc->joint)
+                RC_TRY(rc_spread_keep_sample(j->arena, &j->spread));
             if (ipc->noise >= 0)
-                measure_noise_error(j);
+                RC_TRY(measure_noise_error(j));
         }
         busy = false;
         if (ipc->joint)
@@ -321,17 +309,24 @@ static rc_status run(job *j, bool tails) {
         ipc->ending = is_accounted_for(j, variance) ? RC_ENDING_ACCOUNTED
                       : j->search.over_budget       ? RC_ENDING_BUDGET
                                                     : RC_ENDING_EXHAUSTED;
-    if (ipc->joint && ipc->ledger.residual.sum < 0.15 * variance)
-        RC_TRY(measure_total_error(j, ipc->ledger.residual.sum / variance));
-    return gather_terms(j);
+    if (ipc->joint)
+        RC_TRY(measure_total_error(j));
+    RC_TRY(gather_terms(j));
+    bool blank = corrected && j->problem->rank && !ipc->ledger.count && !ipc->linear;
+    return blank ? check_events(j) : RC_SUCCESS;
 }
 
 rc_status rc_ipc_run(rc_arena *arena, const rc_problem *problem, bool tails, rc_ipc *ipc) {
-    job j = {arena, .problem = problem, .ipc = ipc,
+    rc_problem own = *problem;
+    job j = {arena, .problem = &own, .ipc = ipc,
              .search = {&ipc->pool, ipc->reach, problem->options->budget,
                         spare_effort / ((double)problem->row_count * (problem->rank + 16))}};
-    ipc->ledger.round = &j.round, ipc->ledger.rows = problem->row_count;
+    ipc->ledger.round = &j.round;
+    ipc->ledger.spread = &j.spread;
+    ipc->ledger.rows = problem->row_count;
     rc_status status = run(&j, tails);
+    ipc->ledger.round = NULL;
+    ipc->ledger.spread = NULL;
     rc_arena_free(&j.round);
     return status;
 }

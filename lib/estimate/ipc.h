@@ -11,6 +11,11 @@ typedef enum rc_ending {
     RC_ENDING_BUDGET
 } rc_ending;
 
+/* An estimated total with its standard error and its 95% interval. */
+typedef struct rc_total {
+    double value, error, low, high;
+} rc_total;
+
 typedef struct rc_ipc {
     rc_pool pool;
     rc_ledger ledger; /* ends with every accepted term, in pool order */
@@ -20,14 +25,17 @@ typedef struct rc_ipc {
     double total_error;        /* as a joint fit's residual gives it, or infinity */
     bool joint;                /* whether targets were fitted */
     rc_ending ending;
+
+    /* Borrowed, or NULL: the linear memory over all lags. It replaces the sum of degree 1. */
+    const rc_total *linear;
 } rc_ipc;
 
 /* Starts an estimate, with the options' window in its pool if they have one. */
 rc_status rc_ipc_start(rc_arena *arena, const rc_polynomials *basis, size_t channels,
                        const rc_options *options, rc_ipc *ipc);
 
-/* Estimates the capacities of the problem's residual, which it spoils. `tails` says that some input
- * channel has heavy tails. */
+/* Estimates the capacities of the problem's residual, which it spoils, and rotates. `tails` says
+ * that some input channel has heavy tails. */
 rc_status rc_ipc_run(rc_arena *arena, const rc_problem *problem, bool tails, rc_ipc *ipc);
 
 #endif

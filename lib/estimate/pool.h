@@ -9,7 +9,7 @@
 typedef struct rc_entry {
     rc_shape shape;      /* first, so that a pointer to it leads back to the entry */
     uint32_t scanned;    /* how many delays its last scan covered */
-    double unexplained;  /* the variance of the residual at that scan */
+    double coarseness;   /* of the residual at that scan */
     uint8_t widening;    /* the search's: which widening added it, from 1, or 0 */
     uint8_t generations; /* the search's: 1 once its neighbours are in, 2 with its children */
 } rc_entry;

@@ -1,6 +1,7 @@
-/* Both statistics come from a target y and the output p = E E^T y of its readout.
+/* Both statistics come from a target y and the output p = E W E^T y of its readout, where E
+ * is the residual and W holds the problem's weights.
  *
- * The products y p sum to |E^T y|^2. Where a few rows carry that sum, as with heavy tails, its
+ * The products y p sum to the score. Where a few rows carry that sum, as with heavy tails, its
  * variance is large in just the direction that was found, which no floor averaged over directions
  * shows. So the variance is summed from the rows, each with the residual that a fit to the other
  * rows leaves it (MacKinnon and White 1985, HC3): one row cannot vouch for itself. Two or three
@@ -21,8 +22,8 @@
 
 enum {
     BLOCK = 64,
-    ROWS_IN_A_BATCH = 512,
-    LEAST_WITNESSES = 20
+    LEAST_WITNESSES = 20,
+    MOST_WEIGHT = 8 /* of a row, in typical rows, for a target that is mostly explained */
 };
 
 enum {
@@ -35,9 +36,9 @@ typedef void (*statistic)(const rc_term *term, const double *y, const double *p,
 
 static void add_robust(const rc_term *term, const double *y, const double *p, size_t rows,
                        double all_rows, double sums[SUMS]) {
-    double mean = term->mean, raw = term->raw,
-           norm = term->norm * (1 + 1e-5); /* for its rounding */
-    double witnesses = raw > 0.5 ? fmax(all_rows / 8, LEAST_WITNESSES) : LEAST_WITNESSES;
+    double mean = term->mean, raw = term->score.value;
+    double norm = term->norm * (1 + 1e-5); /* for its rounding */
+    double witnesses = fmax(term->raw > 0.5 ? all_rows / MOST_WEIGHT : 0, LEAST_WITNESSES);
     double most = raw * norm / witnesses, left_out[RC_TILE_ROWS], clipped[RC_TILE_ROWS];
     left_out[0] = clipped[0] = 0; /* or gcc, on Arm, warns of a tile without rows */
     for (size_t t = 0; t < rows; t++) {
@@ -92,44 +93,75 @@ static void do_item(void *context, const rc_task *task) {
     }
 }
 
-/* Sums a statistic over the first `most_rows` rows of each of the job's groups. */
-static rc_status run(rc_arena *arena, job *j, size_t most_rows) {
+static size_t rows_in(const job *j) {
+    size_t rows = 0;
+    for (size_t g = 0; g < j->group_count; g++)
+        rows += rc_rows_total(j->groups[g]);
+    return rows;
+}
+
+/* Sums a statistic over each of the job's groups. */
+static rc_status run(rc_arena *arena, job *j) {
     const rc_problem *p = j->problem;
     size_t items = rc_pieces(j->count, BLOCK) * j->group_count;
-    double rows = fmin((double)p->row_count, (double)most_rows * j->group_count);
-    size_t workers = rc_workers(p->options, items, rows * j->count * (p->rank + 32));
-    RC_TRY(rc_group_rows(arena, p->rows, j->group_count, &j->groups));
-    for (size_t g = 0; g < j->group_count; g++)
-        RC_TRY(rc_slice_rows(arena, j->groups[g], 0, most_rows, &j->groups[g]));
+    size_t workers = rc_workers(p->options, items, (double)rows_in(j) * j->count * (p->rank + 32));
     RC_TRY(rc_tiles_take(arena, p, j->terms, j->count, workers, &j->tiles));
     RC_TAKE(arena, j->sums, j->count, j->group_count * SUMS);
     RC_TAKE(arena, j->work, workers * 2 * BLOCK, RC_TILE_STRIDE);
     RC_TAKE(arena, j->coordinates, j->count, p->rank);
     for (size_t i = 0; i < j->count; i++)
-        memcpy(j->coordinates + i * p->rank, j->terms[i].coordinates, p->rank * sizeof(double));
+        for (size_t s = 0; s < p->rank; s++)
+            j->coordinates[i * p->rank + s] =
+                j->terms[i].coordinates[s] * (p->weights ? p->weights[s] : 1);
     return rc_parallel(p->options, "examining targets", workers, items, do_item, j);
 }
 
-rc_status rc_robust_scores(const rc_problem *problem, const rc_term *terms, size_t count,
-                           double *scores) {
+rc_status rc_examine_terms(const rc_problem *problem, const rc_term *terms, size_t count,
+                           rc_evidence *evidence) {
     rc_arena arena = {0};
     job j = {problem, terms, count, add_robust, .group_count = 8};
-    rc_status status = run(&arena, &j, problem->row_count);
+    rc_status status = rc_group_rows(&arena, problem->rows, j.group_count, &j.groups);
+    if (status == RC_SUCCESS)
+        status = run(&arena, &j);
     for (size_t i = 0; i < count && status == RC_SUCCESS; i++) {
         double sums[SUMS] = {1e-300, 1e-300, 0};
         for (size_t k = 0; k < j.group_count * SUMS; k++)
             sums[k % SUMS] += j.sums[i * j.group_count * SUMS + k];
-        scores[i] =
-            fmin(pow(terms[i].raw * terms[i].norm, 2) / sums[0], sums[2] * fabs(sums[2]) / sums[1]);
+        evidence[i].left_out = pow(terms[i].score.value * terms[i].norm, 2) / sums[0];
+        evidence[i].clipped = sums[2] * fabs(sums[2]) / sums[1];
     }
     rc_arena_free(&arena);
     return status;
 }
 
+double rc_count_events(const rc_problem *problem, size_t channel) {
+    const rc_polynomials *p = &problem->basis[channel];
+    double sum = 0, squares = 1e-300;
+    for (rc_tile row = {0}; rc_next_tile(problem->rows, 1, &row);) {
+        double y = ((p->series[row.first] - p->center) / p->scale - p->a[0]) / p->b[1];
+        double product = fmin(y * y, MOST_WEIGHT);
+        sum += product;
+        squares += product * product;
+    }
+    return sum * sum / squares;
+}
+
+rc_status rc_sample_batches(rc_arena *arena, const rc_problem *problem, rc_rows **batches) {
+    enum {
+        LEAST_ROWS = 512,
+        VALUES = 1 << 15 /* in a batch: few states can afford more rows */
+    };
+    size_t rows = rc_max(LEAST_ROWS, VALUES / (problem->rank + 1));
+    RC_TRY(rc_group_rows(arena, problem->rows, RC_BATCHES, batches));
+    for (size_t g = 0; g < RC_BATCHES; g++)
+        RC_TRY(rc_slice_rows(arena, (*batches)[g], 0, rows, &(*batches)[g]));
+    return RC_SUCCESS;
+}
+
 /* Overlapping batch means (Meketon and Schmeiser 1984), taken round a circle. */
 double rc_batch_error(const double shares[RC_BATCHES]) {
     enum {
-        RUN = 4
+        RUN = RC_RUN_OF_BATCHES
     };
     double mean = rc_sum(shares, RC_BATCHES) / RC_BATCHES, squares = 0;
     for (size_t first = 0; first < RC_BATCHES; first++) {
@@ -145,10 +177,15 @@ rc_status rc_influences(const rc_problem *problem, const rc_term *terms, size_t 
                         double *influences) {
     rc_arena arena = {0};
     job j = {problem, terms, count, add_influence, .group_count = RC_BATCHES};
-    rc_status status = run(&arena, &j, ROWS_IN_A_BATCH);
-    double unseen = fmax((double)problem->row_count / (RC_BATCHES * ROWS_IN_A_BATCH), 1);
-    for (size_t i = 0; i < count * RC_BATCHES && status == RC_SUCCESS; i++)
-        influences[i] = j.sums[i * SUMS] * sqrt(unseen) / terms[i / RC_BATCHES].norm;
+    rc_status status = rc_sample_batches(&arena, problem, &j.groups);
+    if (status == RC_SUCCESS)
+        status = run(&arena, &j);
+    double unseen = status == RC_SUCCESS ? (double)problem->row_count / rows_in(&j) : 0;
+    for (size_t i = 0; i < count * RC_BATCHES && status == RC_SUCCESS; i++) {
+        const rc_term *term = &terms[i / RC_BATCHES];
+        influences[i] =
+            j.sums[i * SUMS] * sqrt(unseen) / term->norm * rc_error_gain(1 - term->floor);
+    }
     rc_arena_free(&arena);
     return status;
 }

@@ -23,6 +23,10 @@ void rc_weigh_rows(const rc_problem *problem, size_t first, size_t count) {
         row[RC_COLUMN_ONE] = 1;
         row[RC_COLUMN_LEVERAGE] =
             rc_dot(row + RC_COLUMN_STATES, row + RC_COLUMN_STATES, problem->rank);
+        row[RC_COLUMN_WEIGHTED_LEVERAGE] =
+            problem->weights
+                ? rc_weighted_squares(row + RC_COLUMN_STATES, problem->weights, problem->rank)
+                : row[RC_COLUMN_LEVERAGE];
     }
 }
 
@@ -134,18 +138,26 @@ static rc_status correlate_batch(rc_arena *arena, job *j, const rc_shape *const 
 static rc_status visit_group(const job *j, const rc_shape *const *shapes, size_t count,
                              const double *sums, rc_visit visit, void *context) {
     size_t lanes = j->kernels->lanes, rank = j->problem->rank, columns = RC_COLUMN_STATES + rank;
-    for (size_t delay = 0; delay < shapes[0]->delays; delay++, sums += (columns + 2) * lanes) {
+    size_t per_delay = (columns + RC_COLUMN_STATES) * lanes;
+    for (size_t delay = 0; delay < shapes[0]->delays; delay++, sums += per_delay) {
         const double *states = sums + RC_COLUMN_STATES * lanes, *squared = sums + columns * lanes;
-        double energies[MOST_LANES] = {0};
-        for (size_t i = 0; i < rank; i++)
-            for (size_t lane = 0; lane < lanes; lane++)
-                energies[lane] += states[i * lanes + lane] * states[i * lanes + lane];
+        double energies[MOST_LANES] = {0}, scores[MOST_LANES] = {0};
+        for (size_t i = 0; i < rank; i++) {
+            double weight = j->problem->weights ? j->problem->weights[i] : 1;
+            for (size_t lane = 0; lane < lanes; lane++) {
+                double square = states[i * lanes + lane] * states[i * lanes + lane];
+                energies[lane] += square;
+                scores[lane] += weight * square;
+            }
+        }
         for (size_t lane = 0; lane < count && delay < shapes[lane]->delays; lane++) {
             rc_sums target = {sums[RC_COLUMN_ONE * lanes + lane],
                               squared[RC_COLUMN_ONE * lanes + lane],
                               squared[RC_COLUMN_LEVERAGE * lanes + lane],
                               energies[lane],
-                              {states + lane, rank, 1, (ptrdiff_t)lanes, 1}};
+                              {states + lane, rank, 1, (ptrdiff_t)lanes, 1},
+                              scores[lane],
+                              squared[RC_COLUMN_WEIGHTED_LEVERAGE * lanes + lane]};
             RC_TRY(visit(context, shapes[lane], delay, &target));
         }
     }
@@ -161,7 +173,8 @@ static int by_falling_delays(const void *a, const void *b) {
 
 static rc_status scan(rc_arena *arena, job *j, const rc_shape **shapes, size_t count,
                       rc_visit visit, void *context) {
-    size_t lanes = j->kernels->lanes, per_delay = (j->problem->matrix.columns + 2) * lanes;
+    size_t lanes = j->kernels->lanes,
+           per_delay = (j->problem->matrix.columns + RC_COLUMN_STATES) * lanes;
     for (size_t first = 0, end = 0; first < count; first = end) {
         size_t size = 0;
         for (; end < count && size < BATCH_SUMS; end = rc_min(end + lanes, count))

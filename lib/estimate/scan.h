@@ -13,11 +13,12 @@ typedef struct rc_problem {
     rc_rows rows;
     size_t row_count, rank;
 
-    /* Ones, leverages, then the residual: the whitened states, less whatever has been fitted. A
-     * row's leverage is the squared norm of its residual. */
+    /* Ones, two leverages, then the residual: the whitened states, less whatever has been fitted. A
+     * row's leverages are the squared norm of its residual, plain and under the weights. */
     rc_buffer matrix;
     const rc_options *options;
-    bool whitened; /* the residual starts with zero mean and orthonormal columns */
+    bool whitened;   /* the residual starts with zero mean and orthonormal columns */
+    double *weights; /* of the residual's columns in a test, or NULL for ones */
 } rc_problem;
 
 static inline rc_buffer rc_residual(const rc_problem *problem, size_t first, size_t count) {
@@ -33,6 +34,8 @@ typedef struct rc_sums {
     double weighted;        /* of y^2 times the leverage */
     double energy;          /* the squared norm of the coordinates */
     rc_array coordinates;   /* a column of the products with the residual, borrowed for one visit */
+    double score,
+        score_floor; /* `energy` and `weighted` under the problem's weights, if it has any */
 } rc_sums;
 
 typedef rc_status (*rc_visit)(void *context, const rc_shape *shape, size_t delay,

@@ -94,7 +94,8 @@ rc_status rc_search_follow(rc_search *search, const rc_term *terms, size_t count
     for (size_t k = 0; k < count; k++) {
         const rc_term *term = &terms[k];
         rc_entry *entry = &pool->entries[term->entry];
-        uint8_t had = entry->generations, wanted = term->raw > STRONG * term->threshold ? 2 : 1;
+        uint8_t had = entry->generations,
+                wanted = term->score.value > STRONG * term->score.threshold ? 2 : 1;
         size_t reach = reach_of(search, term->shape.degree);
         if (4 * (term->delay + 1) > 3 * entry->shape.delays && affords(search, (double)reach))
             rc_pool_extend(pool, entry, reach);

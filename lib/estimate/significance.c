@@ -3,14 +3,14 @@
  * a chi-squared mixture with the residual's eigenvalues as weights. Each degree gets its own level
  * by the rule of Benjamini and Hochberg (1995), which bounds the expected share of false targets
  * among those accepted, and accepts none at all, but for that level, from states that compute
- * nothing.
+ * nothing. After a fit, the test is on a score: the same sums, under the problem's weights.
  *
  * Where the target weights the rows unevenly, the mixture has other weights. The worst case is
  * that all of its variance lies in one direction. A target that beats even that is sure; the rest
  * are doubtful, and robust.c decides. */
 #include "estimate/significance.h"
 
-#include "estimate/robust.h"
+#include "estimate/residual.h"
 #include "regress/regression.h"
 
 #include <math.h>
@@ -35,10 +35,23 @@ double rc_raw_capacity(const rc_options *options, size_t rows, const rc_sums *su
     return norm > 1e-5 * sums->squares && norm > 1e-7 * rows ? fmin(sums->energy / norm, 1) : 0;
 }
 
+/* The eigenvalues that set the chance of a score. */
+static rc_mixture mixture_of(const rc_ledger *ledger) {
+    return ledger->spread ? ledger->spread->weighted : ledger->residual;
+}
+
+static const double *weights_of(const rc_ledger *ledger) {
+    return ledger->spread ? ledger->spread->problem->weights : NULL;
+}
+
 void rc_ledger_open(rc_ledger *ledger) {
-    double level = rc_level(ledger->options), rank = ledger->residual.sum;
+    double level = rc_level(ledger->options), rank = ledger->residual.sum, left = 1;
     ledger->judged = ledger->count;
-    ledger->loosest = rc_mixture_excess(ledger->residual, level);
+    ledger->loosest = rc_mixture_excess(mixture_of(ledger), level);
+    /* Each fitted target took 1 / rows of any other, and as much of the residual. */
+    for (size_t d = 0; d <= RC_MOST_DEGREE; d++)
+        left -= (double)ledger->fitted[d] / ledger->rows;
+    ledger->gain = 1 / (left * left);
     if (ledger->options->significance == RC_SIGNIFICANCE_CHI_SQUARED)
         for (size_t d = 0; d <= RC_MOST_DEGREE; d++)
             ledger->limits[d] = 2 * rc_chi_squared_quantile(fmax(rank, 1), level) / ledger->rows;
@@ -47,9 +60,40 @@ void rc_ledger_open(rc_ledger *ledger) {
 /* A heavy-tailed target that the states do compute raises its own floor to near its capacity, so it
  * is judged by an unrelated target's floor until it has been examined. */
 static bool stands_out(const rc_term *term, double multiple) {
-    double unrelated = term->floor / term->excess;
-    bool heavy = term->excess > 3 && term->raw > term->floor / 2;
-    return term->raw > fmax(multiple * (heavy ? unrelated : term->floor), RC_LEAST_CAPACITY);
+    double floor = term->score.floor, unrelated = floor / term->score.excess;
+    bool heavy = term->score.excess > 3 && term->score.value > floor / 2;
+    return term->raw > RC_LEAST_CAPACITY &&
+           term->score.value > multiple * (heavy ? unrelated : floor);
+}
+
+/* A target with far less variance than its law gives it lacks the rare events that define it. What
+ * the sample holds of it only stands in for simpler targets: a product of rare spikes that never
+ * coincide is a sum of those spikes. Only one that the states compute nearly whole is let off. */
+static bool is_sampled(const rc_term *term, size_t rows) {
+    double least = term->raw < 0.9 ? 0.2 : term->shape.count > 1 ? 0.05 : 0;
+    return term->norm > least * rows;
+}
+
+static void set_floors(const rc_ledger *ledger, const rc_sums *sums, rc_term *term) {
+    double unrelated = ledger->residual.sum / ledger->rows;
+    term->floor = term->score.floor = fmax(sums->weighted / sums->squares, unrelated);
+    term->excess = term->score.excess = term->floor / unrelated;
+    if (!weights_of(ledger) || !(term->raw > 0))
+        return;
+    unrelated = mixture_of(ledger).sum / ledger->rows;
+    term->score.value = term->raw * sums->score / sums->energy;
+    term->score.floor = fmax(sums->score_floor / sums->squares, unrelated);
+    term->score.excess = term->score.floor / unrelated;
+}
+
+static rc_status note_surplus(rc_ledger *ledger, const rc_sums *sums, const rc_term *term) {
+    float *values;
+    double rows = (double)ledger->rows, floor = sums->weighted / sums->squares * rows / (rows - 1);
+    double surplus = ledger->gain * (term->raw - floor) / (1 - ledger->residual.sum / rows);
+    RC_TRY(rc_surpluses_of(ledger->arena, &ledger->surpluses, term->entry, term->shape.delays,
+                           &values));
+    values[term->delay] = term->raw > 0 && is_sampled(term, ledger->rows) ? (float)surplus : 0;
+    return RC_SUCCESS;
 }
 
 rc_status rc_ledger_consider(void *context, const rc_shape *shape, size_t delay,
@@ -59,22 +103,18 @@ rc_status rc_ledger_consider(void *context, const rc_shape *shape, size_t delay,
     rc_term term = {*shape, (uint32_t)((const rc_entry *)shape - ledger->pool->entries),
                     (uint32_t)delay, mean_of(options, ledger->rows, sums)};
     term.norm = sums->squares - sums->values * term.mean;
-    term.raw = term.capacity = rc_raw_capacity(options, ledger->rows, sums);
+    term.raw = term.capacity = term.score.value = rc_raw_capacity(options, ledger->rows, sums);
     if (rc_corrects_bias(options)) {
-        double unrelated = ledger->residual.sum / ledger->rows;
-        term.floor = fmax(sums->weighted / sums->squares, unrelated);
-        term.excess = term.floor / unrelated;
-        /* A target with far less variance than its law gives it lacks the rare events that define
-         * it. What the sample holds of it only stands in for simpler targets. */
-        bool sampled = term.norm > 0.2 * ledger->rows || term.raw > 0.9;
-        if (!sampled || !stands_out(&term, ledger->loosest))
+        RC_TRY(note_surplus(ledger, sums, &term));
+        set_floors(ledger, sums, &term);
+        if (!is_sampled(&term, ledger->rows) || !stands_out(&term, ledger->loosest))
             return RC_SUCCESS;
         RC_TAKE(ledger->round, term.coordinates, sums->coordinates.rows, 1);
         for (size_t i = 0; i < sums->coordinates.rows; i++)
             term.coordinates[i] = RC_AT(sums->coordinates, i, 0);
     } else if (options->estimator != RC_ESTIMATOR_RAW) {
-        term.threshold = ledger->limits[shape->degree];
-        if (!(term.raw > term.threshold))
+        term.score.threshold = ledger->limits[shape->degree];
+        if (!(term.raw > term.score.threshold))
             return RC_SUCCESS;
     }
     RC_GROW(ledger->arena, ledger->terms, ledger->room, ledger->count + 1);
@@ -90,49 +130,72 @@ static double chance_for(const rc_ledger *ledger, size_t degree) {
     do {
         before = accepted;
         chance = rc_level(ledger->options) * fmin((accepted + 1.0) / tested, 1);
-        double multiple = rc_mixture_excess(ledger->residual, chance);
+        double multiple = rc_mixture_excess(mixture_of(ledger), chance);
         accepted = ledger->fitted[degree];
         for (size_t i = 0; i < ledger->count; i++) {
             const rc_term *term = &ledger->terms[i];
-            accepted +=
-                term->shape.degree == degree &&
-                (i < ledger->judged || (term->excess < 3 && term->raw > multiple * term->floor));
+            accepted += term->shape.degree == degree &&
+                        (i < ledger->judged || (term->score.excess < 3 &&
+                                                term->score.value > multiple * term->score.floor));
         }
     } while (accepted > before + before / 16);
     return chance;
 }
 
+/* The residual's variance in the direction of a term's coordinates. */
+static double variance_along(const rc_ledger *ledger, const rc_term *term) {
+    if (!weights_of(ledger))
+        return ledger->residual.squares / ledger->residual.sum;
+    size_t rank = ledger->spread->problem->rank;
+    double sum = 0;
+    for (size_t s = 0; s < rank; s++)
+        sum += pow(term->coordinates[s], 2) * fmax(ledger->spread->covariance[s * rank + s], 0);
+    return sum / rc_dot(term->coordinates, term->coordinates, rank);
+}
+
+/* A raw capacity is |c + n|^2 for a signal c and a noise n of covariance E / rows, so its variance
+ * is 4 c^T E c / rows + 2 tr(E^2) / rows^2. An R^2 has (1 - R^2)^2 times that. */
 static void accept(rc_ledger *ledger, rc_term term, double multiple) {
-    double left = 1;
-    for (size_t d = 0; d <= RC_MOST_DEGREE; d++)
-        left -= (double)ledger->fitted[d] / ledger->rows;
-    term.excess *= fmin(term.raw / multiple / term.floor, 1);
-    term.floor = fmin(term.floor, term.raw / multiple);
-    term.threshold = multiple * term.floor;
-    /* Each fitted target took 1 / rows of this one, and as much of the residual. */
-    term.capacity = rc_corrected(term.raw, term.floor) / (left * left);
-    double missed = fmax(1 - term.capacity, 0), noise = term.floor * missed * missed;
+    double own = fmin(term.score.value / multiple / term.score.floor, 1); /* the rest is signal */
+    term.excess = fmax(term.excess * own, 1);
+    term.floor = term.excess * ledger->residual.sum / ledger->rows;
+    term.score.floor *= own;
+    term.score.threshold = multiple * term.score.floor;
+    term.capacity = ledger->gain * rc_corrected(term.raw, term.floor);
+    double noise = term.excess / ledger->rows, signal = fmax(term.capacity, 0);
     term.variance =
-        (4 * term.capacity + 2 * term.floor) * noise / rc_mixture_freedom(ledger->residual);
-    term.omission =
-        term.variance > 0 ? erfc((term.raw - term.threshold) / sqrt(2 * term.variance)) / 2 : 0;
+        ledger->gain * pow(fmax(1 - signal, 0), 2) * noise *
+        (4 * signal * variance_along(ledger, &term) + 2 * noise * ledger->residual.squares);
+    double scatter = (4 * term.score.value - 2 * term.score.floor) * term.score.floor *
+                     pow(fmax(1 - signal, 0), 2) / rc_mixture_freedom(mixture_of(ledger));
+    double margin = term.score.value - term.score.threshold;
+    term.omission = scatter > 0 ? erfc(margin / sqrt(2 * scatter)) / 2 : 0;
     ledger->terms[ledger->judged++] = term;
 }
 
-/* Examines the simplest of the doubtful terms: as many as cost about what their scan did. */
-static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const double *multiples,
+/* What a degree's scores must exceed, in floors: as they are, and if all were in one direction. */
+typedef struct {
+    double multiple, single;
+} hurdle;
+
+/* Examines the simplest of the doubtful terms: as many as cost about what their scan did. A linear
+ * target stands in for no simpler one, so its rows need only agree in sign: 20 spikes can. */
+static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const hurdle *hurdles,
                         rc_term *doubtful, size_t count) {
-    double *scores;
+    rc_evidence *evidence;
+    rc_mixture mixture = mixture_of(ledger);
     qsort(doubtful, count, sizeof *doubtful, rc_simplest_first);
     count = rc_min(count, 2048 + ledger->pool->count / 2);
-    RC_TAKE(ledger->round, scores, count, 1);
-    RC_TRY(rc_robust_scores(problem, doubtful, count, scores));
+    RC_TAKE(ledger->round, evidence, count, 1);
+    RC_TRY(rc_examine_terms(problem, doubtful, count, evidence));
     /* The residual's variance in units of its strongest direction, or nearly. */
-    double directions = ledger->residual.sum * ledger->residual.squares / ledger->residual.cubes;
+    double directions = mixture.sum * mixture.squares / mixture.cubes;
     for (size_t i = 0; i < count; i++) {
-        double multiple = multiples[doubtful[i].shape.degree];
-        if (scores[i] > multiple * directions)
-            accept(ledger, doubtful[i], multiple);
+        hurdle h = hurdles[doubtful[i].shape.degree];
+        double least = h.multiple * directions;
+        if (evidence[i].left_out > least &&
+            evidence[i].clipped > (doubtful[i].shape.degree == 1 ? h.single : least))
+            accept(ledger, doubtful[i], h.multiple);
     }
     return RC_SUCCESS;
 }
@@ -140,35 +203,36 @@ static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const doub
 rc_status rc_ledger_judge(rc_ledger *ledger, const rc_problem *problem, bool thorough) {
     if (!rc_corrects_bias(ledger->options))
         return RC_SUCCESS;
-    double multiples[RC_MOST_DEGREE + 1], single[RC_MOST_DEGREE + 1];
+    hurdle hurdles[RC_MOST_DEGREE + 1];
+    rc_mixture mixture = mixture_of(ledger);
     for (size_t d = 1; d <= RC_MOST_DEGREE; d++)
         if (ledger->pool->targets_by_degree[d]) {
             double chance = chance_for(ledger, d);
-            multiples[d] = rc_mixture_excess(ledger->residual, chance);
-            single[d] = rc_chi_squared_quantile(1, chance);
-            ledger->limits[d] = multiples[d] * ledger->residual.sum / ledger->rows;
+            hurdles[d].multiple = rc_mixture_excess(mixture, chance);
+            hurdles[d].single = rc_chi_squared_quantile(1, chance);
+            ledger->limits[d] = hurdles[d].multiple * ledger->residual.sum / ledger->rows;
         }
     rc_term *doubtful;
     size_t doubts = 0;
     RC_TAKE(ledger->round, doubtful, ledger->count - ledger->judged, 1);
     for (size_t i = ledger->judged; i < ledger->count; i++) {
         rc_term term = ledger->terms[i];
-        size_t d = term.shape.degree;
-        if (!stands_out(&term, multiples[d]))
+        hurdle h = hurdles[term.shape.degree];
+        if (!stands_out(&term, h.multiple))
             continue;
         /* With no rows to examine, the floor's excess is taken to lie in one direction. */
-        double wary = term.floor / term.excess * (multiples[d] + (term.excess - 1) * single[d]);
+        double wary = term.floor / term.excess * (h.multiple + (term.excess - 1) * h.single);
         bool trusted = problem ? !thorough && term.excess < 2 : term.raw > fmin(wary, 0.99);
-        if (term.raw > single[d] * term.floor || trusted)
-            accept(ledger, term, multiples[d]);
+        if (term.score.value > h.single * term.score.floor || trusted)
+            accept(ledger, term, h.multiple);
         else
             doubtful[doubts++] = term;
     }
     for (size_t i = 0; !problem && i < doubts; i++)
         ledger->unexamined +=
-            doubtful[i].raw > multiples[doubtful[i].shape.degree] * doubtful[i].floor;
+            doubtful[i].raw > hurdles[doubtful[i].shape.degree].multiple * doubtful[i].floor;
     if (problem && doubts)
-        RC_TRY(settle(ledger, problem, multiples, doubtful, doubts));
+        RC_TRY(settle(ledger, problem, hurdles, doubtful, doubts));
     ledger->count = ledger->judged;
     return RC_SUCCESS;
 }

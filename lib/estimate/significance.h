@@ -2,7 +2,7 @@
 #ifndef RC_ESTIMATE_SIGNIFICANCE_H
 #define RC_ESTIMATE_SIGNIFICANCE_H
 
-#include "estimate/pool.h"
+#include "estimate/hidden.h"
 #include "estimate/term.h"
 #include "regress/chance.h"
 
@@ -15,14 +15,17 @@ typedef struct rc_ledger {
     const rc_pool *pool;
     const rc_options *options;
     size_t rows;
-    rc_mixture residual; /* the eigenvalues of its covariance */
+    rc_mixture residual;            /* the eigenvalues of its covariance */
+    const struct rc_spread *spread; /* or NULL, if the residual is white and has no weights */
     size_t fitted[RC_MOST_DEGREE + 1];
-    double limits[RC_MOST_DEGREE + 1]; /* what a raw capacity must exceed, by degree */
+    double limits[RC_MOST_DEGREE + 1]; /* what a typical raw capacity must exceed, by degree */
 
     rc_term *terms;
     size_t count, room, judged;
+    rc_surpluses surpluses;
     size_t unexamined; /* doubtful terms that were dropped for want of rows to examine */
     double loosest;    /* the lowest multiple of its floor at which a target can be accepted */
+    double gain;       /* a capacity, over what the fitted targets leave of it */
 } rc_ledger;
 
 /* Whether the options take the floor off each capacity. */

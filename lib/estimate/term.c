@@ -43,7 +43,8 @@ int rc_in_pool_order(const void *a, const void *b) {
 
 int rc_strongest_first(const void *a, const void *b) {
     const rc_term *first = a, *second = b;
-    return first->raw != second->raw ? order(second->raw, first->raw) : rc_in_pool_order(a, b);
+    return first->capacity != second->capacity ? order(second->capacity, first->capacity)
+                                               : rc_in_pool_order(a, b);
 }
 
 int rc_simplest_first(const void *a, const void *b) {

@@ -11,12 +11,22 @@ typedef struct rc_term {
     double raw;            /* its in-sample capacity in the residual that it was scanned against */
     double floor;          /* the mean of that by chance */
     double excess;         /* the floor, over that of a target unrelated to the states */
-    double threshold;      /* what the raw capacity had to exceed */
+    struct {
+        double value, floor, excess; /* as above, under the problem's weights */
+        double threshold;            /* what the value had to exceed */
+    } score;
     double capacity, variance;
     double omission;          /* the chance that another sample would not have accepted it */
     double *coordinates;      /* the products with the residual, during the round of the scan */
     const double *influences; /* if measured: each batch's share in the capacity's error */
 } rc_term;
+
+/* Where a target counts in RC_CURVE_DEGREE, RC_CURVE_DELAY or RC_CURVE_VARIABLES. */
+static inline size_t rc_point_of(rc_curve curve, const rc_shape *shape, size_t delay) {
+    return curve == RC_CURVE_DEGREE  ? shape->degree - 1
+           : curve == RC_CURVE_DELAY ? delay + rc_shape_span(shape)
+                                     : shape->count - 1;
+}
 
 enum {
     RC_TILE_ROWS = 128,

@@ -145,4 +145,15 @@ static double sum(const double *a, size_t count) {
     return sum_lanes(sums);
 }
 
-const rc_multiply_kernels RC_THIS_BUILD(rc_multiply) = {multiply, gather, dot, sum};
+static double weighted_squares(const double *a, const double *weights, size_t count) {
+    vector sums = {0};
+    double rest = 0;
+    for (size_t i = count / LANES * LANES; i < count; i++)
+        rest += a[i] * a[i] * weights[i];
+    for (size_t i = 0; i + LANES <= count; i += LANES)
+        sums += load(a + i) * load(a + i) * load(weights + i);
+    return sum_lanes(sums) + rest;
+}
+
+const rc_multiply_kernels RC_THIS_BUILD(rc_multiply) = {multiply, gather, dot, sum,
+                                                        weighted_squares};

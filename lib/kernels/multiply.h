@@ -19,6 +19,7 @@ typedef struct rc_multiply_kernels {
     void (*gather)(rc_buffer to, const rc_frame *from, size_t row, size_t column);
     double (*dot)(const double *a, const double *b, size_t count);
     double (*sum)(const double *a, size_t count);
+    double (*weighted_squares)(const double *a, const double *weights, size_t count);
 } rc_multiply_kernels;
 
 RC_DECLARE_KERNELS(rc_multiply_kernels, rc_multiply);
@@ -46,6 +47,10 @@ static inline double rc_sum(const double *a, size_t count) {
 
 static inline double rc_dot(const double *a, const double *b, size_t count) {
     return RC_KERNELS(rc_multiply)->dot(a, b, count);
+}
+
+static inline double rc_weighted_squares(const double *a, const double *weights, size_t count) {
+    return RC_KERNELS(rc_multiply)->weighted_squares(a, weights, count);
 }
 
 #endif

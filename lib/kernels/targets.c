@@ -234,7 +234,7 @@ INLINE void multiply(const batch *b, const vector *spectra, const real *panel, c
 
 /* Step 4. */
 static void add_products(const batch *b, size_t columns, size_t delays, wide *sums) {
-    size_t n = b->job->length, width = b->job->matrix.columns + 2;
+    size_t n = b->job->length, width = b->job->matrix.columns + RC_COLUMN_STATES;
     for (size_t j = 0; j < columns; j++) {
         vector *product = b->products + j * b->block_stride;
         inverse_fourier(product, n, b->roots);

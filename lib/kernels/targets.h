@@ -48,6 +48,7 @@ static inline void rc_table_cover(rc_table *table, const rc_shape *shape, size_t
 enum {
     RC_COLUMN_ONE,
     RC_COLUMN_LEVERAGE,
+    RC_COLUMN_WEIGHTED_LEVERAGE,
     RC_COLUMN_STATES
 };
 
@@ -66,8 +67,8 @@ typedef struct rc_correlation {
     const rc_shape *const *shapes;
     size_t count;
 
-    /* For each group, delays x (columns + 2) x lanes sums, to which the products are added. The
-     * last two columns take the squared target's products with the first two of the matrix. */
+    /* For each group, delays x (columns + RC_COLUMN_STATES) x lanes sums, to which the products are
+     * added. The last columns take the squared target's products with the first of the matrix. */
     double *const *sums;
 
     size_t delays; /* no shape has more, and the first of a group has the most in it */

@@ -234,6 +234,82 @@ TEST(the_error_of_a_total_allows_for_a_long_memory) {
     assert_between(sqrt(errors / misses), 0.67, 1.5);
 }
 
+/* Each of 200 taps holds a fifth of its signal, and chance adds a sixth of the rest. */
+TEST(many_noisy_states_have_no_bias) {
+    enum {
+        RUNS = 12,
+        N = 200
+    };
+    double mean = 0;
+    for (uint64_t seed = 0; seed < RUNS; seed++) {
+        rc_buffer z = draw(BINARY, 1800, 1, seed), x = delay_line(z, 0, N);
+        rc_buffer noise = draw(GAUSSIAN, z.rows, N, seed);
+        for (size_t i = 0; i < z.rows * N; i++)
+            x.data[i] += noise.data[i];
+        rc_options options = WINDOW(N);
+        mean += rc_capacity_total(measure(rc_capacity_ipc, z, x, &options), RC_CURVE_DEGREE) / RUNS;
+    }
+    assert_close(mean, N / 5.0, 0.6);
+}
+
+TEST(channels_of_noise_hide_no_capacity) {
+    rc_buffer z = draw(UNIFORM, 4000, 1, 24), x = reservoir(z, 10, 0.7);
+    rc_buffer wider = draw(GAUSSIAN, z.rows, 12, 25);
+    rc_copy(rc_buffer_part(wider, 0, 0, z.rows, 10), rc_readable(x));
+    rc_options options = WINDOW(40, 0, 20, 0, 7);
+    const rc_capacity *got = measure(rc_capacity_ipc, z, wider, &options);
+    double clean = rc_capacity_total(measure(rc_capacity_ipc, z, x, &options), RC_CURVE_DEGREE);
+    assert_close(rc_capacity_total(got, RC_CURVE_DEGREE), clean, 0.04);
+    for (size_t i = 0; i < rc_capacity_length(got, RC_CURVE_TARGETS); i++)
+        assert_true(rc_capacity_values(got, RC_CURVE_TARGETS)[i] > 0);
+}
+
+static rc_buffer spikes(size_t rows, size_t count, uint64_t seed) {
+    rc_buffer series = zeros(rows, 1), offsets = draw(UNIFORM, count, 1, seed);
+    for (size_t i = 0; i < count; i++)
+        series.data[(size_t)((i + 1.5 + 0.4 * offsets.data[i]) * rows / (count + 2.0))] = 1;
+    return series;
+}
+
+TEST(rare_spikes_keep_their_degree_or_are_refused) {
+    rc_options options = WINDOW(30, 12, 12, 12);
+    rc_buffer z = spikes(5000, 20, 26);
+    const rc_capacity *got = measure(rc_capacity_ipc, z, delay_line(z, 0, 10), &options);
+    assert_close(of_degree(got, 1), 10, 1e-6);
+    assert_int_equal(rc_capacity_length(got, RC_CURVE_TARGETS), 10);
+    z = spikes(5000, 8, 26);
+    assert_refused(attempt(rc_capacity_ipc, z, delay_line(z, 0, 10), 1, &options), RC_ERROR_DATA,
+                   "too few events");
+}
+
+TEST(a_recording_that_could_show_nothing_is_refused) {
+    rc_buffer z = draw(UNIFORM, 130, 1, 27), x = draw(GAUSSIAN, 130, 80, 28);
+    rc_options options = WINDOW(5, 5);
+    assert_refused(attempt(rc_capacity_ipc, z, x, 1, &options), RC_ERROR_DATA,
+                   "states, would show");
+    x.columns = 4;
+    assert_close(rc_capacity_low(measure(rc_capacity_ipc, z, x, &options), RC_CURVE_DEGREE), 0, 0);
+}
+
+/* The state spreads a capacity of 1/2 over 400 delays, each far too weak to list. */
+TEST(the_interval_holds_what_is_too_weak_to_list) {
+    rc_buffer z = draw(BINARY, 4000, 1, 29), signs = draw(BINARY, 400, 1, 30);
+    rc_buffer x = draw(GAUSSIAN, z.rows, 1, 31);
+    for (size_t t = 400; t < z.rows; t++)
+        for (size_t k = 0; k < 400; k++)
+            x.data[t] += (2 * signs.data[k] - 1) * (2 * z.data[t - k] - 1) / 20;
+    rc_options options = WINDOW(400);
+    const rc_capacity *got = measure(rc_capacity_ipc, z, x, &options);
+    assert_between(rc_capacity_low(got, RC_CURVE_DELAY), 0, 0.3);
+    assert_between(rc_capacity_high(got, RC_CURVE_DELAY), 0.5, 0.9);
+    assert_between(rc_capacity_errors(got, RC_CURVE_DEGREE)[0], (0.5 - of_degree(got, 1)) / 2, 0.6);
+    got = measure(rc_capacity_ipc, z, x, NULL);
+    assert_close(rc_capacity_high(got, RC_CURVE_DELAY), 1, 0);
+    assert_close(rc_capacity_figure(got, RC_FIGURE_BOUND), 1, 0);
+    options.estimator = RC_ESTIMATOR_RAW;
+    assert_true(isnan(rc_capacity_low(measure(rc_capacity_ipc, z, x, &options), RC_CURVE_DELAY)));
+}
+
 TEST(results_do_not_depend_on_the_threads) {
     rc_buffer z = draw(GAUSSIAN, 5000, 1, 14), x = reservoir(z, 22, 0.3);
     rc_options options = WINDOW(40, 20, 12, 4, 4);
@@ -303,6 +379,11 @@ int main(void) {
         CASE(each_test_of_significance_keeps_the_planted_targets),
         CASE(capacities_are_unbiased_and_their_errors_cover),
         CASE(the_error_of_a_total_allows_for_a_long_memory),
+        CASE(many_noisy_states_have_no_bias),
+        CASE(channels_of_noise_hide_no_capacity),
+        CASE(rare_spikes_keep_their_degree_or_are_refused),
+        CASE(a_recording_that_could_show_nothing_is_refused),
+        CASE(the_interval_holds_what_is_too_weak_to_list),
         CASE(results_do_not_depend_on_the_threads),
         CASE(dependent_input_is_refused_with_the_cause),
         CASE(bits_from_a_shift_register_are_refused_where_products_would_coincide),

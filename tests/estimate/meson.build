@@ -1,1 +1,1 @@
-once += []
+once += ['estimate/calibration']

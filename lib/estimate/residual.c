@@ -1,0 +1,217 @@
+/* A fit leaves some directions of the states nearly explained and others, such as a channel of
+ * noise, whole. In a plain sum of squares the chance of the second hides all that is left in the
+ * first. So the residual is turned to its principal axes, and a test weights each by one over its
+ * variance, which is the best test if what remains to be found is spread as the residual is. The
+ * weight stops growing at RC_EXPLAINED, below which a direction holds nothing worth a target. */
+#include "estimate/residual.h"
+
+#include "estimate/significance.h"
+#include "linalg/dense.h"
+#include "regress/gram.h"
+
+#include <math.h>
+#include <string.h>
+
+static double variance_of(const rc_spread *spread, size_t direction) {
+    return fmax(spread->covariance[direction * (spread->problem->rank + 1)], 0);
+}
+
+static void weigh_all_rows(const rc_problem *p) {
+    for (const rc_span *span = p->rows.spans; span < p->rows.spans + p->rows.count; span++)
+        rc_weigh_rows(p, span->first, span->end - span->first);
+}
+
+/* The corrected estimates treat the constant as the first target fitted, in either definition. */
+static rc_status centre(rc_arena *arena, const rc_problem *p, double *constant) {
+    bool uncentred = p->options->definition == RC_DEFINITION_UNCENTRED;
+    double *mean;
+    RC_TAKE(arena, mean, p->rank, 1);
+    for (rc_tile row = {0}; rc_next_tile(p->rows, 1, &row);)
+        for (size_t s = 0; s < p->rank; s++)
+            mean[s] += rc_residual(p, row.first, 1).data[s] / p->row_count;
+    if (uncentred)
+        *constant = fmin(rc_dot(mean, mean, p->rank) * p->row_count, 1);
+    if (uncentred && !rc_corrects_bias(p->options))
+        return RC_SUCCESS;
+    for (rc_tile row = {0}; rc_next_tile(p->rows, 1, &row);)
+        for (size_t s = 0; s < p->rank; s++)
+            rc_residual(p, row.first, 1).data[s] -= mean[s];
+    return RC_SUCCESS;
+}
+
+/* A pass over the residual, in groups of rows that share it out well. */
+static rc_status plan_pass(rc_arena *arena, const rc_problem *p, rc_pass *pass) {
+    size_t count = rc_natural_groups(p->row_count, p->rank);
+    rc_rows *groups;
+    RC_TRY(rc_group_rows(arena, p->rows, count, &groups));
+    *pass = (rc_pass){{.source = rc_readable(rc_residual(p, 0, p->matrix.rows))}, groups, count};
+    return RC_SUCCESS;
+}
+
+static rc_status measure_covariance(rc_arena *arena, const rc_spread *spread) {
+    size_t rank = spread->problem->rank;
+    rc_pass pass;
+    RC_TRY(plan_pass(arena, spread->problem, &pass));
+    RC_TAKE(arena, pass.grams, pass.group_count * (rank + 1), rank + 1);
+    RC_TRY(rc_run_pass(&pass, spread->problem->options));
+    rc_sum_grams(pass.grams, pass.group_count, rank, spread->covariance, NULL);
+    return RC_SUCCESS;
+}
+
+/* The sums of the first three powers of the eigenvalues of the covariance times the weights. */
+static rc_status measure_mixture(rc_arena *arena, const rc_spread *spread, const double *weights,
+                                 rc_mixture *mixture) {
+    size_t n = spread->problem->rank;
+    double *scaled, *square;
+    RC_TAKE(arena, scaled, n, n);
+    RC_TAKE(arena, square, n, n);
+    *mixture = (rc_mixture){0};
+    for (size_t i = 0; i < n; i++) {
+        for (size_t k = 0; k < n; k++)
+            scaled[i * n + k] =
+                spread->covariance[i * n + k] * (weights ? sqrt(weights[i] * weights[k]) : 1);
+        mixture->sum += fmax(scaled[i * n + i], 0);
+    }
+    rc_multiply(rc_row_major_buffer(square, n, n), rc_row_major(scaled, n, n),
+                rc_row_major(scaled, n, n));
+    mixture->squares = rc_dot(scaled, scaled, n * n);
+    mixture->cubes = rc_dot(square, scaled, n * n);
+    return RC_SUCCESS;
+}
+
+rc_status rc_spread_start(rc_arena *arena, rc_problem *p, rc_spread *spread, double *constant) {
+    size_t n = p->rank;
+    rc_mixture white = {(double)n, (double)n, (double)n};
+    *spread = (rc_spread){.problem = p, .plain = white, .aligned = INFINITY};
+    *constant = 0;
+    RC_TAKE(arena, spread->covariance, n, n);
+    RC_TAKE(arena, spread->first, n, n);
+    RC_TAKE(arena, spread->rotation, n, n);
+    for (size_t s = 0; s < n; s++)
+        spread->covariance[s * n + s] = spread->rotation[s * n + s] = 1;
+    rc_arena mark = *arena;
+    if (!p->whitened)
+        RC_TRY(centre(arena, p, constant));
+    if (!p->whitened && rc_corrects_bias(p->options)) {
+        RC_TRY(measure_covariance(arena, spread));
+        RC_TRY(measure_mixture(arena, spread, NULL, &spread->plain));
+    }
+    rc_arena_rewind(arena, mark);
+    spread->weighted = spread->plain;
+    memcpy(spread->first, spread->covariance, n * n * sizeof *spread->first);
+    weigh_all_rows(p);
+    return RC_SUCCESS;
+}
+
+/* The residual's variance, times the harmonic mean of its directions' variances. The first sees the
+ * directions that hold most, and the second those that hold least. */
+double rc_coarseness(const rc_spread *spread) {
+    double precision = 0;
+    for (size_t s = 0; s < spread->problem->rank; s++)
+        precision += 1 / (variance_of(spread, s) + RC_EXPLAINED);
+    return precision > 0 ? spread->plain.sum / precision : 0;
+}
+
+bool rc_is_finer(double now, double coarseness) {
+    return now < coarseness / 2;
+}
+
+static rc_status align(rc_arena *arena, rc_spread *spread) {
+    rc_problem *p = spread->problem;
+    size_t n = p->rank;
+    double *axes, *variances, *rotation, *origin;
+    rc_pass pass;
+    RC_TAKE(arena, axes, n, n);
+    RC_TAKE(arena, rotation, n, n);
+    RC_TAKE(arena, variances, n, 1);
+    RC_TAKE(arena, origin, n, 1);
+    memcpy(axes, spread->covariance, n * n * sizeof *axes);
+    RC_TRY(rc_symmetric_eigen(axes, n, variances));
+    RC_TRY(plan_pass(arena, p, &pass));
+    pass.mean = origin;
+    pass.map = rc_column_major(axes, n, n);
+    pass.store = rc_residual(p, 0, p->matrix.rows);
+    RC_TRY(rc_run_pass(&pass, p->options));
+    rc_multiply(rc_row_major_buffer(rotation, n, n), rc_row_major(spread->rotation, n, n),
+                pass.map);
+    memcpy(spread->rotation, rotation, n * n * sizeof *rotation);
+    memset(spread->covariance, 0, n * n * sizeof *spread->covariance);
+    for (size_t s = 0; s < n; s++) {
+        spread->covariance[s * n + s] = variances[s];
+        p->weights[s] = (variances[n - 1] + RC_EXPLAINED) / (variance_of(spread, s) + RC_EXPLAINED);
+    }
+    weigh_all_rows(p);
+    spread->aligned = rc_coarseness(spread);
+    return RC_SUCCESS;
+}
+
+rc_status rc_spread_update(rc_arena *arena, rc_spread *spread) {
+    rc_problem *p = spread->problem;
+    if (!p->weights)
+        RC_TAKE(arena, p->weights, p->rank, 1);
+    rc_arena mark = *arena;
+    RC_TRY(measure_mixture(arena, spread, NULL, &spread->plain));
+    if (rc_is_finer(rc_coarseness(spread), spread->aligned))
+        RC_TRY(align(arena, spread));
+    RC_TRY(measure_mixture(arena, spread, p->weights, &spread->weighted));
+    rc_arena_rewind(arena, mark);
+    return RC_SUCCESS;
+}
+
+rc_status rc_spread_keep_sample(rc_arena *arena, rc_spread *spread) {
+    const rc_problem *p = spread->problem;
+    size_t rows = 0;
+    RC_TRY(rc_sample_batches(arena, p, &spread->batches));
+    for (size_t i = 0; i < RC_BATCHES; i++)
+        rows += rc_rows_total(spread->batches[i]);
+    RC_TAKE(arena, spread->sample, rows, p->rank);
+    double *to = spread->sample;
+    for (size_t i = 0; i < RC_BATCHES; i++)
+        for (rc_tile row = {0}; rc_next_tile(spread->batches[i], 1, &row); to += p->rank)
+            memcpy(to, rc_residual(p, row.first, 1).data, p->rank * sizeof *to);
+    return RC_SUCCESS;
+}
+
+/* M, one less the covariance of all that has been fitted, in the columns of the start. */
+static rc_status find_missed(rc_arena *arena, const rc_spread *spread, rc_array *missed) {
+    size_t n = spread->problem->rank;
+    rc_array rotation = rc_row_major(spread->rotation, n, n);
+    double *half, *whole;
+    RC_TAKE(arena, half, n, n);
+    RC_TAKE(arena, whole, n, n);
+    for (size_t i = 0; i < n * n; i++)
+        whole[i] = (i % (n + 1) == 0) - spread->first[i];
+    rc_multiply(rc_row_major_buffer(half, n, n), rotation, rc_row_major(spread->covariance, n, n));
+    rc_multiply(rc_row_major_buffer(whole, n, n), rc_row_major(half, n, n),
+                rc_transposed(rotation));
+    *missed = rc_row_major(whole, n, n);
+    return RC_SUCCESS;
+}
+
+/* The fitted capacity is the rank less tr(X^-1 E), for the covariances X of the states and E of the
+ * residual. A row with whitened state x and residual e therefore moves it by x^T M x - |e|^2. The
+ * errors of the single terms largely cancel in that. Rows within the memory of each other err
+ * together, and batches lose about the share of that which lies across their ends. */
+rc_status rc_fit_error(rc_arena *scratch, const rc_spread *spread, double memory, double *error) {
+    const rc_problem *p = spread->problem;
+    const double *x = spread->sample;
+    double shares[RC_BATCHES] = {0}, *mapped, rows = 0;
+    rc_array missed;
+    RC_TRY(find_missed(scratch, spread, &missed));
+    RC_TAKE(scratch, mapped, RC_TILE_ROWS, p->rank);
+    for (size_t i = 0; i < RC_BATCHES; i++)
+        for (rc_tile tile = {0}; rc_next_tile(spread->batches[i], RC_TILE_ROWS, &tile);) {
+            size_t size = tile.count * p->rank;
+            memset(mapped, 0, size * sizeof *mapped);
+            rc_multiply(rc_row_major_buffer(mapped, tile.count, p->rank),
+                        rc_row_major(x, tile.count, p->rank), missed);
+            shares[i] += rc_dot(mapped, x, size);
+            for (size_t t = tile.first; t < tile.first + tile.count; t++)
+                shares[i] -= RC_AT(p->matrix, t, RC_COLUMN_LEVERAGE);
+            x += size;
+            rows += (double)tile.count;
+        }
+    double unbroken = rows / RC_BATCHES * (rows < p->row_count ? 1 : RC_RUN_OF_BATCHES);
+    *error = rc_batch_error(shares) * sqrt(p->row_count / rows * (1 + memory / unbroken));
+    return RC_SUCCESS;
+}
