@@ -16,5 +16,6 @@
 #include <rescap/states.h>
 #include <rescap/status.h>
 #include <rescap/system.h>
+#include <rescap/trace.h>
 
 #endif

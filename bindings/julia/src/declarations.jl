@@ -26,6 +26,7 @@ abstract type rc_capacity end
 abstract type rc_accumulator end
 abstract type rc_filter end
 abstract type rc_controllability end
+abstract type rc_trace end
 struct rc_array; data::Ptr{Cdouble}; rows::Csize_t; columns::Csize_t; row_stride::Cptrdiff_t; column_stride::Cptrdiff_t end
 struct rc_buffer; data::Ptr{Cdouble}; rows::Csize_t; columns::Csize_t; row_stride::Cptrdiff_t; column_stride::Cptrdiff_t end
 struct rc_sparse; values::Ptr{Cdouble}; indices::Ptr{Csize_t}; starts::Ptr{Csize_t}; rows::Csize_t; columns::Csize_t end
@@ -147,3 +148,13 @@ rc_system_echo_state(_system, _input, _holds, _evidence, _rate, _options) = @cca
 rc_states_whiten(_states, _rank, _white, _center, _weights, _options) = @ccall library.rc_states_whiten(_states::Ptr{rc_array}, _rank::Ptr{Csize_t}, _white::Ptr{rc_buffer}, _center::Ptr{rc_buffer}, _weights::Ptr{rc_buffer}, _options::Ptr{rc_options})::Cuint
 rc_states_rank(_states, _tolerance, _rank, _options) = @ccall library.rc_states_rank(_states::Ptr{rc_array}, _tolerance::Cdouble, _rank::Ptr{Csize_t}, _options::Ptr{rc_options})::Cuint
 rc_system_kernel_ranks(_system, _input, _shared, _tolerance, _kernel, _generalisation, _options) = @ccall library.rc_system_kernel_ranks(_system::Ptr{rc_system}, _input::Ptr{rc_input}, _shared::Csize_t, _tolerance::Cdouble, _kernel::Ptr{Csize_t}, _generalisation::Ptr{Csize_t}, _options::Ptr{rc_options})::Cuint
+rc_trace_fold(_trace, _series, _states, _lengths, _state_lengths, _trials, _options) = @ccall library.rc_trace_fold(_trace::Ptr{Ptr{rc_trace}}, _series::Ptr{rc_array}, _states::Ptr{rc_array}, _lengths::Ptr{Csize_t}, _state_lengths::Ptr{Csize_t}, _trials::Csize_t, _options::Ptr{rc_options})::Cuint
+rc_trace_free(_trace) = @ccall library.rc_trace_free(_trace::Ptr{rc_trace})::Cvoid
+rc_trace_hold(_trace) = @ccall library.rc_trace_hold(_trace::Ptr{rc_trace})::Cdouble
+rc_trace_latency(_trace) = @ccall library.rc_trace_latency(_trace::Ptr{rc_trace})::Cdouble
+rc_trace_nodes(_trace) = @ccall library.rc_trace_nodes(_trace::Ptr{rc_trace})::Csize_t
+rc_trace_series(_trace) = @ccall library.rc_trace_series(_trace::Ptr{rc_trace})::Ptr{rc_array}
+rc_trace_states(_trace) = @ccall library.rc_trace_states(_trace::Ptr{rc_trace})::Ptr{rc_array}
+rc_trace_lengths(_trace, _trials) = @ccall library.rc_trace_lengths(_trace::Ptr{rc_trace}, _trials::Ptr{Csize_t})::Ptr{Csize_t}
+rc_trace_origins(_trace, _side) = @ccall library.rc_trace_origins(_trace::Ptr{rc_trace}, _side::Cuint)::Ptr{Csize_t}
+rc_trace_note(_trace) = @ccall library.rc_trace_note(_trace::Ptr{rc_trace})::Ptr{Cchar}

@@ -97,6 +97,18 @@ class Capacity:
     notes: tuple[str, ...]
     """The limits in plain words."""
 
+    bound: float | None = None
+    """The most that the total can be."""
+    hold: float | None = None
+    """Samples in a step of a trace that was folded."""
+    latency: float | None = None
+    """Samples from such a step to its response."""
+    nodes: int | None = None
+    """Values kept of each such step and channel."""
+    rank_low: int | None = None
+    """The least rank that a rounded model may stand for."""
+    rank_high: int | None = None
+
     _pointer = None  # no field, so that `asdict` leaves it out
 
     @property
@@ -166,7 +178,7 @@ _CURVES = {
     lib.RC_CURVE_DELAY: ("by_delay", 0),
     lib.RC_CURVE_VARIABLES: ("by_variables", 1),
 }
-_COUNTS = {"rank", "states", "rows", "washout", "targets"}
+_COUNTS = {"rank", "states", "rows", "washout", "targets", "nodes", "rank_low", "rank_high"}
 
 
 def _curve(pointer: Any, curve: int, first: int) -> Curve | None:

@@ -163,6 +163,7 @@ _FREE = {
     ffi.typeof("rc_input **"): lib.rc_input_free,
     ffi.typeof("rc_options **"): lib.rc_options_free,
     ffi.typeof("rc_system **"): lib.rc_system_free,
+    ffi.typeof("rc_trace **"): lib.rc_trace_free,
 }
 
 

@@ -43,6 +43,20 @@ class Options(TypedDict, total=False):
     """The level of the significance test."""
     definition: Literal["covariance", "uncentred"] | None
     precision: Literal["single", "double"] | None
+    repairs: Literal["automatic", "none"] | None
+    """Whether the faults of a recording are repaired."""
+    repeats: Literal["automatic", "none", "trials", "loop"] | None
+    """How a recorded input repeats itself."""
+    period: int | None
+    """The rows in a loop."""
+    hold: float | None
+    """The samples of a trace in each step of its input. 1 turns folding off."""
+    latency: float | None
+    """The samples from the start of a step to the start of its response."""
+    nodes: int | None
+    """How many values are kept of each step and channel of a trace."""
+    resolution: float | None
+    """The relative size of the rounding in a linear model's entries."""
 
 
 # The keywords that each setter takes, with what stands in for one that is left out.
@@ -61,6 +75,12 @@ _SETTERS: dict[Any, dict[str, object]] = {
     lib.rc_options_set_significance: {"significance": "automatic", "level": 0},
     lib.rc_options_set_definition: {"definition": None},
     lib.rc_options_set_precision: {"precision": None},
+    lib.rc_options_set_repairs: {"repairs": None},
+    lib.rc_options_set_repeats: {"repeats": "loop", "period": 0},
+    lib.rc_options_set_hold: {"hold": None},
+    lib.rc_options_set_latency: {"latency": None},
+    lib.rc_options_set_nodes: {"nodes": None},
+    lib.rc_options_set_resolution: {"resolution": None},
 }
 _SETTER_OF = {keyword: setter for setter, keywords in _SETTERS.items() for keyword in keywords}
 

@@ -136,6 +136,7 @@ handle!(rc_capacity);
 handle!(rc_accumulator);
 handle!(rc_filter);
 handle!(rc_controllability);
+handle!(rc_trace);
 #[repr(C)] #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct rc_array { pub data: *const f64, pub rows: usize, pub columns: usize, pub row_stride: isize, pub column_stride: isize }
 #[repr(C)] #[derive(Clone, Copy, Debug, PartialEq)]
@@ -268,4 +269,14 @@ unsafe extern "C" {
     pub fn rc_states_whiten(states: *const rc_array, rank: *mut usize, white: *const rc_buffer, center: *const rc_buffer, weights: *const rc_buffer, options: *const rc_options) -> rc_status;
     pub fn rc_states_rank(states: *const rc_array, tolerance: f64, rank: *mut usize, options: *const rc_options) -> rc_status;
     pub fn rc_system_kernel_ranks(system: *const rc_system, input: *const rc_input, shared: usize, tolerance: f64, kernel: *mut usize, generalisation: *mut usize, options: *const rc_options) -> rc_status;
+    pub fn rc_trace_fold(trace: *mut *mut rc_trace, series: *const rc_array, states: *const rc_array, lengths: *const usize, state_lengths: *const usize, trials: usize, options: *const rc_options) -> rc_status;
+    pub fn rc_trace_free(trace: *mut rc_trace);
+    pub fn rc_trace_hold(trace: *const rc_trace) -> f64;
+    pub fn rc_trace_latency(trace: *const rc_trace) -> f64;
+    pub fn rc_trace_nodes(trace: *const rc_trace) -> usize;
+    pub fn rc_trace_series(trace: *const rc_trace) -> *const rc_array;
+    pub fn rc_trace_states(trace: *const rc_trace) -> *const rc_array;
+    pub fn rc_trace_lengths(trace: *const rc_trace, trials: *mut usize) -> *const usize;
+    pub fn rc_trace_origins(trace: *const rc_trace, side: rc_side) -> *const usize;
+    pub fn rc_trace_note(trace: *const rc_trace) -> *const c_char;
 }

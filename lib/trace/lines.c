@@ -1,0 +1,114 @@
+/* The lines in the periodogram of a trace's edges. */
+#include "kernels/multiply.h"
+#include "kernels/series.h"
+#include "regress/selection.h"
+#include "trace/clock.h"
+#include "trace/edges.h"
+
+#include <string.h>
+
+enum {
+    CELLS = 4096,
+    FEWEST_CYCLES = 8,
+    NEIGHBOURS = 64 /* bins on either side, whose mean is the background of a line */
+};
+
+/* Noise exceeds its background by this factor in one bin of 20,000. */
+static const double stands_out = 10;
+
+/* A line with less than this share of the strongest one's power is an alias or a harmonic. */
+static const double weakest_share = 0.25;
+
+/* The one of a few stretches of `length` samples in which the signals change most. A recording may
+ * be idle before its trigger and after its last step. */
+static rc_status busiest_stretch(rc_arena *arena, const rc_signals *signals, rc_rows trials,
+                                 size_t length, rc_rows *stretch) {
+    enum {
+        STRETCHES = 8,
+        PLACES = 32
+    };
+    size_t total = rc_rows_total(trials), best = 0;
+    double most = 0;
+    length = rc_min(length, total);
+    for (size_t i = 0; i < STRETCHES; i++) {
+        size_t first = (total - length) * i / (STRETCHES - 1);
+        double change = 0;
+        for (const rc_signal *s = signals->each; s < signals->each + signals->count; s++)
+            for (size_t k = 0; k < PLACES; k++)
+                change += fabs(rc_sample(s, first + rc_scattered(k, length)) -
+                               rc_sample(s, first + rc_scattered(k + 1, length)));
+        if (change > most) {
+            most = change;
+            best = first;
+        }
+    }
+    return rc_slice_rows(arena, trials, best, best + length, stretch);
+}
+
+/* Adds up the periodograms of the spans, at (j + 1/2) / n cycles a cell for j < n / 2. Reversed
+ * about n / 2, a series has its sine sums for cosine sums. */
+static rc_status periodogram(rc_arena *arena, const rc_signals *signals, rc_rows stretch,
+                             size_t width, size_t n, double *power) {
+    double *edges, *reversed, *sums, *workspace;
+    RC_TAKE(arena, edges, n / 2, 1);
+    RC_TAKE(arena, reversed, n / 2 + 1, 1);
+    RC_TAKE(arena, sums, n / 2, 1);
+    RC_TAKE(arena, workspace, 9, n);
+    for (const rc_span *span = stretch.spans; span < stretch.spans + stretch.count; span++) {
+        size_t cells = (span->end - span->first) / width;
+        if (cells < n / 16)
+            continue; /* it would only blur the lines */
+        memset(edges, 0, n / 2 * sizeof *edges);
+        rc_edges(signals, span->first, width, cells - 1, edges);
+        for (size_t k = 0; k < n / 2; k++)
+            reversed[n / 2 - k] = edges[k];
+        for (int sines = 0; sines < 2; sines++) {
+            memset(workspace, 0, 9 * n * sizeof *workspace);
+            RC_KERNELS(rc_series)->cosine_sums(sines ? reversed : edges, n / 2 + (size_t)sines, n,
+                                               workspace, sums);
+            for (size_t j = 0; j < n / 2; j++)
+                power[j] += sums[j] * sums[j];
+        }
+    }
+    return RC_SUCCESS;
+}
+
+static bool is_line(const double *power, size_t bins, size_t j) {
+    if (power[j] <= power[j - 1] || (j + 1 < bins && power[j] < power[j + 1]))
+        return false;
+    size_t first = j > NEIGHBOURS ? j - NEIGHBOURS : 0, end = rc_min(j + NEIGHBOURS, bins);
+    return power[j] * (double)(end - first) > stands_out * rc_sum(power + first, end - first);
+}
+
+/* The top of the parabola through a peak's amplitudes, in bins. The spectrum mirrors at its end. */
+static double summit(const double *power, size_t bins, size_t j) {
+    double left = sqrt(power[j - 1]), middle = sqrt(power[j]);
+    double right = sqrt(power[rc_min(j + 1, bins - 1)]);
+    return (double)j + 0.5 + (right - left) / (2 * (2 * middle - left - right));
+}
+
+rc_status rc_find_lines(rc_arena *arena, const rc_signals *signals, rc_rows trials, size_t width,
+                        rc_lines *lines) {
+    *lines = (rc_lines){0};
+    RC_TRY(busiest_stretch(arena, signals, trials, CELLS * width, &lines->stretch));
+    size_t cells = 0;
+    for (size_t i = 0; i < lines->stretch.count; i++)
+        cells =
+            rc_max(cells, (lines->stretch.spans[i].end - lines->stretch.spans[i].first) / width);
+    if (cells < 2 * FEWEST_CYCLES)
+        return RC_SUCCESS;
+    size_t n = rc_power_of_two(2 * cells), bins = n / 2;
+    size_t lowest = FEWEST_CYCLES * n / cells, end = width == 1 ? bins : bins / 2 + 2;
+    rc_arena mark = *arena;
+    double *power, strongest = 0;
+    RC_TAKE(arena, power, bins, 1);
+    RC_TRY(periodogram(arena, signals, lines->stretch, width, n, power));
+    for (size_t j = lowest; j < end; j++)
+        if (power[j] > strongest && is_line(power, bins, j))
+            strongest = power[j];
+    for (size_t j = lowest; j < end && lines->count < RC_MOST_LINES && strongest > 0; j++)
+        if (power[j] >= weakest_share * strongest && is_line(power, bins, j))
+            lines->periods[lines->count++] = (double)(width * n) / summit(power, bins, j);
+    rc_arena_rewind(arena, mark);
+    return RC_SUCCESS;
+}
