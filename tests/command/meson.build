@@ -8,7 +8,10 @@ test('command/numbers', numbers, suite: 'command')
 
 # The others run the command as a user would, with Python's standard library alone.
 mpirun = find_program('mpirun', required: false)
+write_hdf5 = hdf5.found() ? [executable('write_hdf5', 'write_hdf5.c', dependencies: hdf5)] : []
 environment = {
+  'WRITE_HDF5': hdf5.found() ? write_hdf5[0].full_path() : '',
+  'RESCAP_HAS_LIBZIP': libzip.found() ? 'yes' : '',
   'RESCAP': command.full_path(),
   'RESCAP_HAS_MATIO': matio.found() ? 'yes' : '',
   'MPIRUN': mpi.found() and mpirun.found() ? mpirun.full_path() : '',
@@ -23,13 +26,13 @@ test(
   suite: 'command',
   timeout: 300,
 )
-foreach name : ['text', 'arrays', 'matrices', 'trials', 'jobs', 'outputs', 'sweeps']
+foreach name : ['text', 'arrays', 'matrices', 'graphs', 'trials', 'pairing', 'jobs', 'outputs', 'sweeps']
   test(
     'command/' + name,
     find_program('python3'),
     args: ['-B', files('test_@0@.py'.format(name))],
     env: environment,
-    depends: [command, command_helpers],
+    depends: [command, command_helpers, write_hdf5],
     suite: 'command',
     timeout: 300,
   )

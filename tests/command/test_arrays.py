@@ -1,10 +1,14 @@
-""".npy and MATLAB files, written here byte by byte from their specifications."""
+"""Arrays and their containers. .npy and MATLAB files are written byte by byte from their specifications."""
 
 import math
 import os
+import pickle
 import struct
+import subprocess
 import unittest
+import zipfile
 import zlib
+from pathlib import Path
 
 from harness import Case, delay_line, doubles, npy
 
@@ -38,15 +42,30 @@ class Npy(Case):
             "promises 4294967296 x 4294967296": npy("<f8", (2**32, 2**32), b""),
             "cut short in its header": doubles([[1.0]])[:40],
             "several arrays": doubles([[1.0, 2.0]]) * 2,
-            "complex": npy("<c16", (1,), bytes(16)),
             "'|O'": npy("|O", (1,), bytes(8)),
-            "two dimensions": npy("<f8", (1, 1, 1), bytes(8)),
-            "unpack a .npz": b"PK\3\4" + doubles([[1.0]]),
+            "limit of 8 dimensions": npy("<f8", (1,) * 9, bytes(8)),
+            "an archive: unpack": b"\x1f\x8b" + doubles([[1.0]]),
+            "a Python pickle: load it": pickle.dumps(ROWS),
+            "save the sheet as CSV": b"\xd0\xcf\x11\xe0" + bytes(100),
             "a is empty": npy("<f8", (0, 3), b""),
         }
         for mention, content in damage.items():
             with self.subTest(mention):
                 self.refused(1, mention, "memory -i 1", self.write("a", content))
+
+    def test_complex_numbers_are_their_two_parts(self) -> None:
+        for code, size in ("f", 8), ("d", 16):
+            self.write("a", npy(f"<c{size}", (3,), struct.pack(f"<6{code}", *BY_ROWS)))
+            self.assertEqual(self.read("a", 2), ROWS)
+        self.write("a", npy(">c16", (3, 2), struct.pack(">12d", 7, 0, 8, 0, 6, 0, *BY_ROWS), True))
+        self.assertEqual(self.read("a", 2, "-i 2"), ROWS)
+        self.assertEqual(self.read("a", 1, "-i 1"), [[7], [8], [6]])
+
+    def test_spreadsheet_is_recognised(self) -> None:
+        with zipfile.ZipFile("a.xlsx", "w") as archive:
+            archive.writestr("xl/workbook.xml", "")
+        self.refused(1, "a.xlsx is an Excel file", "memory a.xlsx -i 1")
+        self.refused(1, "leave out ':x'", "memory -i 1", self.write("a.csv", "1,2") + ":x")
 
     def test_nan_is_placed_in_its_file(self) -> None:
         rows = delay_line(300)
@@ -57,6 +76,42 @@ class Npy(Case):
         self.write("u", doubles([[1.0], [2.0]]))
         self.write("x", doubles([[1.0, 2.0]] * 3))
         self.refused(1, "u has 2 rows, but x has 3; rows must be time", "memory --input u --states x")
+
+
+@unittest.skipUnless(os.environ.get("RESCAP_HAS_LIBZIP"), "built without libzip")
+class Npz(Case):
+    def test_members(self) -> None:
+        for method in zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED:
+            with zipfile.ZipFile("a.npz", "w", method) as archive:
+                for name, rows in ("x10", ROWS[2:] * 2), ("x2", ROWS[:2]), ("all", ROWS):
+                    archive.writestr(f"{name}.npy", doubles([[*map(float, row)] for row in rows]))
+            self.assertEqual(self.read("a.npz:all", 2), ROWS)
+        self.assertEqual(self.read("a.npz:x*", 2), ROWS + ROWS[2:])
+        self.refused(1, "no array 'y'; pick one with FILE:NAME, from all, x2, x10", "memory a.npz:y -i 1")
+        self.refused(1, "from all, x2, x10", "memory a.npz -i 1")
+        self.refused(2, "would replace an input", "memory a.npz:all -i 1 --csv a.npz")
+
+    def test_damage(self) -> None:
+        with zipfile.ZipFile("a.npz", "w") as archive:
+            archive.writestr("x.npy", doubles([[1.0, 2.0]] * 3))
+        content = Path("a.npz").read_bytes()
+        self.assertEqual(self.read("a.npz", 2), [[1, 2]] * 3)
+        self.refused(1, "cut short", "memory -i 1", self.write("a.npz", content[:-30]))
+        flipped = content.replace(struct.pack("<d", 2), struct.pack("<d", 3), 1)
+        self.refused(1, "'x' is damaged (CRC", "memory -i 1", self.write("a.npz", flipped))
+
+
+@unittest.skipUnless(os.environ.get("WRITE_HDF5"), "built without HDF5")
+class Hdf5(Case):
+    def test_datasets(self) -> None:
+        subprocess.run([os.environ["WRITE_HDF5"], "a.h5"], check=True)
+        for name in "/run/single", "run/counts", "wave", "link":
+            with self.subTest(name):
+                self.assertEqual(self.read(f"a.h5:{name}", 2), ROWS)
+        self.assertEqual(self.read("a.h5:/run/*", 2), ROWS * 2)
+        self.refused(1, "from /huge, /link, /run/counts, /run/single, /wave", "memory a.h5:run -i 1")
+        self.refused(1, "'/huge' takes 8e+06 GB", "memory a.h5:huge -i 1")
+        self.refused(1, "truncated", "memory -i 1", self.write("b.h5", Path("a.h5").read_bytes()[:-9]))
 
 
 def element(kind: int, data: bytes) -> bytes:
@@ -96,7 +151,29 @@ class Matlab(Case):
                 self.assertEqual(self.read(f"a.mat:{name}", 2), ROWS)
         self.refused(1, "no variable 'y'; pick one with FILE.mat:NAME, from plain, narrowed", "memory a.mat:y -i 1")
         self.refused(1, "pick a field with run.FIELD, from x", "memory a.mat:run -i 1")
-        self.refused(1, "not an array of real numbers", "memory a.mat:wave -i 1")
+        self.assertEqual(self.read("a.mat:wave", 2, "-i 2"), [[b, b] for _, b in ROWS])
+
+    def test_cells_and_arrays_of_structures(self) -> None:
+        fields = struct.pack("<HHi", 5, 4, 8) + element(1, b"x".ljust(8, b"\0"))
+        first, second = variable("", 6, (3, 2), DOUBLES), variable("", 6, (2, 2), element(2, bytes([7, 8, 9, 6])))
+        cells = b"".join(variable("", 2, (1, 1), fields + array) for array in (first, second))
+        self.write("a.mat", mat(variable("train", 1, (1, 2), cells), variable("runs", 2, (2, 1), fields + first + second)))
+        for name in "train{*}.x", "train{:}.x", "runs(*).x":
+            self.assertEqual(self.read(f"a.mat:{name}", 2), [*ROWS, [7, 9], [8, 6]])
+        self.assertEqual(self.read("a.mat:train{1}.x", 2), ROWS)
+        for name in "train", "train{3}", "train{0}.x", "train{":
+            self.refused(1, "has 2 cells; pick one as in train{1}, or all as trials with train{*}", f"memory a.mat:{name} -i 1")
+        self.refused(1, "runs(*)", "memory a.mat:runs.x -i 1")
+        self.refused(1, "pick a field with train{*}.FIELD, from x", "memory a.mat:train{*}.y -i 1")
+
+    def test_objects_are_passed_over(self) -> None:
+        fields = struct.pack("<HHi", 5, 4, 8) + element(1, b"x".ljust(8, b"\0"))
+        array = variable("", 6, (3, 2), DOUBLES)
+        thing = variable("", 3, (1, 1), element(1, b"inline") + fields + array)
+        packed = zlib.compress(variable("things", 1, (1, 2), thing + array))
+        self.write("a.mat", mat(struct.pack("<II", 15, len(packed)) + packed, variable("x", 6, (3, 2), DOUBLES)))
+        self.assertEqual(self.read("a.mat:x", 2), ROWS)
+        self.refused(1, "not an array of numbers", "memory a.mat:things{1} -i 1")
 
     def test_only_variable(self) -> None:
         content = mat(variable("x", 6, (3, 2), DOUBLES))

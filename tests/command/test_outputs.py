@@ -11,7 +11,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import RESCAP, Case, delay_line, text
+from harness import RESCAP, Case, delay_line, doubles, text
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -98,6 +98,36 @@ class Files(Case):
         with open(self.write("log", "old\n"), "a") as log:
             subprocess.run([RESCAP, *"linear --size 2 --csv /dev/stdout".split()], stdout=log, check=True)
         self.assertTrue(Path("log").read_text().startswith("old\nlag,"))
+
+    def test_other_logs_are_kept(self) -> None:
+        for name in "/dev/stderr", "/dev/fd/2", "/proc/self/fd/2":
+            with open(self.write("log", "old\n"), "a") as log:
+                words = f"linear --size 2 --csv {name}".split()
+                subprocess.run([RESCAP, *words], stdout=subprocess.DEVNULL, stderr=log, check=True)
+            self.assertTrue(Path("log").read_text().startswith("old\nlag,"))
+
+    def test_link_to_a_new_file_is_kept(self) -> None:
+        os.mkdir("results")
+        os.symlink("x.csv", "results/latest.csv")
+        os.symlink("results/latest.csv", "link.csv")
+        self.output("simulate --system logistic --samples 1 -o link.csv")
+        self.assertTrue(os.path.islink("link.csv") and Path("results/x.csv").read_text().startswith("x\n"))
+        os.symlink("loop", "loop")
+        self.refused(1, "symbolic links", "simulate --system logistic -o loop")
+
+    def test_array_that_is_saved_again_during_a_run(self) -> None:
+        """The command has mapped the input by the time it opens the pipe of the states."""
+        rows = delay_line(2000)
+        os.mkfifo("x")
+        for again in b"", doubles([[-row[0]] for row in rows]):
+            os.utime(self.write("u.npy", doubles([row[:1] for row in rows])), (0, 0))
+            words = "memory --input u.npy --states x".split()
+            with subprocess.Popen([RESCAP, *words], stderr=subprocess.PIPE, text=True) as running:
+                with open("x", "w") as pipe:
+                    self.write("u.npy", again)
+                    pipe.write(text(rows))
+                self.assertIn("u.npy was saved again while it was in use", running.communicate()[1])
+            self.assertEqual(running.returncode, 1)
 
     def test_impossible_outputs(self) -> None:
         self.refused(1, "cannot write no/m.svg", "memory --system esn --plot no/m.svg")

@@ -10,6 +10,7 @@ from pathlib import Path
 from harness import RESCAP, Case, delay_line, text
 from test_outputs import labels
 
+VERSION = subprocess.check_output([RESCAP, "--version"], text=True).split()[1]
 JOB = "memory --system esn --size 5 --samples 400 --lags 8 --horizon 1"
 SWEEP = f"sweep {JOB} --vary leak=0.5,2,1 --vary input-scale=0.1:10:3:log --seeds 2 --seed 7"
 
@@ -107,7 +108,12 @@ class Sweeps(Case):
         self.refused(1, "other options or files", f"{sweep} --leak 0.5")
 
         # A marked row shows that it is not run again, and a torn one that it is.
-        journal.write_text(journal.read_text().replace("\n1\t 2 ", "\n1\t 99 ") + "3\t 2 0.1")
+        # The first line and row are put as version 1.0.0 wrote them.
+        heading, first, second = journal.read_text().splitlines()
+        heading = " ".join(["rescap", "1.0.0", *heading.split()[2:]])
+        first = "\t".join(first.split("\t")[:5])
+        second = second.replace("1\t 2 ", "1\t 99 ").replace(f"\t{VERSION}\t", "\t0.9.9\t")
+        journal.write_text(f"{heading}\n{first}\n{second}\n3\t 2 0.1")
         with subprocess.Popen(["sh", "-c", "printf '4\\n0\\n' > c/4"]):
             self.assertIn("resuming with 2 of 4", self.call(sweep).stderr)
         self.assertFalse(journal.exists())
@@ -115,7 +121,9 @@ class Sweeps(Case):
         os.remove("c/4")
         self.write("c/4", "4\n0\n")
         whole = table(self.output(sweep.replace("t.csv", "-")))
-        whole[1]["rank"] = "99"
+        whole[0] |= {name: "" for name in whole[0] if name.endswith(("_low", "_high", "bound"))}
+        whole[0]["notes"] = "" if VERSION == "1.0.0" else "Measured by rescap 1.0.0."
+        whole[1] |= {"rank": "99", "notes": "Measured by rescap 0.9.9."}
         self.assertEqual(resumed, whole)
 
     @unittest.skipUnless(os.environ.get("MPIRUN"), "built without MPI")

@@ -24,6 +24,14 @@ class Spellings(Case):
             "quoted decimal comma": text([f'"{cell}"' for cell in row] for row in TABLE).replace(".", ","),
             "byte-order mark": "\ufeff" + PLAIN,
             "title in UTF-8": "5 µm\n" + PLAIN,
+            "title in Latin-1": ("5 µm\n" + PLAIN).encode("latin-1"),
+            "settings beside the units": f"{head},Start,Increment,\ns,V,V,-2e-3,1e-5,\n" + body.replace("\n", ",\n"),
+            "the same, with no last comma": f"{head},Start,Increment\ns,V,V,-2e-3,1e-5\n{body}",
+            "names in braces": text([["{wall time}", "u", "{x}"], *TABLE[1:]], " "),
+            "labelled comments": "# Title: a b\n# Columns: {wall time} u x\n# Units: s {} V\n" + text(TABLE[1:], " "),
+            "comma in braces": PLAIN.replace("time", "t_{1,2}"),
+            "text between blocks": PLAIN.replace("\n2,", "\nStep 2 of 5\n2,") + "End of data\n",
+            "header again": PLAIN.replace("\n2,", f"\n{head}\ns,V,V\n2,"),
             "R's write.table": text([TABLE[0]] + [[f'"{i + 1}"', *row] for i, row in enumerate(TABLE[1:])], " "),
             "capitals": PLAIN.upper(),
             "titles": 'Run 7, bench 2\n"5 in wafer\nSamples,5\nsep=,\n\n' + PLAIN,
@@ -52,6 +60,28 @@ class Spellings(Case):
         self.assertEqual(self.read(self.write("a", text([["u", 11, 12], *wide])), 1, "-i 11"), [[r[1]] for r in ROWS])
         indexed = text([["", 0, 1]] + TABLE[1:])
         self.assertEqual(self.read(self.write("a", indexed), 2), ROWS)
+
+    def test_header_that_is_one_name_short(self) -> None:
+        self.write("a", text([["u", "x"]] + [[i + 1, *row] for i, row in enumerate(ROWS)]))
+        self.refused(1, "line 1 of a is a header, it is one name short; add --unnamed", "memory a -i u")
+        self.assertEqual(self.read("a", 2, "-i u,x --unnamed first"), ROWS)
+        self.assertEqual(self.read("a", 1, "-i x --unnamed last"), [row[:1] for row in ROWS])
+        self.assertEqual(self.read("a", 2, "-i 2,3"), ROWS)
+
+    def test_header_from_pandas_is_named_as_the_cause(self) -> None:
+        self.write("u", text([[0]] + [row[:1] for row in ROWS]))
+        self.refused(1, "first row of u counts its columns from 0", "memory --input u --states", self.write("x", text(ROWS)))
+
+    def test_bytes_that_are_not_utf8_are_replaced_on_output(self) -> None:
+        self.write("a", ("u,I (µA),T (°C)\n" + text(delay_line(100))).encode("cp1252"))
+        got = self.json("targets a -s u --target-columns", "I (?A)")
+        self.assertEqual(got["terms"][0]["name"], "I (\ufffdA)")
+
+    def test_standard_input_is_read_from_where_it_stands(self) -> None:
+        with open(self.write("a", "9,9\n" * 2000 + text(ROWS)), "rb") as file:
+            file.seek(8000)
+            echo = "simulate - -i 1 --system logistic --input-scale 0 -o x.csv --save-input -"
+            self.assertEqual(self.numbers(echo, stdin=file), [row[:1] for row in ROWS])
 
     def test_one_column_with_decimal_commas(self) -> None:
         self.refused(1, "one column with decimal commas or two", "memory -i 1", self.write("a", "u\n1,5\n2,25\n3,5\n"))
@@ -94,6 +124,13 @@ class Columns(Case):
             with self.subTest(items):
                 self.assertEqual(self.read("a", len(wanted), "-i", items)[0], wanted)
         self.assertEqual(self.read("a", 2, "-i *_* -x 9_V*")[0], [4, 6])
+
+    def test_columns_named_by_numbers(self) -> None:
+        self.write("a", "u,1,2,3\n0.5,1.5,2.5,3.5\n0.5,1.5,2.5,3.5\n")
+        for items in "2-3", "2-", "4", "3-4":
+            self.refused(1, f"'{items}' is ambiguous", "memory a -i u -s", items)
+        for items, wanted in {"2": [2.5], "2..3": [2.5, 3.5], "#2-3": [1.5, 2.5], "#4": [3.5]}.items():
+            self.assertEqual(self.read("a", len(wanted), "-i", items)[0], wanted)
 
     def test_units_among_spaces(self) -> None:
         self.write("a", "Time (s)  U [V]\n0 5\n1 6\n")
@@ -155,10 +192,12 @@ class Damage(Case):
             "line 4, column 3 (x): the value is infinite": PLAIN.replace("0.125", "1e999"),
             "line 4, column 1 (time): '#DIV/0!'": PLAIN.replace("\n2,", "\n#DIV/0!,"),
             "line 4: 2 cells, but the table has 3": PLAIN.replace(",0.125", ""),
-            "line 2, column 1 (time): the value is NaN": PLAIN.replace("0,0.5,-1.25", "nan,nan,nan"),
+            "line 2, column 2 (u): the value is NaN": PLAIN.replace("0,0.5,-1.25", "nan,nan,nan"),
             "line 2: 2 cells": PLAIN.replace(",-1.25", ""),
             "line 4: 4 cells": PLAIN.replace("0.125", "0,125"),
             "line 7, column 1 (n): 'Total'": PLAIN.replace("time", "n") + "Total,1,2\n",
+            "line 4: 1 cell": PLAIN.replace("2,-7.75,0.125", "2x"),
+            "line 4: this header has 'x' in another column": PLAIN.replace("\n2,", "\ntime,x,u\n2,"),
             "a is empty": "",
             "no rows of numbers": "time,u,x\n",
             "line 4, column 3 (x): 9.9e+37 is an instrument's mark": PLAIN.replace("0.125", "+9.900000E+37"),
@@ -167,11 +206,12 @@ class Damage(Case):
         for mention, content in damage.items():
             with self.subTest(mention):
                 self.refused(1, mention, "kernel -s u,x --states", self.write("a", content))
+        self.refused(1, "line 3, column 1 (u): 'oops'", "kernel --states", self.write("a", "u\n1\noops\n2\n3\n"))
         for cell in "oops", "5 mV":
             self.refused(1, f"line 4, column 3 (x): '{cell}'", "memory -i u", self.write("a", PLAIN.replace("0.125", cell)))
 
-    def test_text_must_be_utf8(self) -> None:
-        for encoding in "utf-16", "utf-16-le", "utf-32", "latin-1":
+    def test_wide_text_is_refused(self) -> None:
+        for encoding in "utf-16", "utf-16-le", "utf-32":
             with self.subTest(encoding):
                 content = ("5 µm\n" + PLAIN).encode(encoding)
                 self.refused(1, "save it as plain text or CSV in UTF-8", "memory -i u", self.write("a", content))

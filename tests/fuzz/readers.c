@@ -2,7 +2,10 @@
  * or a result whose every element can be read. */
 #include "readers.h"
 
-#include "pieces.h"
+#include "gather/channels.h"
+#include "gather/clocks.h"
+#include "gather/pieces.h"
+#include "gather/shapes.h"
 #include "read/matrix.h"
 
 #include <locale.h>
@@ -28,10 +31,30 @@ static void visit_table(const table *read) {
         mark_trials(read, usual_trial_column(read), starts);
     mark_empty_rows(read, starts, &(pieces){0});
     size_t time = counts_steps(read, 0) ? 0 : usual_time_column(read);
-    if (time != NO_COLUMN)
+    mark_text_lines(read, starts, &(pieces){0});
+    if (time != NO_COLUMN) {
+        sink = seconds_in_unit(read, time);
         mark_gaps(read, time, false, 0, starts, &(pieces){0});
+    }
     if (!isfinite(element(&read->values, rows - 1, last)))
         refuse_cell(read, rows - 1, last);
+}
+
+/* Two overlapping halves stand in for two files. */
+static void visit_halves(const table *read) {
+    size_t rows = read->values.rows;
+    tables halves = {TAKE(table, 2), 2};
+    halves.at[0] = halves.at[1] = *read;
+    cut_rows(&halves.at[0], 0, rows - rows / 8);
+    cut_rows(&halves.at[1], rows / 8, rows);
+    const char *notes = "";
+    if (read->values.columns > 2) {
+        join_by_clocks((timed){&halves.at[0], 0}, (timed){&halves.at[1], 1}, true, &notes);
+        visit_table(halves.at);
+    }
+    sink = must_be_channels(halves);
+    table whole = merge_channels(halves, NULL, NULL, &notes);
+    visit_table(&whole);
 }
 
 static void visit_matrix(const matrix *read) {
@@ -41,6 +64,8 @@ static void visit_matrix(const matrix *read) {
             abort();
     if (read->rows * read->columns <= 10000)
         sink = dense_view(read).data[0];
+    if (read->imaginary.data)
+        sink = element(&read->imaginary, read->rows - 1, read->columns - 1);
 }
 
 static void read_one(void *data) {
@@ -53,8 +78,11 @@ static void read_one(void *data) {
         matrix read = parse_matrix(READER, one->bytes, one->how);
         visit_matrix(&read);
     } else {
-        table read = parse_table(READER, one->bytes, one->how);
-        visit_table(&read);
+        tables read = parse_tables(READER, one->bytes, one->how);
+        const char *notes = "";
+        arrange_alone(&read, true, &notes);
+        visit_table(&read.at[read.count - 1]);
+        visit_halves(read.at);
     }
 }
 
@@ -66,8 +94,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                                         : ""))
         return -1;
     setlocale(LC_CTYPE, "C.UTF-8");
-    static const reading ways[] = {
-        {.matrix = false}, {.transposed = true, .skipped_lines = 1}, {.matrix = true}};
+    static const reading ways[] = {{.matrix = false},
+                                   {.transposed = true, .skipped_lines = 1},
+                                   {.matrix = true, .takes_complex = true}};
     for (size_t k = 0; k < COUNT(ways); k++)
         if (attempt(read_one, &(trial){bytes, ways[k]}) != DONE && !*failure_message())
             abort();

@@ -74,7 +74,7 @@ static char **parse_option(arguments *given, char **word) {
     if (!found->value && equals)
         fail(BAD_USAGE, "--%s takes no value", found->name);
     if (found->value && !equals && (!word[1] || !strncmp(word[1], "--", 2)))
-        fail(BAD_USAGE, "--%s needs a value: %s", found->name, found->value);
+        fail(BAD_USAGE, "--%s needs a value: %s", found->name, value_text(found));
     if (!(found->kind & REPEATS) && has(given, found->name))
         fail(BAD_USAGE, "--%s is given twice", found->name);
     const char *value = equals ? equals + 1 : found->value ? *++word : "";
@@ -163,13 +163,11 @@ int get_choice(const arguments *given, const char *name, int fallback) {
     const char *text = nth_text(given, name, 0);
     if (!text)
         return fallback;
-    const char *all = find_setting(given, name, 0)->option->value;
-    size_t count;
-    const char **choices = split_list(all, '|', &count);
-    for (size_t i = 0; i < count; i++)
-        if (!strcasecmp(choices[i], text))
-            return (int)i;
-    fail(BAD_USAGE, "--%s is one of %s, not '%s'", name, all, text);
+    const option *asked = find_setting(given, name, 0)->option;
+    for (const choice *one = asked->choices; one->word; one++)
+        if (!strcasecmp(one->word, text))
+            return one->value;
+    fail(BAD_USAGE, "--%s is one of %s, not '%s'", name, value_text(asked), text);
 }
 
 const double *get_numbers(const arguments *given, const char *name, size_t *count) {

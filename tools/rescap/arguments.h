@@ -38,7 +38,7 @@ double get_number(const arguments *given, const char *name, double fallback);
 size_t get_count(const arguments *given, const char *name, size_t fallback);
 bool get_flag(const arguments *given, const char *name);
 
-/* The place of the value among the option's choices, "a|b|c". */
+/* What the word stands for among the option's choices. */
 int get_choice(const arguments *given, const char *name, int fallback);
 
 /* Lists separated by commas; empty for an option that is not there. */

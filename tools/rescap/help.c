@@ -8,7 +8,7 @@ static const char purpose[] =
 
 static const char *spelling(const option *one) {
     return format("%s--%s%s%s", one->letter ? format("-%c, ", one->letter) : "", one->name,
-                  one->value ? " " : "", one->value ? one->value : "");
+                  one->value ? " " : "", one->value ? value_text(one) : "");
 }
 
 /* Each of the lines, as the arguments of a job. */

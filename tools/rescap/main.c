@@ -1,12 +1,16 @@
 /* The rescap command: a client of the library's public headers, with no numerics of its own. */
 #include "sweep/sweep.h"
+#include "write/arrays.h"
 #include "write/output.h"
 #include "write/progress.h"
 #include "write/results.h"
 
 #include <errno.h>
 #include <locale.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef HAVE_OPENBLAS
 void openblas_set_num_threads(int count);
@@ -39,7 +43,8 @@ static void run_job(const arguments *given) {
         write_csv(open_output(csv), work);
     if (plot)
         write_plot(open_output(plot), work);
-    publish_outputs();
+    save_arrays(work);
+    publish_outputs(false);
     if (json)
         write_json(stdout, work);
     else if (printed || given->job->bit == SIMULATE)
@@ -73,8 +78,30 @@ static void run(void *data) {
         fail(BAD_DATA, "cannot write to the standard output: %s", strerror(errno));
 }
 
+/* Reading a mapped file that has since been cut short raises SIGBUS. Other threads that meet it
+ * wait here for the end. */
+static void on_bus_error(int number, siginfo_t *cause, void *context) {
+    (void)context;
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
+    const char *name = file_mapped_at(cause->si_addr);
+    if (!name) {
+        signal(number, SIG_DFL);
+        raise(number);
+        return;
+    }
+    while (atomic_flag_test_and_set(&reported))
+        pause();
+    remove_drafts();
+    const char *words[] = {"rescap: ", name, changed_message, "\n"};
+    for (size_t k = 0; k < COUNT(words) && write(STDERR_FILENO, words[k], strlen(words[k])) >= 0;)
+        k++;
+    _exit(BAD_DATA);
+}
+
 int main(int count, char **words) {
     setlocale(LC_CTYPE, "C.UTF-8");
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
+              NULL);
     verdict outcome = count > 0 ? attempt(run, words) : BAD_USAGE;
     clear_progress();
     if (outcome != DONE) {

@@ -1,4 +1,6 @@
 matio = dependency('matio', required: get_option('matio'))
+hdf5 = dependency('hdf5', language: 'c', required: get_option('hdf5'))
+libzip = dependency('libzip', required: get_option('libzip'))
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
 helper_folder = get_option('prefix') / get_option('libexecdir') / 'rescap'
 
@@ -15,24 +17,34 @@ command_dep = declare_dependency(
 )
 
 readers = files(
-  'columns.c',
-  'pieces.c',
+  'gather/channels.c',
+  'gather/clocks.c',
+  'gather/columns.c',
+  'gather/pieces.c',
+  'gather/shapes.c',
   'read/cells.c',
+  'read/delimited.c',
   'read/edges.c',
+  'read/entries.c',
   'read/file.c',
   'read/layout.c',
   'read/market.c',
   'read/matrix.c',
   'read/npy.c',
   'read/number.c',
+  'read/source.c',
   'read/table.c',
+  'read/view.c',
   'scope.c',
+  'write/text.c',
 )
 
 command_parts = static_library(
   'command',
   readers,
   'arguments.c',
+  'gather/parts.c',
+  'gather/trials.c',
   'help.c',
   'main.c',
   'model.c',
@@ -45,6 +57,7 @@ command_parts = static_library(
   'sweep/sweep.c',
   'sweep/table.c',
   'task.c',
+  'write/arrays.c',
   'write/findings.c',
   'write/json.c',
   'write/output.c',
@@ -53,7 +66,6 @@ command_parts = static_library(
   'write/report.c',
   'write/results.c',
   'write/svg.c',
-  'write/text.c',
   dependencies: command_dep,
 )
 with_parts = {'link_with': command_parts, 'install': true, 'install_rpath': blas_rpath}
@@ -63,15 +75,20 @@ run_command('ln', '-sfn', 'tools/rescap/rescap', meson.project_build_root() / 'r
 
 # These libraries are slow to load, so each is linked into a program of its own.
 command_helpers = []
-if matio.found()
-  command_helpers += executable(
-    'rescap-mat',
-    'read/matlab.c',
-    dependencies: matio,
-    install: true,
-    install_dir: helper_folder,
-  )
-endif
+containers = [['mat', 'matlab', matio], ['hdf5', 'hdf5', hdf5], ['npz', 'npz', libzip]]
+foreach container : containers
+  if container[2].found()
+    command_helpers += executable(
+      'rescap-' + container[0],
+      'helpers/@0@.c'.format(container[1]),
+      'helpers/answer.c',
+      c_args: '-D_GNU_SOURCE',
+      dependencies: container[2],
+      install: true,
+      install_dir: helper_folder,
+    )
+  endif
+endforeach
 if mpi.found()
   command_helpers += executable(
     'rescap-mpi',

@@ -1,3 +1,4 @@
+#include "read/edges.h"
 #include "task.h"
 
 enum {
@@ -9,6 +10,54 @@ enum {
     SINGLE_JOBS = ANY_JOB & ~SWEEP,
     CAPACITIES = RECORDED | LINEAR
 };
+
+static const choice files_words[] = {{"trials", FILES_TRIALS}, {"channels", FILES_CHANNELS}, {0}};
+static const choice delimiter_words[] = {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'},
+                                         {"space", ' '}, {"bar", '|'},       {0}};
+static const choice unnamed_words[] = {{"first", UNNAMED_FIRST}, {"last", UNNAMED_LAST}, {0}};
+static const choice system_words[] = {
+    {"esn", SYSTEM_ESN},           {"linear", SYSTEM_LINEAR}, {"gray-scott", SYSTEM_GRAY_SCOTT},
+    {"logistic", SYSTEM_LOGISTIC}, {"delay", SYSTEM_DELAY},   {0}};
+static const choice edges_words[] = {
+    {"from-to", FROM_TO}, {"to-from", TO_FROM}, {"both", BOTH_WAYS}, {0}};
+static const choice generator_words[] = {
+    {"gaussian", RC_GENERATOR_GAUSSIAN}, {"uniform", RC_GENERATOR_UNIFORM},
+    {"sparse", RC_GENERATOR_SPARSE},     {"orthogonal", RC_GENERATOR_ORTHOGONAL},
+    {"cycle", RC_GENERATOR_CYCLE},       {"delay-line", RC_GENERATOR_DELAY_LINE},
+    {"diagonal", RC_GENERATOR_DIAGONAL}, {0}};
+static const choice activation_words[] = {{"identity", RC_ACTIVATION_IDENTITY},
+                                          {"tanh", RC_ACTIVATION_TANH},
+                                          {"sigmoid", RC_ACTIVATION_SIGMOID},
+                                          {"relu", RC_ACTIVATION_RELU},
+                                          {"sine", RC_ACTIVATION_SINE},
+                                          {"mackey-glass", RC_ACTIVATION_MACKEY_GLASS},
+                                          {0}};
+static const choice distribution_words[] = {
+    {"uniform", LAW_UNIFORM}, {"gaussian", LAW_GAUSSIAN}, {0}};
+static const choice estimator_words[] = {{"corrected", RC_ESTIMATOR_CORRECTED},
+                                         {"raw", RC_ESTIMATOR_RAW},
+                                         {"held-out", RC_ESTIMATOR_HELD_OUT},
+                                         {0}};
+static const choice basis_words[] = {{"automatic", RC_BASIS_AUTOMATIC},
+                                     {"legendre", RC_BASIS_LEGENDRE},
+                                     {"hermite", RC_BASIS_HERMITE},
+                                     {"empirical", RC_BASIS_EMPIRICAL},
+                                     {0}};
+static const choice significance_words[] = {
+    {"automatic", RC_SIGNIFICANCE_AUTOMATIC},   {"one-pass", RC_SIGNIFICANCE_ONE_PASS},
+    {"joint", RC_SIGNIFICANCE_JOINT},           {"chi-squared", RC_SIGNIFICANCE_CHI_SQUARED},
+    {"surrogates", RC_SIGNIFICANCE_SURROGATES}, {0}};
+static const choice definition_words[] = {
+    {"covariance", RC_DEFINITION_COVARIANCE}, {"uncentred", RC_DEFINITION_UNCENTRED}, {0}};
+static const choice precision_words[] = {
+    {"single", RC_PRECISION_SINGLE}, {"double", RC_PRECISION_DOUBLE}, {0}};
+
+const char *value_text(const option *of) {
+    const char *words = "";
+    for (const choice *one = of->choices; one && one->word; one++)
+        words = format("%s%s%s", words, *words ? "|" : "", one->word);
+    return *words ? words : of->value;
+}
 
 // clang-format off
 const job jobs[] = {
@@ -47,20 +96,21 @@ const job jobs[] = {
     {0},
 };
 
-const option table_operand = {"table", "FILE", SERIES_READERS, "", READS | REPEATS, 0};
+const option table_operand = {"table", "FILE", SERIES_READERS, "", READS | REPEATS};
 
 const option options[] = {
     {.help = "Recordings"},
-    {"input", "FILE", ESTIMATES | SIMULATE, "The input, with a row for each step: text, .npy or FILE.mat:NAME. Repeat it for further trials.", READS | REPEATS},
+    {"input", "FILE", ESTIMATES | SIMULATE, "The input, with a row for each step: text, .npy, or FILE:NAME in a .npz, HDF5 or MATLAB file. Repeat it for further trials.", READS | REPEATS},
     {"targets", "FILE", TARGETS, "The targets, one a column.", READS | REPEATS},
     {"states", "FILE", RECORDED | KERNEL, "The states, whose row t has seen row t of the input; for kernel, a row for each run. Repeat it for further trials.", READS | REPEATS},
-    {"input-columns", "LIST", ESTIMATES | SIMULATE, "Names, numbers from 1, ranges such as 3-7, or patterns with * and ?, separated by commas.", .letter = 'i'},
+    {"input-columns", "LIST", ESTIMATES | SIMULATE, "Names, numbers from 1, ranges such as 3-7 or x1..x9, or patterns with * and ?, separated by commas.", .letter = 'i'},
     {"target-columns", "LIST", TARGETS, "The columns of the targets, as a list of names, numbers or patterns."},
     {"state-columns", "LIST", RECORDED | KERNEL, "The columns of the states. Default: all columns that have no other use.", .letter = 's'},
     {"exclude", "LIST", SERIES_READERS | KERNEL, "Columns to leave out.", .letter = 'x'},
     {"time-column", "COLUMN", SERIES_READERS, "Split the recording at gaps in this column, or 'none'. Default: one called time, timestamp or t, one of times of day, or one that rises in even steps."},
     {"max-step", "TIME", SERIES_READERS, "A longer step in time is a gap. Default: found from the steps."},
     {"trial-column", "COLUMN", SERIES_READERS, "A trial starts where this column changes, or 'none'. Default: one called trial or run."},
+    {"files", "WORD", SERIES_READERS | KERNEL, "What several files are. Default: channels if each holds one signal, or if one input has several files of states; otherwise trials.", .choices = files_words},
     {"rows", "A-B", SERIES_READERS | KERNEL, "Use only these rows of each file, counting its rows of data from 1. Either end may be left out."},
     {"no-repairs", NULL, RECORDED, "Measure the rows as they are: keep glitches, transients and the levels of trials, and refuse missing values."},
     {"repeats", "none|trials|ROWS", RECORDED, "The input never repeats, or is the same in each trial, or is a loop of so many rows. Default: found from the input."},
@@ -72,24 +122,25 @@ const option options[] = {
 
     {.help = "File formats"},
     {"transpose", NULL, SINGLE_JOBS, "Time runs along the rows of a recording; a matrix holds the weight from i to j at (i, j)."},
-    {"delimiter", "comma|semicolon|tab|space|bar", SINGLE_JOBS, "Default: found from the file."},
+    {"delimiter", "WORD", SINGLE_JOBS, "Default: found from the file.", .choices = delimiter_words},
     {"decimal-comma", NULL, SINGLE_JOBS, "Read 1,234 as 1.234 even where the file leaves that open."},
+    {"unnamed", "WORD", SINGLE_JOBS, "The column that has no name, if the header is one name short.", .choices = unnamed_words},
     {"skip-lines", "N", SINGLE_JOBS, "Ignore the first lines of a text file. Titles need no such help."},
 
     {.help = "Systems"},
-    {"system", "esn|linear|gray-scott|logistic|delay", MODELS, "An echo state network, a linear one, the Gray-Scott reaction, the driven logistic map, or a time-delay reservoir."},
+    {"system", "WORD", MODELS, "An echo state network, a linear one, the Gray-Scott reaction, the driven logistic map, or a time-delay reservoir.", .choices = system_words},
     {"matrix", "FILE", MODELS, "A network's matrix A, with the weight from j to i at (i, j): a table, Matrix Market or an edge list.", READS},
-    {"edges", "from-to|to-from|both", MODELS, "The matrix is a list of two names and an optional weight a line, in this direction."},
+    {"edges", "WORD", MODELS, "The matrix is a list of two names and an optional weight a line, in this direction.", .choices = edges_words},
     {"weights", "FILE", MODELS, "Its input weights C, with a row for each state. For an edge list, each row starts with a name.", READS},
     {"input-nodes", "LIST", MODELS, "In place of --weights: the input enters these states with weight 1."},
-    {"generator", "gaussian|uniform|sparse|orthogonal|cycle|delay-line|diagonal", MODELS, "In place of --matrix. Default: orthogonal."},
+    {"generator", "WORD", MODELS, "In place of --matrix. Default: orthogonal.", .choices = generator_words},
     {"size", "N", MODELS, "States of a generated network or a time-delay reservoir. Default: 20.", WHOLE},
     {"density", "SHARE", MODELS, "Of the links in a sparse network. Default: ten a state."},
     {"channels", "N", MODELS, "Inputs of a generated network. Default: 1.", WHOLE},
     {"spectral-radius", "R", MODELS, "Scale the matrix to this. Default: 0.9, but a matrix from a file stays as it is."},
     {"singular-value", "S", MODELS, "Scale the matrix to this largest singular value instead."},
     {"input-scale", "I", MODELS, "Size of the input weights. Default: 0.5; 1 for --matrix and gray-scott; 0.2 for logistic."},
-    {"activation", "identity|tanh|sigmoid|relu|sine|mackey-glass", DRIVEN, "Default: tanh, but sine for delay."},
+    {"activation", "WORD", DRIVEN, "Default: tanh, but sine for delay.", .choices = activation_words},
     {"leak", "A", MODELS, "x[t] = (1 - A) x[t-1] + A f(...). Default: 1."},
     {"bias", "LIST", DRIVEN, "One for all neurons, or one for each. Default: 0."},
     {"noise", "S", DRIVEN | LINEAR, "Standard deviation of noise added to each state at each step."},
@@ -103,7 +154,7 @@ const option options[] = {
     {"separation", "THETA", DRIVEN, "delay: response times from one node to the next. Default: 1."},
 
     {.help = "The input's law"},
-    {"distribution", "uniform|gaussian", DRIVEN, "Uniform on [-1, 1] (the default for a system) or standard Gaussian. For a recording, ipc checks this; without it, ipc fits its basis."},
+    {"distribution", "WORD", DRIVEN, "Uniform on [-1, 1] (the default for a system) or standard Gaussian. For a recording, ipc checks this; without it, ipc fits its basis.", .choices = distribution_words},
     {"center", "MEAN", DRIVEN, "The mean of that law. Default: 0."},
     {"spread", "S", DRIVEN | LINEAR, "Its half-width or standard deviation, or that of ARMA innovations. Default: 1."},
     {"ar", "P1,...", DRIVEN | LINEAR, "z[t] = sum ar[i] z[t-i] + e[t] + sum ma[j] e[t-j], with Gaussian e."},
@@ -117,16 +168,16 @@ const option options[] = {
     {"horizon", "H", MEMORY | LINEAR, "List the forecast at lags 1 to H. Default: likewise.", WHOLE},
     {"washout", "W", RECORDED | KERNEL, "Leave out the first rows of each trial. Default: the longest delay; 1000 for a system; 100 for kernel.", WHOLE},
     {"raw", NULL, RECORDED, "Plain in-sample R^2 of every target, with no correction, threshold or omission."},
-    {"estimator", "corrected|raw|held-out", MEMORY, "held-out is the ridge score that other tools give. Default: corrected."},
+    {"estimator", "WORD", MEMORY, "held-out is the ridge score that other tools give. Default: corrected.", .choices = estimator_words},
     {"ridge", "PENALTY", MEMORY, "held-out: the penalty on the squared weights. Default: 1e-8."},
     {"test-share", "SHARE", MEMORY, "held-out: the share of the rows that is scored. Default: 0.2."},
     {"max-delays", "D1,D2,...", IPC, "The longest delay of degree 1, degree 2 and so on. Default: search."},
     {"budget", "N", IPC, "The most targets that the search evaluates. Default: 1e6.", WHOLE},
-    {"basis", "automatic|legendre|hermite|empirical", IPC, "In place of --distribution: the polynomials, fitted to the input."},
-    {"significance", "automatic|one-pass|joint|chi-squared|surrogates", IPC, "How a capacity is told from chance."},
+    {"basis", "WORD", IPC, "In place of --distribution: the polynomials, fitted to the input.", .choices = basis_words},
+    {"significance", "WORD", IPC, "How a capacity is told from chance.", .choices = significance_words},
     {"level", "P", IPC, "The level of that test. Default: 0.01; 1e-4 for chi-squared; 0.05 for surrogates."},
-    {"definition", "covariance|uncentred", IPC | TARGETS, "Whether the readout has an intercept. Default: covariance, which has."},
-    {"precision", "single|double", IPC, "Of the inner loop. Default: single, which errs by about 1e-7."},
+    {"definition", "WORD", IPC | TARGETS, "Whether the readout has an intercept. Default: covariance, which has.", .choices = definition_words},
+    {"precision", "WORD", IPC, "Of the inner loop. Default: single, which errs by about 1e-7.", .choices = precision_words},
     {"shared", "K", KERNEL, "The last steps that all runs share, for the generalisation rank. Default: 5.", WHOLE},
     {"tolerance", "SHARE", KERNEL, "Count the singular values above this share of the largest. Default: 1e-6."},
     {"resolution", "SHARE", LINEAR | RANK, "The relative rounding of the model's entries, such as 6e-8 for single precision. Default: found from the entries."},
@@ -141,7 +192,9 @@ const option options[] = {
     {"csv", "FILE", CAPACITIES, "Write the curves or the terms as a table. '-' prints it.", WRITES},
     {"plot", "FILE.svg", CAPACITIES | SWEEP, "Draw the result. Bands and bars are one standard error. In a sweep, shading is the 95% interval, and bars are the standard deviation over seeds.", WRITES},
     {"output", "FILE", SIMULATE | SWEEP, "The states, as .npy or else CSV; or a sweep's table, as CSV. With it, the same command resumes a killed sweep.", WRITES, 'o'},
-    {"save-input", "FILE", SIMULATE, "The input that drove the states, as .npy or else CSV.", WRITES},
+    {"save-input", "FILE", SIMULATE | RECORDED, "The input that drove the states, with one row a step, as .npy or else CSV.", WRITES},
+    {"save-states", "FILE", RECORDED, "The states of a recording as they are measured: joined to the input, and folded if they are a trace.", WRITES},
+    {"seconds", NULL, ESTIMATES, "Give lags and delays in seconds too. A clock that states no unit is taken to count seconds."},
     {"threads", "N", ANY_JOB, "Default: all the cores that the process may use."},
     {"help", NULL, ANY_JOB, "Show the options of a job.", .letter = 'h'},
     {"version", NULL, ANY_JOB, "Show the version, and the instruction set in use."},

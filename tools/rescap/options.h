@@ -35,6 +35,30 @@ enum {
     WHOLE = 8 /* the value is a whole number */
 };
 
+/* A word that an option takes, and what it stands for. */
+typedef struct choice {
+    const char *word;
+    int value;
+} choice;
+
+enum {
+    FILES_TRIALS,
+    FILES_CHANNELS
+};
+
+enum {
+    LAW_UNIFORM,
+    LAW_GAUSSIAN
+};
+
+enum {
+    SYSTEM_ESN,
+    SYSTEM_LINEAR,
+    SYSTEM_GRAY_SCOTT,
+    SYSTEM_LOGISTIC,
+    SYSTEM_DELAY
+};
+
 /* An entry with no name is a heading. */
 typedef struct option {
     const char *name, *value; /* a flag has no value */
@@ -42,6 +66,7 @@ typedef struct option {
     const char *help;
     unsigned kind;
     char letter;
+    const choice *choices; /* ended by zeros; NULL unless the value is one of some words */
 } option;
 
 /* Each ends with an entry of zeros. */
@@ -50,6 +75,9 @@ extern const option options[];
 
 /* Stands for the words that are not options. */
 extern const option table_operand;
+
+/* Such as "FILE" or "single|double". */
+const char *value_text(const option *of);
 
 /* Of one job, or of the command if that is NULL. */
 void write_help(FILE *file, const job *about);

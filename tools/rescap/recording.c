@@ -1,174 +1,21 @@
 #include "recording.h"
 
+#include "gather/trials.h"
 #include "write/text.h"
 
 #include <math.h>
 #include <string.h>
 
+enum {
+    FILES_NOTED = 8 /* whose joins get a note */
+};
+
 const role input_role = {"input", "input-columns"}, target_role = {"targets", "target-columns"},
            state_role = {"states", "state-columns"};
 
-/* In a table that holds both sides, the two point to the same place. */
-typedef struct part {
-    const table *tables[SIDES];
-    bool *taken[SIDES];
-    selection picked[SIDES];
-    selection counters[SIDES]; /* columns that rise in even steps, and have no other use */
-} part;
-
-reading get_reading(const arguments *given) {
-    return (reading){
-        .style = {"\0,;\t |"[1 + get_choice(given, "delimiter", -1)],
-                  get_flag(given, "decimal-comma") ? ',' : 0},
-        .skipped_lines = get_count(given, "skip-lines", 0),
-        .transposed = get_flag(given, "transpose"),
-    };
-}
-
-static void keep_chosen_rows(const arguments *given, table *read) {
-    const char *range = get_text(given, "rows", "1-"), *dash = strchr(range, '-');
-    size_t first = 1, last = SIZE_MAX, rows = read->values.rows;
-    if (!dash || (dash > range && !parse_count((span){range, dash}, &first)) ||
-        (dash[1] && !parse_count(span_of(dash + 1), &last)) || first < 1 || first > last)
-        fail(BAD_USAGE, "--rows is A-B, A- or -B, with 1 <= A <= B, not '%s'", range);
-    if (first > rows)
-        fail(BAD_DATA, "--rows %s: %s has only %s", range, read->name, counted(rows, "row"));
-    cut_rows(read, first - 1, last < rows ? last : rows);
-}
-
-static void open_side(const arguments *given, part *one, side which, const char *source) {
-    if (which == STATES && one->tables[SERIES] && !strcmp(source, one->tables[SERIES]->name)) {
-        one->tables[STATES] = one->tables[SERIES];
-        one->taken[STATES] = one->taken[SERIES];
-        return;
-    }
-    table *read = TAKE(table, 1);
-    *read = read_table(source, get_reading(given));
-    keep_chosen_rows(given, read);
-    one->tables[which] = read;
-    one->taken[which] = TAKE(bool, read->values.columns);
-    const table *other = one->tables[!which];
-    if (other && other->values.rows != read->values.rows)
-        fail(BAD_DATA, "%s has %zu rows, but %s has %zu%s", other->name, other->values.rows, source,
-             read->values.rows,
-             read->values.columns == other->values.rows ||
-                     other->values.columns == read->values.rows
-                 ? "; rows must be time, so try --transpose"
-                 : "");
-}
-
-static void open_parts(const arguments *given, recording *read, const role *const *roles) {
-    for (side s = 0; s < SIDES && has(given, "table"); s++)
-        if (roles[s] && has(given, roles[s]->files))
-            fail(BAD_USAGE, "--%s names a file; to pick columns of %s, use --%s", roles[s]->files,
-                 get_text(given, "table", NULL), roles[s]->columns);
-    read->parts = TAKE(part, given->count);
-    for (size_t k = 0;; k++) {
-        const char *whole = nth_text(given, "table", k), *sources[SIDES] = {whole, whole};
-        for (side s = 0; s < SIDES && !has(given, "table"); s++)
-            sources[s] = roles[s] ? nth_text(given, roles[s]->files, k) : NULL;
-        if (k > 0 && !sources[SERIES] && !sources[STATES])
-            return;
-        for (side s = 0; s < SIDES; s++)
-            if (roles[s] && !sources[s])
-                fail(BAD_USAGE,
-                     k ? "--%s must be given once for each trial"
-                       : "there are no data: give a table, or --%s FILE",
-                     roles[s]->files);
-        for (side s = 0; s < SIDES; s++)
-            if (roles[s])
-                open_side(given, &read->parts[k], s, sources[s]);
-        read->part_count++;
-    }
-}
-
-/* A column of times or trials, and the table that holds it; NULL if there is none. */
-typedef struct marker {
-    const table *from;
-    size_t column;
-} marker;
-
-static bool is_turned_off(const arguments *given, const char *name) {
-    return !strcmp(get_text(given, name, ""), "none");
-}
-
-/* It is looked for beside the states first. */
-static marker find_marker(const arguments *given, part *one, const char *name,
-                          size_t (*usual)(const table *)) {
-    const char *wanted = get_text(given, name, NULL);
-    marker found = {0};
-    for (side s = SIDES; s-- > 0 && !is_turned_off(given, name);) {
-        const table *from = one->tables[s], *other = one->tables[!s];
-        if (!from || (wanted && !from->names && other && other->names))
-            continue;
-        size_t column = usual(from);
-        if (wanted && !found.from) {
-            selection picked = pick_columns(from, wanted, NULL);
-            if (picked.count != 1)
-                fail(BAD_USAGE, "--%s must pick one column, not %zu", name, picked.count);
-            column = picked.columns[0];
-        } else if (wanted) {
-            column = name_column(from, wanted);
-        }
-        if (column != NO_COLUMN)
-            one->taken[s][column] = true;
-        if (column != NO_COLUMN && !found.from)
-            found = (marker){from, column};
-    }
-    return found;
-}
-
-/* Keeps clocks and row numbers from all but a pick by name or number. An array that holds one side
- * alone was made for the purpose, and has none. */
-static void find_counters(part *one, side which) {
-    const table *from = one->tables[which];
-    if (!from || from->values.columns < 2 || (!from->starts && from != one->tables[!which]))
-        return;
-    selection *found = &one->counters[which];
-    found->columns = TAKE(size_t, from->values.columns);
-    for (size_t j = 0; j < from->values.columns; j++)
-        if (!one->taken[which][j] && counts_steps(from, j))
-            one->taken[which][found->columns[found->count++] = j] = true;
-}
-
-static double longest_step(const arguments *given) {
-    double step = get_number(given, "max-step", 0);
-    if (has(given, "max-step") && step <= 0)
-        fail(BAD_USAGE, "--max-step must be positive");
-    return step;
-}
-
-/* Each clock is searched for gaps, unless the options speak of one. Only where there is no clock
- * does an empty row stand for a gap. */
-static void split_part(const arguments *given, const part *one, marker trial, marker time,
-                       pieces *found) {
-    size_t rows = one->tables[one->tables[SERIES] ? SERIES : STATES]->values.rows;
-    bool *starts = TAKE(bool, rows);
-    if (trial.from)
-        mark_trials(trial.from, trial.column, starts);
-    bool timed = time.from, is_stated = has(given, "time-column") || has(given, "max-step");
-    if (timed)
-        mark_gaps(time.from, time.column, has(given, "time-column"), longest_step(given), starts,
-                  found);
-    for (side s = 0; s < SIDES; s++)
-        for (size_t k = 0; k < one->counters[s].count && !(timed && is_stated); k++) {
-            mark_gaps(one->tables[s], one->counters[s].columns[k], false, longest_step(given),
-                      starts, found);
-            timed = true;
-        }
-    for (side s = 0; s < SIDES && !timed && !is_turned_off(given, "time-column"); s++)
-        if (one->tables[s])
-            mark_empty_rows(one->tables[s], starts, found);
-    starts[0] = true;
-    for (size_t i = 0; i < rows; i++) {
-        found->count += starts[i];
-        found->lengths[found->count - 1]++;
-    }
-}
-
 static void pick_side(const arguments *given, part *one, side which, const role *as, bool last) {
     const table *from = one->tables[which];
-    const char *list = get_text(given, as->columns, NULL);
+    const char *list = one->is_picked[which] ? NULL : get_text(given, as->columns, NULL);
     if (!list && !last && from == one->tables[STATES])
         fail(BAD_USAGE, "add --%s; %s has %s", as->columns, from->name,
              list_columns(from, pick_columns(from, NULL, NULL), 40));
@@ -189,16 +36,20 @@ static void pick_side(const arguments *given, part *one, side which, const role 
     one->picked[which] = picked;
 }
 
+static const char channels_hint[] =
+    "; if the files are channels of one recording, add --files channels";
+
 static void check_alike(const part *first, const part *one, side which) {
     const table *a = first->tables[which], *b = one->tables[which];
     selection in_a = first->picked[which], in_b = one->picked[which];
     if (in_a.count != in_b.count)
-        fail(BAD_DATA, "%s gives %s, but %s gives %zu", a->name, counted(in_a.count, "column"),
-             b->name, in_b.count);
+        fail(BAD_DATA, "%s gives %s, but %s gives %zu%s", table_name(a),
+             counted(in_a.count, "column"), table_name(b), in_b.count,
+             a->trial ? "" : channels_hint);
     for (size_t k = 0; a->names && b->names && k < in_a.count; k++)
         if (strcasecmp(a->names[in_a.columns[k]], b->names[in_b.columns[k]]) != 0)
-            fail(BAD_DATA, "%s has column %s where %s has %s; list the columns by name", a->name,
-                 a->names[in_a.columns[k]], b->name, b->names[in_b.columns[k]]);
+            fail(BAD_DATA, "%s has column %s where %s has %s; list the columns by name%s", a->name,
+                 a->names[in_a.columns[k]], b->name, b->names[in_b.columns[k]], channels_hint);
 }
 
 /* A cell such as 5 mV or 1,234.5 was meant as a number; a remark or a date was not. */
@@ -209,11 +60,11 @@ static bool is_spoilt_number(span cell) {
     return !is_missing(cell) && strchr("0123456789+-.(", *text) && !end;
 }
 
-/* Whether some file has no numbers at all for a state: only missing values, remarks or dates. */
-static bool is_blank(const recording *read, size_t state) {
+/* Whether some file has no numbers at all for a channel: only missing values, remarks or dates. */
+static bool is_blank(const recording *read, side which, size_t channel) {
     for (const part *one = read->parts; one < read->parts + read->part_count; one++) {
-        const table *from = one->tables[STATES];
-        size_t column = one->picked[STATES].columns[state], row = 0;
+        const table *from = one->tables[which];
+        size_t column = one->picked[which].columns[channel], row = 0;
         while (row < from->values.rows && isnan(element(&from->values, row, column)))
             row++;
         if (row == from->values.rows && !(is_spoilt_number(table_cell(from, 0, column)) &&
@@ -223,16 +74,26 @@ static bool is_blank(const recording *read, size_t state) {
     return false;
 }
 
-static bool is_constant(const recording *read, size_t state) {
+static bool is_constant(const recording *read, side which, size_t channel) {
     const part *first = read->parts;
-    double value = element(&first->tables[STATES]->values, 0, first->picked[STATES].columns[state]);
+    double value = NAN;
     for (const part *one = first; one < first + read->part_count; one++) {
-        const rc_array *values = &one->tables[STATES]->values;
-        for (size_t i = 0; i < values->rows; i++)
-            if (element(values, i, one->picked[STATES].columns[state]) != value)
+        const rc_array *values = &one->tables[which]->values;
+        for (size_t i = 0; i < values->rows; i++) {
+            double next = element(values, i, one->picked[which].columns[channel]);
+            if (isnan(value))
+                value = next;
+            else if (next != value && !isnan(next))
                 return false;
+        }
     }
     return isfinite(value);
+}
+
+/* A real series in a complex array has one. */
+static bool is_idle_imaginary_part(const recording *read, side which, size_t channel) {
+    return read->parts->tables[which]->shape.is_complex &&
+           read->parts->picked[which].columns[channel] % 2 && is_constant(read, which, channel);
 }
 
 static void note_left_out(recording *read, const table *from, selection left, const char *cause) {
@@ -241,21 +102,21 @@ static void note_left_out(recording *read, const table *from, selection left, co
                  list_columns(from, left, 16));
 }
 
-/* Both tests end at a column's first rows unless it is dead. False, with nothing dropped, if all
+/* Each test ends at a column's first rows unless it is dead. False, with nothing dropped, if all
  * are. */
-static bool drop_states(recording *read, bool (*is_dead)(const recording *, size_t),
-                        const char *cause) {
-    const table *from = read->parts->tables[STATES];
-    selection all = read->parts->picked[STATES], named = {TAKE(size_t, all.count), 0};
+static bool drop_channels(recording *read, side which,
+                          bool (*is_dead)(const recording *, side, size_t), const char *cause) {
+    const table *from = read->parts->tables[which];
+    selection all = read->parts->picked[which], named = {TAKE(size_t, all.count), 0};
     bool *dead = TAKE(bool, all.count);
     for (size_t k = 0; k < all.count; k++)
-        if ((dead[k] = is_dead(read, k)))
+        if ((dead[k] = is_dead(read, which, k)))
             named.columns[named.count++] = all.columns[k];
     if (named.count == all.count)
         return false;
     note_left_out(read, from, named, cause);
     for (part *one = read->parts; one < read->parts + read->part_count; one++) {
-        selection *picked = &one->picked[STATES];
+        selection *picked = &one->picked[which];
         picked->count = 0;
         for (size_t k = 0; k < all.count; k++)
             if (!dead[k])
@@ -267,7 +128,8 @@ static bool drop_states(recording *read, bool (*is_dead)(const recording *, size
 static void check_part(const part *one, bool may_be_missing) {
     for (side s = 0; s < SIDES; s++) {
         const table *from = one->tables[s];
-        for (size_t i = 0; from && (from->starts || !may_be_missing) && i < from->values.rows; i++)
+        for (size_t i = 0; from && (holds_text(from) || !may_be_missing) && i < from->values.rows;
+             i++)
             for (size_t k = 0; k < one->picked[s].count; k++) {
                 size_t column = one->picked[s].columns[k];
                 double value = element(&from->values, i, column);
@@ -283,7 +145,8 @@ origin find_origin(const recording *read, side which, size_t row, size_t column)
         const table *from = one->tables[which];
         selection picked = one->picked[which];
         if (from && row < from->values.rows)
-            return (origin){from, row, column < picked.count ? picked.columns[column] : NO_COLUMN};
+            return in_own_file(
+                (origin){from, row, column < picked.count ? picked.columns[column] : NO_COLUMN});
         row -= from ? from->values.rows : 0;
     }
     return (origin){0};
@@ -312,7 +175,21 @@ const char *recorded_label(const recording *read, side which, size_t column) {
     return column_label(read->parts->tables[which], read->parts->picked[which].columns[column]);
 }
 
-static void describe(recording *read, const role *const *roles) {
+/* Whether the first two files hold the same input, as the channels of one recording would. */
+static bool repeats_input(const recording *read) {
+    const rc_array *all = &read->values[SERIES];
+    const table *first = read->parts->tables[SERIES];
+    if (!first || read->part_count < 2 || !read->parts->tables[STATES] ||
+        read->parts->tables[STATES]->trial ||
+        read->parts[1].tables[SERIES]->values.rows != first->values.rows)
+        return false;
+    for (size_t i = 0, rows = first->values.rows; i < rows; i++)
+        if (fabs(element(all, i, 0) - element(all, rows + i, 0)) > 0)
+            return false;
+    return true;
+}
+
+static void describe(const arguments *given, recording *read, const role *const *roles) {
     const part *first = read->parts;
     for (side s = 0; s < SIDES; s++) {
         const table *from = first->tables[s];
@@ -322,17 +199,24 @@ static void describe(recording *read, const role *const *roles) {
         const char *columns = list_columns(from, first->picked[s], 20);
         if (!from->names)
             columns = count == from->values.columns
-                          ? counted(count, "column")
+                          ? counted(count / (1 + from->shape.is_complex),
+                                    from->shape.is_complex ? "complex column" : "column")
                           : format("column%s %s", count > 1 ? "s" : "", columns);
         note_left_out(read, from, first->counters[s], "with the even steps of a clock or an index");
         bool apart = first->tables[SERIES] != first->tables[STATES];
         read->about =
             format("%s%s%s: %s%s%s", read->about, *read->about ? "; " : "", roles[s]->files,
                    columns, apart ? " of " : "", apart ? from->name : "");
-        read->name = read->part_count > 1
-                         ? format("%s and %zu more", from->name, read->part_count - 1)
-                         : from->name;
+        size_t sources = 0;
+        for (const part *one = first; one < first + read->part_count; one++)
+            sources += one->tables[s]->trial <= 1;
+        read->name = sources > 1 ? format("%s and %zu more", from->name, sources - 1) : from->name;
+        if (from->doubt && (s == STATES || apart))
+            ADD_LINE(read->notes, "%s.", from->doubt);
     }
+    if (!has(given, "files") && repeats_input(read))
+        ADD_LINE(read->notes, "The files have the same input, and are taken as trials%s.",
+                 channels_hint);
     const pieces *found = &read->trials;
     if (found->gaps)
         ADD_LINE(read->notes, "About %s %s missing in %s in time, %sbefore %s.",
@@ -342,45 +226,73 @@ static void describe(recording *read, const role *const *roles) {
     if (found->empty_rows)
         ADD_LINE(read->notes, "The recording is split at empty rows or comments, in %s.",
                  counted(found->empty_rows, "place"));
+    if (found->text_lines)
+        ADD_LINE(read->notes, "Lines of text start a new trial in %s, %sbefore %s.",
+                 counted(found->text_lines, "place"), found->text_lines > 1 ? "the first " : "",
+                 found->first_text);
     if (found->irregular)
         ADD_LINE(read->notes, "%s", found->irregular);
+}
+
+static size_t count_rows(const recording *read, side which) {
+    size_t rows = 0;
+    for (const part *one = read->parts; one < read->parts + read->part_count; one++)
+        rows += one->tables[which] ? one->tables[which]->values.rows : 0;
+    return rows;
+}
+
+static void pick_all(const arguments *given, part_list all, const role *const *roles) {
+    for (part *one = all.at; one < all.at + all.count; one++)
+        find_markers(given, one);
+    find_counters(given, all);
+    for (part *one = all.at; one < all.at + all.count; one++)
+        for (side s = 0; s < SIDES; s++) {
+            if (!roles[s])
+                continue;
+            pick_side(given, one, s, roles[s], s == STATES || !roles[STATES]);
+            check_alike(all.at, one, s);
+        }
+}
+
+static void split_all(const arguments *given, recording *read) {
+    size_t most = count_rows(read, SERIES) + count_rows(read, STATES);
+    pieces found[SIDES] = {{TAKE(size_t, most)}, {TAKE(size_t, most)}};
+    const char *later_notes = "";
+    for (size_t k = 0; k < read->part_count; k++)
+        split_part(given, &read->parts[k], found, k < FILES_NOTED ? &read->notes : &later_notes);
+    read->trials = found[STATES];
+    read->trials.lengths = found[SERIES].lengths;
+    read->state_lengths = found[STATES].lengths;
+}
+
+static void drop_dead_channels(const arguments *given, recording *read, const role *const *roles) {
+    if (roles[STATES] &&
+        !drop_channels(read, STATES, is_blank,
+                       read->part_count > 1 ? "with no numbers in some file" : "with no numbers"))
+        fail(BAD_DATA, "%s: no column of the states holds numbers",
+             read->parts->tables[STATES]->name);
+    if (roles[SERIES])
+        drop_channels(read, SERIES, is_idle_imaginary_part, "with a constant value");
+    /* Where the library subtracts no mean, a constant state stands in for the intercept. */
+    if (roles[STATES] && roles[SERIES] &&
+        get_choice(given, "definition", RC_DEFINITION_COVARIANCE) == RC_DEFINITION_COVARIANCE)
+        drop_channels(read, STATES, is_constant, "with a constant value");
 }
 
 recording read_recording(const arguments *given, const role *series, const role *states) {
     const role *roles[SIDES] = {series, states};
     recording read = {.about = "", .notes = ""};
-    open_parts(given, &read, roles);
-    part *end = read.parts + read.part_count;
-    size_t rows = 0;
-    for (part *one = read.parts; one < end; one++)
-        rows += one->tables[series ? SERIES : STATES]->values.rows;
-    read.trials.lengths = TAKE(size_t, rows);
-    for (part *one = read.parts; one < end; one++) {
-        marker trial = find_marker(given, one, "trial-column", usual_trial_column);
-        marker time = find_marker(given, one, "time-column", usual_time_column);
-        for (side s = 0; s < SIDES && !is_turned_off(given, "time-column"); s++)
-            find_counters(one, s);
-        for (side s = 0; s < SIDES; s++) {
-            if (!roles[s])
-                continue;
-            pick_side(given, one, s, roles[s], s == STATES || !states);
-            check_alike(read.parts, one, s);
-        }
-        split_part(given, one, trial, time, &read.trials);
-    }
-    if (states &&
-        !drop_states(&read, is_blank,
-                     read.part_count > 1 ? "with no numbers in some file" : "with no numbers"))
-        fail(BAD_DATA, "%s: no column of the states holds numbers",
-             read.parts->tables[STATES]->name);
-    /* Where the library subtracts no mean, a constant state stands in for the intercept. */
-    if (states && series && get_choice(given, "definition", 0) == RC_DEFINITION_COVARIANCE)
-        drop_states(&read, is_constant, "with a constant value");
-    for (part *one = read.parts; one < end; one++)
-        check_part(one, series && states);
+    part_list all = open_parts(given, roles, &read.notes);
+    read.parts = all.at;
+    read.part_count = all.count;
+    pick_all(given, all, roles);
+    split_all(given, &read);
+    drop_dead_channels(given, &read, roles);
+    for (size_t k = 0; k < all.count; k++)
+        check_part(&all.at[k], series && states);
     for (side s = 0; s < SIDES; s++)
         if (roles[s])
-            read.values[s] = gather(&read, s, rows);
-    describe(&read, roles);
+            read.values[s] = gather(&read, s, count_rows(&read, s));
+    describe(given, &read, roles);
     return read;
 }

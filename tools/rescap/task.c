@@ -1,6 +1,7 @@
 /* From the command line to the library's calls. */
 #include "task.h"
 
+#include "write/arrays.h"
 #include "write/findings.h"
 #include "write/progress.h"
 #include "write/text.h"
@@ -17,6 +18,7 @@ static void free_task(void *data) {
     rc_capacity_free(work->capacity);
     rc_system_free(work->system);
     rc_input_free(work->input);
+    rc_trace_free(work->trace);
     rc_options_free(work->options);
 }
 
@@ -81,7 +83,10 @@ static void pass_ipc_options(task *work, rc_estimator estimator) {
         pass_count(work, "budget", rc_options_set_budget);
     if (has(given, "distribution") && !has(given, "basis"))
         check_option("spread", rc_options_set_basis(
-                                   chosen, RC_BASIS_LEGENDRE + get_choice(given, "distribution", 0),
+                                   chosen,
+                                   get_choice(given, "distribution", LAW_UNIFORM) == LAW_GAUSSIAN
+                                       ? RC_BASIS_HERMITE
+                                       : RC_BASIS_LEGENDRE,
                                    get_number(given, "center", 0), get_number(given, "spread", 1)));
     else
         check(rc_options_set_basis(chosen, get_choice(given, "basis", RC_BASIS_AUTOMATIC), 0, 0));
@@ -93,7 +98,8 @@ static void pass_ipc_options(task *work, rc_estimator estimator) {
             check(rc_options_set_seed(chosen, get_count(given, "seed", 0)));
     }
     if (has(given, "precision"))
-        check(rc_options_set_precision(chosen, get_choice(given, "precision", 0)));
+        check(
+            rc_options_set_precision(chosen, get_choice(given, "precision", RC_PRECISION_SINGLE)));
 }
 
 static void pass_repeats(task *work) {
@@ -118,8 +124,9 @@ static void pass_folding(task *work) {
 
 /* The library names a fault by its place in our arrays; the user needs its place in a file. */
 static void check_on_data(const task *work, rc_status status) {
+    check_unchanged();
     const rc_finding *cause = status == RC_SUCCESS ? NULL : rc_error_finding();
-    const char *place = cause ? finding_place(&work->data, cause) : NULL;
+    const char *place = cause ? finding_place(work, cause) : NULL;
     if (place)
         fail(BAD_DATA, "%s: %s", place, rc_error_message());
     if (status == RC_ERROR_DATA && work->data.name) {
@@ -133,6 +140,30 @@ static void check_on_data(const task *work, rc_status status) {
     check(status);
 }
 
+/* The estimators fold by themselves, but they give no arrays, and know the trials of one side only.
+ */
+static void fold_if_needed(task *work) {
+    const recording *read = &work->data;
+    bool saves = has(work->given, "save-input") || has(work->given, "save-states");
+    bool has_symbols = read->values[SERIES].rows != read->values[STATES].rows;
+    if (!saves && !(has_symbols && read->trials.count > 1))
+        return;
+    check_array_names(work->given);
+    check_on_data(work, rc_trace_fold(&work->trace, &read->values[SERIES], &read->values[STATES],
+                                      read->trials.lengths, read->state_lengths, read->trials.count,
+                                      work->options));
+    if (!rc_trace_states(work->trace)) {
+        rc_trace_free(work->trace);
+        work->trace = NULL;
+        return;
+    }
+    work->arrays.values[SERIES] = *rc_trace_series(work->trace);
+    work->arrays.values[STATES] = *rc_trace_states(work->trace);
+    work->arrays.lengths = rc_trace_lengths(work->trace, &work->arrays.trials);
+    ADD_LINE(work->notes, "%s", rc_trace_note(work->trace));
+    check(rc_options_set_hold(work->options, 1));
+}
+
 static void load_recording(task *work, const role *series, const role *states) {
     pass_repeats(work);
     if (series && states)
@@ -143,9 +174,15 @@ static void load_recording(task *work, const role *series, const role *states) {
     work->notes = format("%s%s", work->notes, read->notes);
     if (states)
         work->subject = read->name;
+    if (get_flag(work->given, "seconds") && !(read->trials.clock && read->trials.step > 0))
+        fail(BAD_DATA, "--seconds needs a column of times, and %s has none", read->name);
+    work->arrays = (measured){
+        {read->values[SERIES], read->values[STATES]}, read->trials.lengths, read->trials.count};
+    if (series && states)
+        fold_if_needed(work);
     if (series == &input_role)
-        check_on_data(work, rc_input_trials(&work->input, &read->values[SERIES],
-                                            read->trials.lengths, read->trials.count));
+        check_on_data(work, rc_input_trials(&work->input, &work->arrays.values[SERIES],
+                                            work->arrays.lengths, work->arrays.trials));
 }
 
 static void prepare_driven_system(task *work) {
@@ -177,14 +214,15 @@ void run_memory(task *work) {
                             ? rc_capacity_system_memory(&work->capacity, work->system, work->input,
                                                         work->options)
                             : rc_capacity_memory(&work->capacity, work->input,
-                                                 &work->data.values[STATES], work->options));
+                                                 &work->arrays.values[STATES], work->options));
 }
 
 void run_ipc(task *work) {
-    check_on_data(work, work->system ? rc_capacity_system_ipc(&work->capacity, work->system,
-                                                              work->input, work->options)
-                                     : rc_capacity_ipc(&work->capacity, work->input,
-                                                       &work->data.values[STATES], work->options));
+    check_on_data(work, work->system
+                            ? rc_capacity_system_ipc(&work->capacity, work->system, work->input,
+                                                     work->options)
+                            : rc_capacity_ipc(&work->capacity, work->input,
+                                              &work->arrays.values[STATES], work->options));
 }
 
 void prepare_targets(task *work) {
@@ -193,10 +231,10 @@ void prepare_targets(task *work) {
 }
 
 void run_targets(task *work) {
-    const recording *read = &work->data;
-    check_on_data(work, rc_capacity_trial_targets(&work->capacity, &read->values[SERIES],
-                                                  &read->values[STATES], read->trials.lengths,
-                                                  read->trials.count, work->options));
+    const measured *arrays = &work->arrays;
+    check_on_data(work, rc_capacity_trial_targets(&work->capacity, &arrays->values[SERIES],
+                                                  &arrays->values[STATES], arrays->lengths,
+                                                  arrays->trials, work->options));
 }
 
 void prepare_linear(task *work) {

@@ -4,10 +4,19 @@
 
 #include "recording.h"
 
+/* The arrays that an estimator is given. */
+typedef struct measured {
+    rc_array values[SIDES];
+    const size_t *lengths; /* of the series' trials */
+    size_t trials;
+} measured;
+
 typedef struct task {
     const arguments *given;
     rc_options *options;
     recording data;    /* if files of samples were read */
+    measured arrays;   /* those of `data`, or of `trace` */
+    rc_trace *trace;   /* if the command needs the folded arrays itself */
     rc_input *input;   /* a process, or the recorded input */
     rc_system *system; /* unless the states are recorded */
 

@@ -2,13 +2,15 @@
 
 #include <math.h>
 #include <string.h>
-#include <wchar.h>
 
-span utf8_text(const char *name, span bytes) {
-    size_t length = span_length(bytes);
-    if (memchr(bytes.at, 0, length) ||
-        mbsnrtowcs(NULL, &(const char *){bytes.at}, length, 0, &(mbstate_t){0}) == (size_t)-1)
-        fail(BAD_DATA, "%s is not UTF-8 text; save it as plain text or CSV in UTF-8", name);
+enum {
+    LONGEST_GROUP = 1000 /* bytes in braces */
+};
+
+span plain_text(const char *name, span bytes) {
+    if (memchr(bytes.at, 0, span_length(bytes)))
+        fail(BAD_DATA, "%s is binary, or text in UTF-16; save it as plain text or CSV in UTF-8",
+             name);
     bytes.at += span_starts(bytes, "\ufeff") ? 3 : 0;
     return bytes;
 }
@@ -56,16 +58,32 @@ static const char *closing_quote(const char *at, const char *end) {
     return at;
 }
 
+/* The brace that closes the one at `at` within its line, or NULL. */
+static const char *closing_brace(const char *at, const char *end) {
+    end = end - at > LONGEST_GROUP ? at + LONGEST_GROUP : end;
+    for (int depth = 0; !ends_line(at, end); at++) {
+        depth += (*at == '{') - (*at == '}');
+        if (!depth)
+            return at;
+    }
+    return NULL;
+}
+
 bool next_cell(cursor *reader, span *cell) {
     if (!reader->in_line)
         return false;
     const char *start = skip_padding(reader, reader->rest.at), *end = reader->rest.end;
-    const char *stop = start < end && *start == '"' ? closing_quote(start + 1, end) : NULL;
+    const char *stop = start == end    ? NULL
+                       : *start == '"' ? closing_quote(start + 1, end)
+                       : *start == '{' ? closing_brace(start, end)
+                                       : NULL;
     if (stop && close_cell(reader, stop + 1)) {
         start++;
     } else {
-        for (stop = start; !ends_cell(reader, stop);)
-            stop++;
+        for (stop = start; !ends_cell(reader, stop); stop++) {
+            const char *group_end = *stop == '{' ? closing_brace(stop, end) : NULL;
+            stop = group_end ? group_end : stop;
+        }
         close_cell(reader, stop);
     }
     while (start < stop && is_blank(*start))
@@ -139,15 +157,16 @@ char *cell_text(span cell) {
     return text;
 }
 
-bool is_missing(span cell) {
-    static const char *const words[] = {"",     "nan",      "-nan",     "na",  "n/a",
-                                        "#n/a", "null",     "none",     "inf", "-inf",
-                                        "+inf", "infinity", "-infinity"};
-    for (size_t i = 0; i < COUNT(words); i++)
-        if (span_length(cell) == strlen(words[i]) &&
-            !strncasecmp(cell.at, words[i], span_length(cell)))
+bool is_among(span cell, const char *words) {
+    for (const char *word = words + 1; *word; word = strchr(word, '|') + 1)
+        if (strcspn(word, "|") == span_length(cell) &&
+            !strncasecmp(word, cell.at, span_length(cell)))
             return true;
     return false;
+}
+
+bool is_missing(span cell) {
+    return is_among(cell, "||nan|-nan|na|n/a|#n/a|null|none|inf|-inf|+inf|infinity|-infinity|");
 }
 
 size_t line_number(span text, const char *at) {

@@ -1,5 +1,6 @@
-/* Splitting delimited text into lines and cells. Quotes follow RFC 4180; a space as the delimiter
- * stands for any run of spaces and tabs; a line ends in LF, CRLF or CR. */
+/* Splitting delimited text into lines and cells. Quotes follow RFC 4180, and braces group as they
+ * do; a space as the delimiter stands for any run of spaces and tabs; a line ends in LF, CRLF or
+ * CR. */
 #ifndef COMMAND_READ_CELLS_H
 #define COMMAND_READ_CELLS_H
 
@@ -15,8 +16,8 @@ typedef struct cursor {
     bool in_line; /* the current line has another cell */
 } cursor;
 
-/* The text after any byte-order mark. Refuses all but UTF-8, which main() selects. */
-span utf8_text(const char *name, span bytes);
+/* The text after any byte-order mark. Its bytes are not decoded; a zero among them is refused. */
+span plain_text(const char *name, span bytes);
 
 /* Moves to the next line, past any cells that were not read. False at the end of the text. */
 bool next_line(cursor *reader);
@@ -37,6 +38,9 @@ bool next_value(cursor *reader, span *cell, double *value);
 
 /* A cell as terminated text, with doubled quotes undone. */
 char *cell_text(span cell);
+
+/* Whether a cell is one of the words, such as "|from|source|", in any case. */
+bool is_among(span cell, const char *words);
 
 /* Whether a cell says that there is no value: empty, NaN, NA, inf and the like. */
 bool is_missing(span cell);

@@ -1,5 +1,7 @@
+#include "read/edges.h"
+
 #include "read/layout.h"
-#include "read/matrix.h"
+#include "read/market.h"
 
 #include <math.h>
 #include <search.h>
@@ -23,35 +25,91 @@ static size_t node_number(nodes *known, span cell) {
     return (size_t)((const char **)found->data - known->names);
 }
 
-static bool is_among(span cell, const char *words) {
-    return strcasestr(words, format(" %s ", span_text(cell)));
-}
-
 static bool is_node(nodes *known, span cell) {
     ENTRY *found;
     return hsearch_r((ENTRY){cell_text(cell)}, FIND, &found, &known->index);
 }
 
-static const char sources[] = " source src from pre ", targets[] = " target to post ";
+static const char sources[] = "|source|src|from|pre|", targets[] = "|target|to|post|";
+static const char attributes[] = "|id|key|type|kind|label|name|color|colour|";
 
-/* Without weights, only its usual words tell a header from an edge. */
-static bool is_header(span first, span weight, double value) {
-    if (!span_length(weight))
-        return is_among(first, sources) || is_among(first, targets);
-    return isnan(value) && !is_missing(weight) && !scan_number(weight, '.', &value);
+enum {
+    USUAL_WEIGHT_COLUMN = 2
+};
+
+/* An edge as it is written. */
+typedef struct edge {
+    span first, second, weight;
+    double value;
+    bool keyed; /* its attributes have names, as in {'weight': 0.5} or weight=0.5 */
+} edge;
+
+/* The value that follows the key "weight", which may be written as NumPy's np.float64(0.5). */
+static void find_keyed_weight(const char *text, edge *found) {
+    for (const char *key = text; (key = strcasestr(key, "weight")); key++) {
+        const char *after = key + strlen("weight");
+        after += strspn(after, "'\" ");
+        if ((key > text && !strchr("'\" ,;", key[-1])) || (*after != ':' && *after != '='))
+            continue;
+        after += 1 + strspn(after + 1, "'\" ");
+        if (!strncmp(after, "np.", 3) && strchr(after, '('))
+            after = strchr(after, '(') + 1;
+        found->weight = (span){after, after + strcspn(after, "'\" ,;)}")};
+        if (!parse_number(found->weight, '.', &found->value))
+            found->value = NAN;
+    }
 }
 
-static void check_header(const char *name, cursor line, direction way) {
+static edge read_edge(cursor *line, size_t weight_column) {
+    edge found = {span_of(""), span_of(""), span_of(""), NAN, false};
+    next_cell(line, &found.first);
+    next_cell(line, &found.second);
+    span cell;
+    double value;
+    for (size_t j = USUAL_WEIGHT_COLUMN; next_value(line, &cell, &value); j++) {
+        bool keyed = isnan(value) && (cell.at[-1] == '{' || span_starts(cell, "{") ||
+                                      memchr(cell.at, '=', span_length(cell)));
+        if (j == weight_column && keyed) {
+            found.keyed = true;
+            found.value = 1;
+        } else if (j == weight_column) {
+            found.weight = cell;
+            found.value = value;
+        }
+        if (found.keyed)
+            find_keyed_weight(cell_text((span){cell.at + span_starts(cell, "{"), cell.end}),
+                              &found);
+    }
+    return found;
+}
+
+/* Without weights, only its usual words tell a header from an edge. */
+static bool is_header(edge line) {
+    if (!span_length(line.weight) || line.keyed)
+        return is_among(line.first, sources) || is_among(line.first, targets);
+    return isnan(line.value) && !is_missing(line.weight) &&
+           !scan_number(line.weight, '.', &line.value);
+}
+
+/* Returns the column of the weights; NO_COLUMN if the header shows other attributes alone. */
+static size_t read_header(const char *name, cursor line, direction way) {
+    size_t weight_column = USUAL_WEIGHT_COLUMN;
     span cell;
     for (size_t j = 0; next_cell(&line, &cell); j++) {
         bool from = is_among(cell, sources), to = is_among(cell, targets);
+        bool weight = is_among(cell, "|weight|");
         if (j == 0 && ((from && way == TO_FROM) || (to && way == FROM_TO)))
             fail(BAD_DATA, "%s: the first column is '%s', which contradicts --edges", name,
                  span_text(cell));
-        if (from || to ? j == 2 : is_among(cell, " weight ") && j != 2)
-            fail(BAD_DATA, "%s: column %zu is '%s', but an edge is two names and then its weight",
-                 name, j + 1, span_text(cell));
+        if (from || to ? j == USUAL_WEIGHT_COLUMN : weight && j < USUAL_WEIGHT_COLUMN)
+            fail(BAD_DATA, "%s: column %zu is '%s', but an edge starts with its two names", name,
+                 j + 1, span_text(cell));
+        if (weight)
+            weight_column = j;
+        else if (j == weight_column && is_among(cell, attributes))
+            weight_column = NO_COLUMN;
     }
+    return weight_column;
 }
 
 /* A first edge with a spoilt weight looks like a header, until its names turn up again. */
@@ -60,7 +118,7 @@ static void check_not_edge(const char *name, span text, cursor header, nodes *kn
     span first, second, weight;
     next_cell(&header, &first);
     if (next_cell(&header, &second) && next_cell(&header, &weight) && span_length(weight) &&
-        !is_among(weight, " weight ") && (is_node(known, first) || is_node(known, second)))
+        !is_among(weight, "|weight|") && (is_node(known, first) || is_node(known, second)))
         fail(BAD_DATA, "%s, line %zu: the weight '%.40s' is not a finite number", name, line,
              span_text(weight));
 }
@@ -68,7 +126,7 @@ static void check_not_edge(const char *name, span text, cursor header, nodes *kn
 matrix parse_edges(const char *name, span bytes, reading how, direction way) {
     if (is_market(bytes))
         fail(BAD_DATA, "%s is a Matrix Market file, not an edge list; leave out --edges", name);
-    span text = utf8_text(name, bytes), body = skip_lines(text, how.skipped_lines);
+    span text = plain_text(name, bytes), body = skip_lines(text, how.skipped_lines);
     cursor line = {body, find_dialect(name, body, how.style), false};
     size_t most = 0, count = 0;
     for (cursor ahead = line; next_row(&ahead);)
@@ -82,36 +140,34 @@ matrix parse_edges(const char *name, span bytes, reading how, direction way) {
 
     bool weighted = false;
     cursor header = {0};
+    size_t weight_column = USUAL_WEIGHT_COLUMN;
     while (next_row(&line)) {
         cursor start = line;
-        const char *cause = NULL;
-        span first, second = span_of(""), weight = second;
-        double value = NAN;
-        next_cell(&line, &first);
-        next_cell(&line, &second);
-        next_value(&line, &weight, &value);
-        bool begun = count > 0 || header.in_line;
-        if (!begun && !span_length(second) && !span_length(weight))
+        edge one = read_edge(&line, weight_column);
+        bool begun = count > 0 || header.in_line, has_weight = one.keyed || span_length(one.weight);
+        if (!begun && !span_length(one.second) && !has_weight)
             continue; /* a title */
-        if (!begun && is_header(first, weight, value)) {
-            check_header(name, header = start, way);
+        if (!begun && is_header(one)) {
+            header = start;
+            weight_column = read_header(name, header, way);
             continue;
         }
         if (count == 0)
-            weighted = span_length(weight);
-        if (!span_length(first) || !span_length(second))
+            weighted = has_weight;
+        const char *cause = NULL;
+        if (!span_length(one.first) || !span_length(one.second))
             cause = "an edge needs two names";
-        else if (weighted ? !isfinite(value) : span_length(weight))
-            cause = weighted
-                        ? format("the weight '%.40s' is not a finite number", span_text(weight))
-                        : "this edge has a weight, but the first has none";
+        else if (weighted && !isfinite(one.value))
+            cause = format("the weight '%.40s' is not a finite number", span_text(one.weight));
+        else if (!weighted && has_weight)
+            cause = "this edge has a weight, but the first has none";
         if (cause)
             fail(BAD_DATA, "%s, line %zu: %s", name, line_number(text, start.rest.at), cause);
-        size_t a = node_number(known, first), b = node_number(known, second);
+        size_t a = node_number(known, one.first), b = node_number(known, one.second);
         if (way != TO_FROM)
-            entries[count++] = (entry){b, a, weighted ? value : 1};
+            entries[count++] = (entry){b, a, weighted ? one.value : 1};
         if (way == TO_FROM || (way == BOTH_WAYS && a != b))
-            entries[count++] = (entry){a, b, weighted ? value : 1};
+            entries[count++] = (entry){a, b, weighted ? one.value : 1};
     }
     if (!count)
         fail(BAD_DATA, "%s holds no edges", name);

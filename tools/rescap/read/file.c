@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,14 +41,83 @@ typedef struct holding {
     int descriptor;
     char *bytes;
     size_t mapped;
+
+    /* For a mapped file. */
+    const char *name;
+    struct stat facts;
+    pthread_t owner;
+    bool watched;
+    struct holding *earlier;
 } holding;
+
+const char changed_message[] = " was saved again while it was in use; run the job again";
+
+static pthread_mutex_t mappings_lock = PTHREAD_MUTEX_INITIALIZER;
+static holding *mappings;
+
+static void add_mapping(holding *held) {
+    pthread_mutex_lock(&mappings_lock);
+    held->earlier = mappings;
+    mappings = held;
+    pthread_mutex_unlock(&mappings_lock);
+}
+
+static void remove_mapping(const holding *held) {
+    pthread_mutex_lock(&mappings_lock);
+    holding **link = &mappings;
+    while (*link != held)
+        link = &(*link)->earlier;
+    *link = held->earlier;
+    pthread_mutex_unlock(&mappings_lock);
+    munmap(held->bytes, held->mapped);
+}
+
+static holding *mapping_at(const void *address) {
+    pthread_mutex_lock(&mappings_lock);
+    holding *held = mappings;
+    while (held && (uintptr_t)address - (uintptr_t)held->bytes >= held->mapped)
+        held = held->earlier;
+    pthread_mutex_unlock(&mappings_lock);
+    return held;
+}
+
+const char *file_mapped_at(const void *address) {
+    const holding *held = mapping_at(address);
+    return held ? held->name : NULL;
+}
+
+void watch_file(span bytes) {
+    holding *held = mapping_at(bytes.at);
+    if (held)
+        held->watched = true;
+}
+
+/* A file that another has replaced is still whole where it is mapped. */
+static bool has_changed(const holding *held) {
+    struct stat now;
+    const struct stat *then = &held->facts;
+    return !stat(held->name, &now) && now.st_dev == then->st_dev && now.st_ino == then->st_ino &&
+           (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+            now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
+}
+
+void check_unchanged(void) {
+    pthread_mutex_lock(&mappings_lock);
+    const holding *held = mappings;
+    while (held &&
+           !(pthread_equal(held->owner, pthread_self()) && held->watched && has_changed(held)))
+        held = held->earlier;
+    pthread_mutex_unlock(&mappings_lock);
+    if (held)
+        fail(BAD_DATA, "%s%s", held->name, changed_message);
+}
 
 static void let_go(void *data) {
     holding *held = data;
     if (held->descriptor >= 0)
         close(held->descriptor);
     if (held->mapped)
-        munmap(held->bytes, held->mapped);
+        remove_mapping(held);
     else
         free(held->bytes);
 }
@@ -75,34 +145,32 @@ static span contents(int descriptor, const char *name) {
     if (descriptor < 0 || fstat(descriptor, &facts))
         fail(BAD_DATA, "%s: %s", name, strerror(errno));
     holding *held = TAKE(holding, 1);
-    held->descriptor = descriptor;
+    *held = (holding){descriptor, .name = name, .facts = facts, .owner = pthread_self()};
     defer(let_go, held);
-    size_t size = S_ISREG(facts.st_mode) ? (size_t)facts.st_size : 0;
+    off_t start = S_ISREG(facts.st_mode) ? lseek(descriptor, 0, SEEK_CUR) : -1;
+    size_t size = start >= 0 && start < facts.st_size ? (size_t)facts.st_size : 0;
     void *map = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : MAP_FAILED;
-    if (map == MAP_FAILED)
+    if (map == MAP_FAILED) {
+        start = 0;
         size = read_to_end(held, name);
-    else
-        held->bytes = map, held->mapped = size;
+    } else {
+        held->bytes = map;
+        held->mapped = size;
+        add_mapping(held);
+    }
     close(descriptor);
     held->descriptor = -1;
-    return (span){held->bytes, held->bytes + size};
+    return (span){held->bytes + start, held->bytes + size};
 }
 
 span read_file(const char *path) {
-    return contents(strcmp(path, "-") != 0 ? open(path, O_RDONLY | O_CLOEXEC) : dup(0), path);
+    bool standard = !strcmp(path, "-") || !strcmp(path, "/dev/stdin");
+    return contents(standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC), path);
 }
 
 bool has_suffix(const char *path, const char *suffix) {
     const char *dot = strrchr(path, '.');
     return dot && !strcasecmp(dot, suffix);
-}
-
-const char *source_path(const char *source, const char **variable) {
-    const char *colon = strrchr(source, ':');
-    bool picks = colon && colon - source > 4 && !strncasecmp(colon - 4, ".mat", 4);
-    if (variable)
-        *variable = picks ? colon + 1 : NULL;
-    return picks ? span_text((span){source, colon}) : source;
 }
 
 const char *helper_path(const char *name) {
@@ -113,10 +181,7 @@ const char *helper_path(const char *name) {
     return !access(beside, X_OK) ? beside : !access(installed, X_OK) ? installed : NULL;
 }
 
-span read_matlab(const char *path, const char *variable) {
-    const char *helper = helper_path("rescap-mat");
-    if (!helper)
-        fail(BAD_DATA, "%s: this rescap was built without matio, which reads MATLAB files", path);
+span run_helper(const char *helper, const char *path, const char *member) {
     int ends[2], status = 0;
     if (pipe2(ends, O_CLOEXEC))
         fail(BAD_DATA, "%s: %s", path, strerror(errno));
@@ -124,7 +189,7 @@ span read_matlab(const char *path, const char *variable) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     pid_t child;
-    const char *words[] = {helper, path, variable, NULL};
+    const char *words[] = {helper, path, member, NULL};
     int error = posix_spawn(&child, helper, &actions, NULL, (char **)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
@@ -134,6 +199,7 @@ span read_matlab(const char *path, const char *variable) {
     waitpid(child, &status, 0);
     if (status == 0)
         return answer;
-    bool explained = WIFEXITED(status) && span_length(answer) > 0;
-    fail(BAD_DATA, "%s: %s", path, explained ? span_text(answer) : "matio could not read the file");
+    const char *mark = WIFEXITED(status) ? memrchr(answer.at, 0, span_length(answer)) : NULL;
+    fail(BAD_DATA, "%s: %s", path,
+         mark ? span_text((span){mark + 1, answer.end}) : "the file is damaged");
 }

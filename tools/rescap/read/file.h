@@ -22,19 +22,28 @@ char *span_text(span bytes);
 /* The items of a list, without spaces around them. */
 const char **split_list(const char *list, char separator, size_t *count);
 
-/* Maps a file, or reads it if it is a pipe. "-" is the standard input. */
+/* Maps a file, or reads it if it is a pipe. "-" is the standard input, from where it stands. */
 span read_file(const char *path);
+
+/* Marks the bytes of a file as used where they lie, for as long as the attempt lasts. */
+void watch_file(span bytes);
+
+/* Fails if such a file of this thread has been written to since it was opened. */
+void check_unchanged(void);
+
+/* The name of the file that is mapped at an address, or NULL. */
+const char *file_mapped_at(const void *address);
+
+/* Follows the name of a file that changed. */
+extern const char changed_message[];
 
 /* Ignores case. `suffix` starts with its dot. */
 bool has_suffix(const char *path, const char *suffix);
 
-/* The file of "FILE.mat:NAME", and its variable; any other source is a path with no variable. */
-const char *source_path(const char *source, const char **variable);
-
-/* A variable of a MATLAB file (or its only one, if NULL) as the bytes of a .npy file. */
-span read_matlab(const char *path, const char *variable);
-
 /* Where a helper program is: beside this one, or installed. NULL if it was not built. */
 const char *helper_path(const char *name);
+
+/* What a helper writes for a file and a member, which may be NULL; see helpers/answer.h. */
+span run_helper(const char *helper, const char *path, const char *member);
 
 #endif

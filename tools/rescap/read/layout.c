@@ -12,27 +12,20 @@ enum {
     NAMES_COMPARED = 64
 };
 
-/* What a line holds. */
-typedef struct census {
-    size_t cells, filled;   /* all cells, and those up to the last that is not empty */
-    size_t numbers, words;  /* a missing value is neither */
-    size_t whole, counting; /* plain digits, and those of them that are one up on the last */
-    bool indented;          /* the first cell is empty */
-} census;
-
 static census count_cells(cursor line) {
     census found = {0};
-    size_t number, last = 0;
+    size_t number;
     span cell;
     for (double value; next_value(&line, &cell, &value);) {
         found.cells++;
         found.filled = span_length(cell) ? found.cells : found.filled;
         found.numbers += !isnan(value);
+        found.before_numbers += !found.numbers;
         found.words += isnan(value) && !is_missing(cell);
         found.indented |= found.cells == 1 && !span_length(cell);
         if (parse_count(cell, &number)) {
-            found.counting += !found.whole++ || number == last + 1;
-            last = number;
+            found.counting += !found.whole++ || number == found.last_whole + 1;
+            found.last_whole = number;
         }
     }
     return found;
@@ -184,26 +177,59 @@ static size_t count_distinct(cursor line) {
     return count;
 }
 
-/* Of a run of lines as wide as a row, the header is the first with the most distinct cells. The
- * last such comment serves if there is no such line, as numpy.savetxt writes it. */
-static cursor find_header(span top, dialect style, census row) {
-    cursor line = {top, style, false}, header = {0}, commented = {0};
+static bool has_distinct_cells(cursor line) {
+    census found = count_cells(line);
+    size_t names = found.filled - found.indented;
+    return count_distinct(line) == (names < NAMES_COMPARED ? names : NAMES_COMPARED);
+}
+
+/* A comment without its mark, and without a label such as "Columns:" if that makes it too long. */
+static cursor uncommented(cursor line, census row, span *label) {
+    while (line.rest.at < line.rest.end && strchr("#% \t", *line.rest.at))
+        line.rest.at++;
+    cursor words = {line.rest, {' ', '.'}, true};
+    next_cell(&words, label);
+    bool labelled = span_length(*label) && label->end[-1] == ':' && words.in_line &&
+                    (line.style.delimiter != ' ' || count_cells(line).cells > row.cells);
+    if (labelled)
+        line.rest.at = words.rest.at;
+    return line;
+}
+
+/* A header may name settings beyond the columns, whose values end the line of units below it. */
+static bool has_settings(cursor header, census row) {
+    size_t width = count_cells(header).filled;
+    census below = next_row(&header) ? count_cells(header) : (census){0};
+    return below.filled == width && below.numbers && below.before_numbers >= row.filled;
+}
+
+/* Of a run of lines as wide as a row, the header is the first with the most distinct cells, and the
+ * next has its units. The last such comment serves if there is no such line, as numpy.savetxt
+ * writes it. */
+static layout find_header(span top, dialect style, census row) {
+    layout plain = {0}, commented = {0};
     size_t widest = style.delimiter == ' ' || row.cells == 1 ? row.cells : row.cells + 1, best = 0;
-    while (next_line(&line)) {
-        cursor names = line;
+    for (cursor line = {top, style, false}; next_line(&line);) {
         bool comment = at_comment(&line);
-        while (comment && names.rest.at < top.end && strchr("#% \t", *names.rest.at))
-            names.rest.at++;
+        span label = span_of("");
+        cursor names = comment ? uncommented(line, row, &label) : line;
         census found = count_cells(names);
-        bool fits = found.words && found.filled >= row.filled && found.filled <= widest;
-        if (fits && comment && found.filled <= row.cells)
-            commented = names;
-        if (!fits || comment)
+        bool fits = found.words && found.filled >= row.filled &&
+                    (found.filled <= widest || (!found.numbers && has_settings(names, row)));
+        if (is_among(label, "|units:|unit:|"))
+            commented.units = names;
+        else if (fits && comment && found.filled <= row.cells)
+            commented.header = names;
+        if (!fits || comment) {
             best = 0;
-        else if (count_distinct(names) > best)
-            header = names, best = count_distinct(names);
+        } else if (count_distinct(names) > best) {
+            plain = (layout){.header = names};
+            best = count_distinct(names);
+        } else if (!plain.units.in_line) {
+            plain.units = names;
+        }
     }
-    return header.in_line ? header : commented;
+    return plain.header.in_line ? plain : commented;
 }
 
 /* The rows begin with the first whole one, or with damaged ones just above it. */
@@ -214,6 +240,8 @@ static cursor find_body(span text, dialect style, census row) {
         bool whole = found.numbers && found.words <= row.words && found.cells >= row.filled;
         bool damaged =
             2 * found.numbers > row.numbers || found.words <= (found.numbers ? row.words : 0);
+        if (found.words && found.before_numbers >= row.filled)
+            whole = damaged = false; /* any numbers lie beyond the columns */
         if (!whole && !damaged)
             first.in_line = false;
         else if (!first.in_line)
@@ -228,9 +256,10 @@ static cursor find_body(span text, dialect style, census row) {
 static bool names_by_number(census first, census second, census row, bool numbered) {
     if (first.whole < first.numbers)
         return false;
-    bool stands_out = second.whole < second.numbers
-                          ? first.indented || (numbered && first.numbers > 2)
-                          : first.indented && !second.indented && first.numbers > 1;
+    bool stands_out =
+        second.whole < second.numbers
+            ? first.indented || (numbered && first.numbers > 2)
+            : first.indented && !second.indented && (first.numbers > 1 || !first.last_whole);
     return first.words > row.words || (first.counting == first.numbers && stands_out);
 }
 
@@ -247,16 +276,25 @@ static cursor first_below(cursor header, cursor body) {
     return body;
 }
 
-/* R's write.table numbers the rows from 1, and gives that column no name. */
+/* The line above the rows, if it has a word for all columns but one. */
 static cursor find_short_header(span text, cursor body, census row) {
     cursor line = {{text.at, body.rest.at}, body.style, false}, last = {0};
     while (next_row(&line))
         last = line;
-    span cell;
-    size_t first;
-    last.in_line &= row.filled > 2 && count_cells(last).words + 1 == row.filled &&
-                    next_cell(&body, &cell) && parse_count(cell, &first) && first == 1;
+    last.in_line &= row.filled > 1 && count_cells(last).words + 1 == row.filled;
     return last;
+}
+
+/* R's write.table gives its row names no name, and quotes them but not the numbers. */
+static bool has_quoted_row_name(cursor row) {
+    span cell;
+    double value;
+    if (!span_starts(row.rest, "\""))
+        return false;
+    for (next_cell(&row, &cell); next_value(&row, &cell, &value);)
+        if (!isnan(value) && cell.at[-1] != '"')
+            return true;
+    return false;
 }
 
 layout find_layout(span text, dialect style, bool numbered) {
@@ -264,17 +302,51 @@ layout find_layout(span text, dialect style, bool numbered) {
     if (!row.numbers)
         return (layout){0};
     cursor body = find_body(text, style, row), second = body;
-    cursor header = find_header((span){text.at, body.rest.at}, style, row);
-    if (!header.in_line && next_row(&second) &&
-        names_by_number(count_cells(body), count_cells(second), row, numbered))
-        header = body, body = second;
-    size_t columns = header.in_line ? count_cells(header).filled : row.filled, unnamed = 0;
-    if (header.in_line) {
-        body = first_below(header, body);
-    } else {
-        header = find_short_header(text, body, row);
-        unnamed = 1;
+    layout shape = find_header((span){text.at, body.rest.at}, style, row);
+    if (!shape.header.in_line && next_row(&second) && (numbered || has_distinct_cells(body)) &&
+        names_by_number(count_cells(body), count_cells(second), row, numbered)) {
+        shape.header = body;
+        body = second;
     }
-    body.in_line = false;
-    return (layout){header, unnamed, body, columns, columns < row.cells ? columns : row.cells};
+    shape.row = row;
+    shape.columns = shape.header.in_line ? count_cells(shape.header).filled : row.filled;
+    shape.fewest_cells = shape.columns < row.cells ? shape.columns : row.cells;
+    if (shape.header.in_line) {
+        body = first_below(shape.header, body);
+    } else {
+        shape.header = find_short_header(text, body, row);
+        shape.is_short = shape.header.in_line;
+        shape.unnamed = shape.is_short && has_quoted_row_name(body);
+    }
+    shape.body = body;
+    shape.body.in_line = false;
+    return shape;
+}
+
+static bool repeats_header(cursor line, cursor header) {
+    span a, b;
+    while (next_cell(&header, &a))
+        if (!next_cell(&line, &b) || span_length(a) != span_length(b) ||
+            memcmp(a.at, b.at, span_length(a)) != 0)
+            return false;
+    return !line.in_line;
+}
+
+bool is_text_line(cursor line, const layout *shape) {
+    /* Among whole numbers, 0,1,2 may be a row. */
+    census row = shape->row;
+    if (shape->header.in_line && repeats_header(line, shape->header))
+        return count_cells(line).words || row.whole < row.numbers;
+    cursor rest = line;
+    span first;
+    double value;
+    next_cell(&rest, &first);
+    if (is_missing(first) || scan_number(first, line.style.decimal_mark, &value))
+        return false;
+    census found = count_cells(line);
+    if (row.filled == 1) /* where a single word is a damaged cell */
+        return found.filled > 1 || memchr(first.at, ' ', span_length(first));
+    if (found.filled != row.filled)
+        return !found.numbers || found.words > row.words;
+    return found.words > row.words && found.words > found.numbers;
 }

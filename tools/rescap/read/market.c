@@ -1,7 +1,7 @@
 /* The Matrix Market format (Boisvert, Pozo and Remington 1996). Coordinates count from 1; an array
  * runs down its columns; a symmetric matrix lists its lower triangle, and a skew-symmetric one
  * leaves out the diagonal too. */
-#include "read/matrix.h"
+#include "read/market.h"
 
 #include <math.h>
 #include <string.h>

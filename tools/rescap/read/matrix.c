@@ -1,35 +1,13 @@
 #include "read/matrix.h"
 
+#include "read/market.h"
+
 #include <math.h>
 #include <string.h>
 
-matrix from_entries(const entry *entries, size_t count, size_t rows, size_t columns) {
-    size_t *starts = TAKE(size_t, rows + 2), *indices = TAKE(size_t, count);
-    double *values = TAKE(double, count);
-    for (size_t k = 0; k < count; k++)
-        starts[entries[k].row + 2]++;
-    for (size_t i = 2; i < rows + 2; i++)
-        starts[i] += starts[i - 1];
-    for (size_t k = 0; k < count; k++) {
-        size_t place = starts[entries[k].row + 1]++;
-        indices[place] = entries[k].column;
-        values[place] = entries[k].value;
-    }
-    return (matrix){rows, columns, .sparse = {values, indices, starts, rows, columns}};
-}
-
-rc_array dense_view(const matrix *from) {
-    if (from->dense.data)
-        return from->dense;
-    if ((double)from->rows * (double)from->columns > MOST_DENSE_ENTRIES)
-        fail(BAD_DATA, "this job needs the whole of a %zu x %zu matrix; the limit is %d entries",
-             from->rows, from->columns, MOST_DENSE_ENTRIES);
-    double *values = take(from->rows, from->columns, sizeof *values);
-    for (size_t i = 0; i < from->rows; i++)
-        for (size_t k = from->sparse.starts[i]; k < from->sparse.starts[i + 1]; k++)
-            values[i * from->columns + from->sparse.indices[k]] += from->sparse.values[k];
-    return row_major(values, from->rows, from->columns);
-}
+enum {
+    FEWEST_NUMBERED = 3 /* rows, for 1, 2, 3 to look like a count */
+};
 
 static void check_order(const table *read, const char **rows) {
     for (size_t j = 1; j < read->values.columns; j++)
@@ -39,23 +17,107 @@ static void check_order(const table *read, const char **rows) {
                      read->name, rows[i]);
 }
 
+/* If the first column numbers the rows from 0 or 1, in any order: the row that has each number. */
+static size_t *order_by_number(const table *read) {
+    size_t rows = read->values.rows, *order = TAKE(size_t, rows);
+    bool *seen = TAKE(bool, rows);
+    double least = INFINITY;
+    for (size_t i = 0; i < rows; i++)
+        least = fmin(least, element(&read->values, i, 0));
+    for (size_t i = 0; i < rows; i++) {
+        double place = element(&read->values, i, 0) - least;
+        if ((least != 0 && least != 1) || place != floor(place) || place >= rows ||
+            seen[(size_t)place])
+            return NULL;
+        seen[(size_t)place] = true;
+        order[(size_t)place] = i;
+    }
+    return order;
+}
+
+static const char node_words[] = "|node|nodes|node_id|neuron|state|id|index|row|unnamed: 0|";
+
+/* Whether the header says that the first column names nodes. Fails if that is only likely. */
+static bool has_node_column(const table *read) {
+    size_t rows = read->values.rows;
+    if (!read->starts || read->values.columns < 2)
+        return false;
+    const char *name = read->names ? read->names[0] : "";
+    if (is_among(span_of(name), node_words))
+        return true;
+    for (size_t j = 1; read->names && read->values.columns < rows && j < read->values.columns; j++)
+        if (is_among(span_of(read->names[j]), node_words))
+            fail(BAD_DATA, "%s: column %zu is '%s', but the nodes must be in the first column",
+                 read->name, j + 1, read->names[j]);
+    const size_t *order = order_by_number(read);
+    bool counts = order && rows >= FEWEST_NUMBERED && rows != read->values.columns;
+    for (size_t i = 0; counts && i < rows; i++)
+        counts = order[i] == i;
+    if (counts && !(read->names && !*name) && !strcasestr(name, "weight"))
+        fail(BAD_DATA,
+             "%s: the first column counts the rows, so it may hold node numbers or weights; add a "
+             "header that calls it 'node' or 'weight'",
+             read->name);
+    return false;
+}
+
+/* Numbered rows stand for the states in the order of their numbers. */
+static void sort_by_number(const table *read, matrix *made) {
+    const size_t *order = order_by_number(read);
+    if (!order)
+        return;
+    double *values = take(made->rows, made->columns, sizeof *values);
+    const char **names = TAKE(const char *, made->rows);
+    for (size_t i = 0; i < made->rows; i++) {
+        names[i] = made->names[order[i]];
+        for (size_t j = 0; j < made->columns; j++)
+            values[i * made->columns + j] = element(&made->dense, order[i], j);
+    }
+    made->dense = row_major(values, made->rows, made->columns);
+    made->names = names;
+}
+
+static table parse_one_table(const char *name, span bytes, reading how) {
+    how.matrix = true;
+    tables all = parse_tables(name, bytes, how);
+    if (all.count > 1)
+        fail(BAD_DATA, "%s picks %zu arrays, but a matrix is one", name, all.count);
+    if (all.at->shape.axes > 2)
+        fail(BAD_DATA, "%s is %s, but a matrix has two dimensions", name,
+             shape_text(&all.at->shape));
+    if (all.at->shape.is_complex && !how.takes_complex)
+        fail(BAD_DATA, "%s holds complex numbers, but only real ones are taken here", name);
+    return *all.at;
+}
+
 matrix parse_matrix(const char *name, span bytes, reading how) {
     if (is_market(bytes))
-        return parse_market(name, utf8_text(name, bytes), how.transposed);
-    how.matrix = true;
-    table read = parse_table(name, bytes, how);
-    const char **names = row_labels(&read, how.labelled);
-    if (names && read.names && read.values.columns == read.values.rows + 1)
+        return parse_market(name, plain_text(name, bytes), how.transposed);
+    table read = parse_one_table(name, bytes, how);
+    const char **names = row_labels(&read, how.labelled || has_node_column(&read));
+    size_t first = names != NULL, rows = read.values.rows;
+    bool square = read.values.columns == rows + first;
+    if (names && read.names && square)
         check_order(&read, names);
-    rc_array values = read.values;
-    size_t first = names != NULL;
-    for (size_t i = 0; i < values.rows; i++)
-        for (size_t j = first; j < values.columns; j++)
-            if (!isfinite(element(&values, i, j)))
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = first; j < read.values.columns; j++)
+            if (!isfinite(element(&read.values, i, j)))
                 refuse_cell(&read, i, j);
+    rc_array values = read.values;
     values.data += first;
     values.columns -= first;
+    if (read.shape.is_complex) {
+        values.columns /= 2;
+        values.column_stride *= 2;
+    }
     if (how.transposed)
         values = transpose(values);
-    return (matrix){values.rows, values.columns, .dense = values, .names = names};
+    matrix made = {values.rows, values.columns, .dense = values, .names = names};
+    if (read.shape.is_complex) {
+        made.imaginary = values;
+        made.imaginary.data++;
+    }
+    if (names && !square && !how.transposed)
+        sort_by_number(&read, &made);
+    return made;
 }

@@ -1,6 +1,8 @@
 /* NumPy's .npy format, versions 1.0 to 3.0: a magic string, a version, the length of a header, the
  * header as a Python dictionary of descr, fortran_order and shape, and then the elements. */
-#include "read/table.h"
+#include "read/npy.h"
+
+#include "read/number.h"
 
 #include <float.h>
 #include <math.h>
@@ -12,6 +14,7 @@ typedef struct element_type {
     char kind;
     size_t size;
     bool swapped;
+    bool is_complex; /* two of these make an element */
 } element_type;
 
 static const char *header_value(const char *name, const char *header, const char *key) {
@@ -32,27 +35,35 @@ static element_type parse_type(const char *name, const char *descr) {
         type.kind = descr[2];
         type.swapped = descr[1] == (big_endian ? '<' : '>');
     }
+    type.is_complex = type.kind == 'c' && type.size % 2 == 0;
+    if (type.is_complex) {
+        type.kind = 'f';
+        type.size /= 2;
+    }
     bool whole = type.kind == 'b' || type.kind == 'i' || type.kind == 'u';
     bool usual = type.size == 2 || type.size == 4 || type.size == 8;
     if (whole ? usual || type.size == 1
               : type.kind == 'f' && (usual || type.size == sizeof(long double)))
         return type;
-    fail(BAD_DATA, "%s holds %s, not real numbers", name,
-         *descr == '['      ? "records"
-         : type.kind == 'c' ? "complex numbers"
-                            : format("the type %.*s", (int)strcspn(descr, ",}"), descr));
+    if (strstr(descr, "|O") == descr + 1)
+        fail(BAD_DATA,
+             "%s holds pickled Python objects ('|O'): save arrays of numbers, one for each trial",
+             name);
+    fail(BAD_DATA, "%s holds %s, not an array of numbers", name,
+         *descr == '[' ? "records" : format("the type %.*s", (int)strcspn(descr, ",}"), descr));
 }
 
-static void parse_shape(const char *name, const char *at, size_t sizes[2]) {
-    sizes[0] = sizes[1] = 1;
+static tensor parse_shape(const char *name, const char *at) {
+    tensor shape = {.axes = 2, .sizes = {1, 1}};
     bool opened = *at == '(';
     for (size_t axis = 0; opened; axis++) {
         at += strspn(at, "(L, "); /* Python 2 wrote 10L */
+        shape.axes = axis > 2 ? axis : 2;
         if (*at == ')')
-            return;
-        if (axis == 2)
-            fail(BAD_DATA, "%s has more than two dimensions: save it as rows by columns", name);
-        if (!parse_count(digits_at(at), &sizes[axis]))
+            return shape;
+        if (axis == MOST_AXES)
+            fail(BAD_DATA, "%s has more than the limit of %d dimensions", name, MOST_AXES);
+        if (!parse_count(digits_at(at), &shape.sizes[axis]))
             break;
         at = digits_at(at).end;
     }
@@ -110,7 +121,8 @@ static const double *as_doubles(const char *data, size_t count, element_type typ
     return values;
 }
 
-rc_array parse_npy(const char *name, span bytes) {
+tensor parse_npy(const char *name, span *rest) {
+    span bytes = *rest;
     const unsigned char *start = (const unsigned char *)bytes.at;
     if (span_length(bytes) < 12)
         fail(BAD_DATA, "%s is cut short in its header", name);
@@ -124,15 +136,20 @@ rc_array parse_npy(const char *name, span bytes) {
     const char *data = bytes.at + offset + length, *header = span_text((span){data - length, data});
 
     element_type type = parse_type(name, header_value(name, header, "descr"));
-    size_t sizes[2], count, held = (size_t)(bytes.end - data) / type.size;
-    parse_shape(name, header_value(name, header, "shape"), sizes);
-    if (__builtin_mul_overflow(sizes[0], sizes[1], &count) || count > held)
-        fail(BAD_DATA, "%s is cut short: its header promises %zu x %zu numbers, but it holds %zu",
-             name, sizes[0], sizes[1], held);
-    if (span_starts((span){data + count * type.size, bytes.end}, "\x93NUMPY"))
-        fail(BAD_DATA, "%s holds several arrays, one after the other: save them as one", name);
-    const double *values = as_doubles(data, count, type);
-    if (*header_value(name, header, "fortran_order") == 'T')
-        return transpose(row_major(values, sizes[1], sizes[0]));
-    return row_major(values, sizes[0], sizes[1]);
+    tensor shape = parse_shape(name, header_value(name, header, "shape"));
+    bool by_columns = *header_value(name, header, "fortran_order") == 'T', overflows = false;
+    size_t parts = 1 + type.is_complex, count = parts,
+           held = (size_t)(bytes.end - data) / type.size;
+    for (size_t k = 0; k < shape.axes; k++) {
+        size_t axis = by_columns ? k : shape.axes - 1 - k;
+        shape.strides[axis] = (ptrdiff_t)count;
+        overflows |= __builtin_mul_overflow(count, shape.sizes[axis], &count);
+    }
+    if (overflows || count > held)
+        fail(BAD_DATA, "%s is cut short: its header promises %s numbers, but it holds %zu", name,
+             shape_text(&shape), held / parts);
+    shape.data = as_doubles(data, count, type);
+    shape.is_complex = type.is_complex;
+    rest->at = data + count * type.size;
+    return shape;
 }

@@ -1,6 +1,6 @@
 #include "sweep/journal.h"
 
-#include "read/number.h"
+#include "read/source.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -130,7 +130,7 @@ static void report(const outcomes *found, const char *output, const char *plot) 
     write_sweep_table(open_output(output), found);
     if (plot)
         write_sweep_plot(open_output(plot), found);
-    publish_outputs();
+    publish_outputs(true);
     if (found->failed && found->failed < found->over->points)
         fprintf(stderr, "rescap: %zu of %zu points failed; the last column says why\n",
                 found->failed, found->over->points);
@@ -139,8 +139,8 @@ static void report(const outcomes *found, const char *output, const char *plot) 
 void run_sweep(const arguments *given, char **words) {
     if (!(given->job->bit & (MEMORY | IPC | LINEAR | RANK | KERNEL)))
         fail(BAD_USAGE, "'rescap sweep' must be followed by memory, ipc, linear, rank or kernel");
-    if (has(given, "csv") || has(given, "json") ||
-        has_suffix(get_text(given, "output", ""), ".npy"))
+    if (has(given, "csv") || has(given, "json") || has(given, "save-input") ||
+        has(given, "save-states") || has_suffix(get_text(given, "output", ""), ".npy"))
         fail(BAD_USAGE, "a sweep's table is CSV, and goes to --output FILE or the standard output");
     grid *over = TAKE(grid, 1);
     *over = make_grid(given);

@@ -15,6 +15,21 @@ static side side_of(const recording *read, const rc_finding *found) {
     return found->side == RC_SIDE_INPUT || !read->values[STATES].columns ? SERIES : STATES;
 }
 
+rc_finding as_given(const task *work, const rc_finding *found) {
+    rc_finding placed = *found;
+    size_t steps = work->arrays.values[SERIES].rows;
+    if (!work->trace || found->first >= steps)
+        return placed;
+    side which = side_of(&work->data, found);
+    const size_t *origins =
+        rc_trace_origins(work->trace, which == STATES ? RC_SIDE_STATES : RC_SIDE_INPUT);
+    placed.first = found->first ? origins[found->first] : 0;
+    placed.end = found->end < steps ? origins[found->end] : work->data.values[which].rows;
+    if (which == STATES && found->channel >= 0)
+        placed.channel %= (ptrdiff_t)work->data.values[STATES].columns;
+    return placed;
+}
+
 origin finding_origin(const recording *read, const rc_finding *found) {
     if (found->side == RC_SIDE_STATES && !read->values[STATES].columns)
         return (origin){0};
@@ -23,11 +38,13 @@ origin finding_origin(const recording *read, const rc_finding *found) {
                        has_channel ? (size_t)found->channel : NO_COLUMN);
 }
 
-const char *finding_place(const recording *read, const rc_finding *found) {
-    origin at = finding_origin(read, found);
+const char *finding_place(const task *work, const rc_finding *found) {
+    const recording *read = &work->data;
+    rc_finding placed = as_given(work, found);
+    origin at = finding_origin(read, &placed);
     if (!at.from)
         return NULL;
-    if (found->first == 0 && found->end >= read->values[side_of(read, found)].rows)
+    if (placed.first == 0 && placed.end >= read->values[side_of(read, found)].rows)
         return at.column == NO_COLUMN
                    ? NULL
                    : format("%s, column %s", at.from->name, column_label(at.from, at.column));

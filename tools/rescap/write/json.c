@@ -77,7 +77,9 @@ static void put_finding(FILE *file, const task *work, const rc_finding *found) {
     origin at = finding_origin(&work->data, found);
     if (at.from) {
         put_text_field(file, ", ", "file", at.from->name);
-        put_field(file, ", ", "row", at.from->rows_cut + at.row + 1);
+        put_field(file, ", ", "row", file_row(at.from, at.row) + 1);
+        if (at.from->trial)
+            put_field(file, ", ", "trial", at.from->trial);
         if (row_line(at.from, at.row))
             put_field(file, ", ", "line", row_line(at.from, at.row));
         if (at.column != NO_COLUMN)
@@ -92,7 +94,8 @@ static void put_findings(FILE *file, const task *work) {
     fputs(",\n  \"findings\": [", file);
     for (size_t k = 0; k < count; k++) {
         fputs(k ? ",\n    " : "\n    ", file);
-        put_finding(file, work, &all[k]);
+        rc_finding placed = as_given(work, &all[k]);
+        put_finding(file, work, &placed);
     }
     fputc(']', file);
     curve blocks = get_curve(work, RC_CURVE_BLOCKS), trials = get_curve(work, RC_CURVE_TRIALS);
@@ -174,14 +177,16 @@ static void put_capacity(FILE *file, const task *work) {
                                           [RC_FIGURE_RANK_LOW] = "rank_low",
                                           [RC_FIGURE_RANK_HIGH] = "rank_high"};
     for (rc_figure figure = 0; figure < COUNT(figures); figure++)
-        if (figures[figure] && !isnan(rc_capacity_figure(work->capacity, figure)))
-            put_field(file, ",\n  ", figures[figure], rc_capacity_figure(work->capacity, figure));
+        if (figures[figure] && !isnan(get_figure(work, figure)))
+            put_field(file, ",\n  ", figures[figure], get_figure(work, figure));
     const pieces *trials = &work->data.trials;
     if (trials->count) {
         put_field(file, ",\n  ", "trials", trials->count);
         put_field(file, ",\n  ", "gaps", trials->gaps);
         put_field(file, ",\n  ", "missing_rows", trials->missing);
     }
+    if (!isnan(step_seconds(work)))
+        put_field(file, ",\n  ", "step_seconds", step_seconds(work));
     put_text_field(file, ",\n  ", "method", rc_capacity_method(work->capacity));
     size_t count;
     const char **limits = split_list(limit_names(work), ' ', &count);

@@ -1,8 +1,9 @@
 #include "write/output.h"
 
-#include "read/file.h"
+#include "read/source.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <signal.h>
@@ -11,31 +12,59 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    MOST_OUTPUTS = 4,
+    MOST_LINKS = 40 /* in a row, as the kernel allows */
+};
+
 typedef struct output {
     FILE *file;
     char path[PATH_MAX], draft[PATH_MAX]; /* no draft for a pipe or a device */
 } output;
 
-static output outputs[3];
+static output outputs[MOST_OUTPUTS];
 static size_t opened;
 
-/* The absolute name behind any links, of a file that need not exist yet. */
+static const char *folder_of(const char *path) {
+    return dirname(format("%s", path));
+}
+
+/* The number of one of our open files, from a name such as /proc/PID/fd/2; otherwise -1. */
+static int descriptor_named(const char *resolved) {
+    const char *folder = format("/proc/%d/fd/", (int)getpid());
+    size_t number;
+    bool named = span_starts(span_of(resolved), folder) &&
+                 parse_count(span_of(resolved + strlen(folder)), &number) && number <= INT_MAX;
+    return named ? (int)number : -1;
+}
+
+/* The absolute name behind any links, of a file that need not exist yet. The link that stands for
+ * an open file is not followed, as that file may be a log to add to. */
 static const char *resolve(const char *path) {
-    char *found = TAKE(char, PATH_MAX);
-    if (realpath(path, found))
-        return found;
-    if (!realpath(dirname(format("%s", path)), found))
-        fail(BAD_DATA, "cannot write %s: %s", path, strerror(errno));
-    return format("%s/%s", found, basename(format("%s", path)));
+    const char *name = path;
+    for (size_t links = 0; links < MOST_LINKS; links++) {
+        char *folder = TAKE(char, PATH_MAX), *target = TAKE(char, PATH_MAX);
+        if (!realpath(folder_of(name), folder))
+            fail(BAD_DATA, "cannot write %s: %s", path, strerror(errno));
+        name = format("%s/%s", folder, basename(format("%s", name)));
+        if (descriptor_named(name) >= 0 || readlink(name, target, PATH_MAX - 1) < 0)
+            return name;
+        name = *target == '/' ? target : format("%s/%s", folder, target);
+    }
+    fail(BAD_DATA, "cannot write %s: %s", path, strerror(ELOOP));
+}
+
+static int descriptor_of(const char *path) {
+    return strcmp(path, "-") != 0 ? descriptor_named(resolve(path)) : STDOUT_FILENO;
 }
 
 static bool is_standard_output(const char *path) {
-    return !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+    return descriptor_of(path) == STDOUT_FILENO;
 }
 
 bool is_stream(const char *path) {
     struct stat facts;
-    return is_standard_output(path) ||
+    return descriptor_of(path) >= 0 ||
            (!stat(path, &facts) && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode));
 }
 
@@ -50,7 +79,7 @@ static void check_output(const arguments *given, const setting *wanted) {
     struct stat facts;
     if (!*wanted->value || (!stat(path, &facts) && S_ISDIR(facts.st_mode)))
         fail(BAD_USAGE, "--%s needs the name of a file, not of a folder", wanted->option->name);
-    if (access(dirname(format("%s", path)), W_OK) || (access(path, W_OK) && errno != ENOENT))
+    if (access(folder_of(path), W_OK) || (access(path, W_OK) && errno != ENOENT))
         fail(BAD_DATA, "cannot write %s: %s", wanted->value, strerror(errno));
     for (const setting *other = given->settings; other < given->settings + given->count; other++) {
         if (other->option->kind & READS && same_file(source_path(other->value, NULL), path))
@@ -83,7 +112,7 @@ const char *get_plot_path(const arguments *given) {
     return path;
 }
 
-static void remove_drafts(void) {
+void remove_drafts(void) {
     for (size_t i = 0; i < opened; i++)
         if (*outputs[i].draft)
             unlink(outputs[i].draft);
@@ -109,7 +138,7 @@ static FILE *open_draft(output *out) {
             sigaction(*number, &action, NULL);
     signal(SIGXFSZ, SIG_IGN); /* so that a quota is an error of write */
 
-    snprintf(out->draft, PATH_MAX, "%s/.rescap-XXXXXX", dirname(format("%s", out->path)));
+    snprintf(out->draft, PATH_MAX, "%s/.rescap-XXXXXX", folder_of(out->path));
     int descriptor = mkstemp(out->draft);
     if (descriptor < 0)
         return NULL;
@@ -128,22 +157,44 @@ FILE *open_output(const char *path) {
         return out->file = stdout;
     }
     snprintf(out->path, PATH_MAX, "%s", is_stream(path) ? path : resolve(path));
-    out->file = is_stream(path) ? fopen(path, "w") : open_draft(out);
+    out->file = descriptor_of(path) >= 0 ? fdopen(dup(descriptor_of(path)), "w")
+                : is_stream(path)        ? fopen(path, "w")
+                                         : open_draft(out);
     if (!out->file)
         fail(BAD_DATA, "cannot write %s: %s", path, strerror(errno));
     return out->file;
 }
 
-void publish_outputs(void) {
+/* A file system that cannot sync, or a folder that cannot be read, is no reason to fail. */
+static bool sync_fails(int descriptor) {
+    return descriptor >= 0 && fsync(descriptor) && errno != EINVAL && errno != ENOTSUP;
+}
+
+static void sync_folder(const char *path) {
+    int folder = open(folder_of(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int error = sync_fails(folder) ? errno : 0;
+    if (folder >= 0)
+        close(folder);
+    if (error)
+        fail(BAD_DATA, "cannot write %s: %s", path, strerror(error));
+}
+
+void publish_outputs(bool durably) {
+    check_unchanged();
     for (output *out = outputs; out < outputs + opened; out++) {
         bool damaged = ferror(out->file);
+        if (durably && *out->draft)
+            damaged |= fflush(out->file) || sync_fails(fileno(out->file));
         damaged |= out->file == stdout ? fflush(stdout) : fclose(out->file);
         out->file = NULL;
         if (damaged)
             fail(BAD_DATA, "cannot write %s: %s", out->path, strerror(errno));
     }
-    for (output *out = outputs; out < outputs + opened; out++)
+    for (output *out = outputs; out < outputs + opened; out++) {
         if (*out->draft && rename(out->draft, out->path))
             fail(BAD_DATA, "cannot write %s: %s", out->path, strerror(errno));
+        if (durably && *out->draft)
+            sync_folder(out->path);
+    }
     opened = 0;
 }

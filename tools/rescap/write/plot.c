@@ -23,6 +23,15 @@ static axis capacity_axis(const curve *points) {
     return amount_axis("Capacity", lowest, highest);
 }
 
+/* An axis of steps, or of time under --seconds. Sets `*scale` to the length of a step on it. */
+static axis lag_axis(const task *work, const char *title, double low, double high, double *scale) {
+    bool timed = has(work->given, "seconds");
+    time_unit unit = timed ? unit_for(high * step_seconds(work)) : (time_unit){"steps", 1};
+    *scale = timed ? step_seconds(work) / unit.seconds : 1;
+    return (axis){format("%s (%s)", title, unit.name), low * *scale, high * *scale,
+                  .whole = !timed};
+}
+
 static const char *total_text(const task *work, const curve *points) {
     const char *range = total_range(work, points);
     return range                        ? range
@@ -68,9 +77,10 @@ static void plot_memory(FILE *file, const task *work) {
     double chance = rc_capacity_figure(work->capacity, RC_FIGURE_CHANCE), lowest = 0,
            highest = fmax(0, chance);
     size_t last = (size_t)fmax(2, fmax(curves[0].length, curves[1].length + 1)) - 1;
-    double *lags = TAKE(double, last + 1);
+    double *lags = TAKE(double, last + 1), step;
+    axis across = lag_axis(work, "Lag", -0.02 * last, 1.01 * last, &step);
     for (size_t lag = 0; lag <= last; lag++)
-        lags[lag] = lag;
+        lags[lag] = lag * step;
     cover(&curves[0], &lowest, &highest);
     cover(&curves[1], &lowest, &highest);
 
@@ -78,10 +88,7 @@ static void plot_memory(FILE *file, const task *work) {
           work->given->job->bit == MEMORY && total_range(work, &curves[0])
               ? "Totals are 95% intervals. "
               : "");
-    panel chart = {file,
-                   62,
-                   440,
-                   {"Lag (steps)", -0.02 * last, 1.01 * last, .whole = true},
+    panel chart = {file, 62, 440, across,
                    amount_axis("Capacity", lowest - 0.02 * highest, highest)};
     draw_axes(&chart);
     if (isfinite(chance))
@@ -122,10 +129,9 @@ static void plot_ipc(FILE *file, const task *work) {
                   capacity_axis(&degrees)};
     draw_bars(&left, &degrees, 1, true);
 
-    panel right = {file,
-                   330,
-                   330,
-                   {"Longest delay (steps)", -0.7, fmax(1, delays.length) - 0.3, .whole = true},
+    double step;
+    panel right = {file, 330, 330,
+                   lag_axis(work, "Longest delay", -0.7, fmax(1, delays.length) - 0.3, &step),
                    capacity_axis(&delays)};
     draw_axes(&right);
     double *stacks = take(delays.length, DEGREE_COLOURS, sizeof *stacks);
@@ -137,8 +143,8 @@ static void plot_ipc(FILE *file, const task *work) {
     }
     bool held[DEGREE_COLOURS] = {0};
     for (size_t delay = 0; delay < delays.length; delay++)
-        draw_stack(&right, delay, delays.length > 60 ? 1 : 0.8, stacks + delay * DEGREE_COLOURS,
-                   held);
+        draw_stack(&right, delay * step, (delays.length > 60 ? 1 : 0.8) * step,
+                   stacks + delay * DEGREE_COLOURS, held);
     draw_degree_keys(&right, held);
 }
 

@@ -26,7 +26,9 @@ static const char *padded(const char *text, size_t width) {
 }
 
 static void put_figure(const page *to, const char *name, const char *value, const char *remark) {
-    fprintf(to->file, "  %-10s %s%s%s  %s\n", name, to->bold, padded(value, 16), to->plain, remark);
+    fprintf(to->file, "  %-10s %s%s%s  ", name, to->bold, padded(value, 16), to->plain);
+    put_hanging(to->file, 2 + text_width(padded(name, 10)) + 1 + text_width(padded(value, 16)) + 2,
+                remark);
 }
 
 static void put_total(const page *to, const task *work, const char *name, curve points,
@@ -126,7 +128,11 @@ static const char *lag_range(const task *work, curve points) {
                    : "over all lags";
     if (points.length == 1)
         return format("at lag %zu", points.first);
-    return format("over lags %zu to %zu", points.first, points.first + points.length - 1);
+    size_t last = points.first + points.length - 1;
+    return format("over lags %zu to %zu%s", points.first, last,
+                  has(work->given, "seconds")
+                      ? format(" (%s)", duration_text(last * step_seconds(work)))
+                      : "");
 }
 
 static void put_memory(const page *to, const task *work) {
@@ -265,7 +271,7 @@ static const char *rows_lost(const task *work, double used) {
 static const char *rows_used(const task *work) {
     const rc_capacity *result = work->capacity;
     double used = rc_capacity_figure(result, RC_FIGURE_ROWS);
-    double hold = rc_capacity_figure(result, RC_FIGURE_HOLD);
+    double hold = get_figure(work, RC_FIGURE_HOLD);
     double least = rc_capacity_figure(result, RC_FIGURE_RANK_LOW);
     double most = rc_capacity_figure(result, RC_FIGURE_RANK_HIGH);
     const char *rank = format("rank %.0f%s of %s", rc_capacity_figure(result, RC_FIGURE_RANK),
@@ -275,6 +281,8 @@ static const char *rows_used(const task *work) {
         return rank;
     size_t trials = work->data.trials.count;
     rank = format("%s%s", rank, trials > 1 ? format("; %zu trials", trials) : "");
+    if (!isnan(step_seconds(work)))
+        rank = format("%s; a step is %s", rank, duration_text(step_seconds(work)));
     if (hold > 1)
         return format("%s; %s used, of about %s in the trace", rank, counted(used, "step"),
                       counted(work->data.values[STATES].rows / hold, "step"));
@@ -286,10 +294,11 @@ static void put_places(FILE *file, const task *work) {
     size_t count, placed = 0;
     const rc_finding *all = rc_capacity_findings(work->capacity, &count);
     for (size_t k = 0; k < count; k++) {
-        const char *place = finding_place(&work->data, &all[k]);
+        const char *place = finding_place(work, &all[k]);
         if (!place || ++placed > FINDINGS_LISTED)
             continue;
-        size_t rows = all[k].end - all[k].first;
+        rc_finding found = as_given(work, &all[k]);
+        size_t rows = found.end - found.first;
         put_wrapped(file, placed == 1 ? "  Found   " : "          ",
                     format("%s: %s%s", fault_name(all[k].kind),
                            rows > 1 ? format("%s from ", counted(rows, "row")) : "", place));

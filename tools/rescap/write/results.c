@@ -6,6 +6,24 @@ size_t count_states(const task *work) {
     return work->system ? rc_system_states(work->system) : work->data.values[STATES].columns;
 }
 
+double get_figure(const task *work, rc_figure figure) {
+    if (work->trace && figure == RC_FIGURE_HOLD)
+        return rc_trace_hold(work->trace);
+    if (work->trace && figure == RC_FIGURE_LATENCY)
+        return rc_trace_latency(work->trace);
+    if (work->trace && figure == RC_FIGURE_NODES)
+        return rc_trace_nodes(work->trace);
+    return rc_capacity_figure(work->capacity, figure);
+}
+
+double step_seconds(const task *work) {
+    const pieces *found = &work->data.trials;
+    double unit = found->clock ? seconds_in_unit(found->clock, found->clock_column) : NAN;
+    if (unit == 0)
+        unit = has(work->given, "seconds") ? 1 : NAN;
+    return found->step > 0 ? unit * found->step * fmax(1, get_figure(work, RC_FIGURE_HOLD)) : NAN;
+}
+
 curve get_curve(const task *work, rc_curve which) {
     const rc_capacity *result = work->capacity;
     bool from_one = which != RC_CURVE_MEMORY && which != RC_CURVE_DELAY;
@@ -96,28 +114,36 @@ static void put_cells(FILE *file, const curve *points, size_t place) {
     put_number(file, error_at(points, index), "");
 }
 
+static void end_row(FILE *file, const task *work, size_t steps) {
+    if (has(work->given, "seconds"))
+        fprintf(file, ",%.9g", (double)steps * step_seconds(work));
+    fputc('\n', file);
+}
+
 void write_csv(FILE *file, const task *work) {
     unsigned kind = work->given->job->bit;
+    const char *last_name = has(work->given, "seconds") ? ",seconds" : "";
     if (kind & (MEMORY | LINEAR)) {
         curve memory = get_curve(work, RC_CURVE_MEMORY),
               forecast = get_curve(work, RC_CURVE_FORECAST);
-        fputs("lag,memory,memory_error,forecast,forecast_error\n", file);
+        fprintf(file, "lag,memory,memory_error,forecast,forecast_error%s\n", last_name);
         for (size_t lag = 0; lag < memory.length || (lag && lag <= forecast.length); lag++) {
             fprintf(file, "%zu", lag);
             put_cells(file, &memory, lag);
             put_cells(file, &forecast, lag);
-            fputc('\n', file);
+            end_row(file, work, lag);
         }
         return;
     }
     curve targets = get_curve(work, RC_CURVE_TARGETS);
-    fprintf(file, "target,%scapacity,error\n", kind == IPC ? "degree,delay,variables," : "");
+    fprintf(file, "target,%scapacity,error%s\n", kind == IPC ? "degree,delay,variables," : "",
+            last_name);
     for (size_t i = 0; i < targets.length; i++) {
         term target = get_term(work, i);
         put_csv_text(file, term_name(work, i));
         if (kind == IPC)
             fprintf(file, ",%zu,%zu,%zu", target.degree, target.delay, target.variables);
         put_cells(file, &targets, targets.first + i);
-        fputc('\n', file);
+        end_row(file, work, target.delay);
     }
 }

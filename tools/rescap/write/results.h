@@ -13,6 +13,12 @@ void write_plot(FILE *file, const task *work);
 /* Of the system, or else of the recording. */
 size_t count_states(const task *work);
 
+/* A figure of the result, or of the trace if the command folded that. */
+double get_figure(const task *work, rc_figure figure);
+
+/* The length of a step by the recording's clock; NaN if there is none, or its unit is unknown. */
+double step_seconds(const task *work);
+
 /* One of a result's curves. */
 typedef struct curve {
     size_t length, first; /* the lag, degree or delay of the first point */

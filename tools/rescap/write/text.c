@@ -86,6 +86,20 @@ const char *with_error(double value, double error) {
     return format("%.*f ± %.*f", decimals, value, decimals, error);
 }
 
+time_unit unit_for(double seconds) {
+    static const time_unit units[] = {
+        {"s", 1}, {"ms", 1e-3}, {"µs", 1e-6}, {"ns", 1e-9}, {"ps", 1e-12}};
+    size_t k = 0;
+    while (k + 1 < COUNT(units) && seconds < 0.9995 * units[k].seconds)
+        k++;
+    return units[k];
+}
+
+const char *duration_text(double seconds) {
+    time_unit unit = unit_for(seconds);
+    return format("%.4g %s", seconds / unit.seconds, unit.name);
+}
+
 /* Up to this share of the bound, an interval pins the total down even if the bound is its end. */
 static const double narrow_share = 0.05;
 
@@ -120,8 +134,12 @@ size_t text_width(const char *text) {
 }
 
 void put_wrapped(FILE *file, const char *lead, const char *text) {
-    size_t indent = text_width(lead), column = indent;
     fputs(lead, file);
+    put_hanging(file, text_width(lead), text);
+}
+
+void put_hanging(FILE *file, size_t indent, const char *text) {
+    size_t column = indent;
     char *rest = format("%s", text);
     for (const char *word; (word = strsep(&rest, " "));) {
         if (column > indent && column + 1 + text_width(word) > LINE_WIDTH)

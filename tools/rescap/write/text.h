@@ -24,6 +24,17 @@ const char *counted(double count, const char *noun);
  * too small to show is left off. */
 const char *with_error(double value, double error);
 
+/* A unit from ps to s in which a time is 1 or more, if there is one. */
+typedef struct time_unit {
+    const char *name;
+    double seconds;
+} time_unit;
+
+time_unit unit_for(double seconds);
+
+/* Such as "20 ns". */
+const char *duration_text(double seconds);
+
 /* Where a total lies, and the most that it can be. NaN where that is not known. */
 typedef struct interval {
     double low, high, bound;
@@ -43,5 +54,8 @@ size_t text_width(const char *text);
 
 /* Breaks lines between words. The first starts with `lead`, and the others align under it. */
 void put_wrapped(FILE *file, const char *lead, const char *text);
+
+/* The same after a lead of `indent` characters that is written already. */
+void put_hanging(FILE *file, size_t indent, const char *text);
 
 #endif

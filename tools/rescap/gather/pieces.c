@@ -1,7 +1,7 @@
 /* Time stamps jitter, and coarse clocks repeat or skip ticks. So a step is a gap only if it is over
  * 1.5 times the median, lies well outside the spread of the other steps, and is not made up for by
  * the next one, as it is when a sample was merely stamped late. */
-#include "pieces.h"
+#include "gather/pieces.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -118,37 +118,115 @@ bool counts_steps(const table *from, size_t column) {
            sorted[count * 9 / 10] <= 1.5 * sorted[count / 10];
 }
 
-void mark_empty_rows(const table *from, bool *starts, pieces *found) {
-    size_t rows = from->set_apart ? from->values.rows : 0, count = 0;
-    for (size_t i = 0; i < rows; i++)
-        count += from->set_apart[i];
-    for (size_t i = 0; count < rows / 4 && i < rows; i++) {
-        found->empty_rows += from->set_apart[i] && !starts[i];
-        starts[i] |= from->set_apart[i];
+bool is_row_number(const table *from, size_t column) {
+    const rc_array *values = &from->values;
+    double first = element(values, 0, column) - (double)file_row(from, 0);
+    return (first == 0 || first == 1) && values->rows > 1 && column != usual_time_column(from) &&
+           element(values, 1, column) == element(values, 0, column) + 1;
+}
+
+size_t best_clock(const table *from, selection counters) {
+    for (size_t k = 0; k < counters.count; k++)
+        if (!is_row_number(from, counters.columns[k]))
+            return counters.columns[k];
+    return counters.count ? counters.columns[0] : NO_COLUMN;
+}
+
+/* By the last word, as in "Time (ms)" or "t_us". */
+static double unit_of(const char *name) {
+    static const struct {
+        const char *words;
+        double seconds;
+    } units[] = {{"|s|sec|secs|second|seconds|", 1},
+                 {"|ms|msec|millis|milliseconds|", 1e-3},
+                 {"|us|usec|\u00b5s|\u03bcs|microseconds|", 1e-6},
+                 {"|ns|nanoseconds|", 1e-9},
+                 {"|ps|", 1e-12},
+                 {"|fs|", 1e-15},
+                 {"|min|minutes|", 60},
+                 {"|h|hours|", 3600}};
+    span word = span_of(name);
+    while (word.end > word.at && strchr(")] ", word.end[-1]))
+        word.end--;
+    for (word.at = word.end; word.at > name && !strchr(" _/.([", word.at[-1]);)
+        word.at--;
+    for (size_t k = 0; k < COUNT(units); k++)
+        if (is_among(word, units[k].words))
+            return units[k].seconds;
+    return 0;
+}
+
+double seconds_in_unit(const table *from, size_t column) {
+    if (is_word(from, 0, column))
+        return 1;
+    double named = from->names ? unit_of(from->names[column]) : 0;
+    return named || !from->units ? named : unit_of(from->units[column]);
+}
+
+void mark_text_lines(const table *from, bool *starts, pieces *found) {
+    for (size_t i = 1; from->dividers && i < from->values.rows; i++) {
+        if (from->dividers[i] != TEXT_LINES || starts[i])
+            continue;
+        starts[i] = true;
+        if (!found->text_lines++)
+            found->first_text = row_place(from, i);
     }
+}
+
+void mark_empty_rows(const table *from, bool *starts, pieces *found) {
+    size_t rows = from->dividers ? from->values.rows : 0, count = 0;
+    for (size_t i = 1; i < rows; i++)
+        count += from->dividers[i] == EMPTY_LINES;
+    for (size_t i = 1; count < rows / 4 && i < rows; i++) {
+        found->empty_rows += from->dividers[i] && !starts[i];
+        starts[i] |= from->dividers[i] != NO_DIVIDER;
+    }
+}
+
+/* Draws a line through two rows' times, and puts the rows from `first` up to `end` on it. */
+static void fill_times(double *times, size_t a, size_t b, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++)
+        times[i] = times[a] + (times[b] - times[a]) * ((double)i - (double)a) / (double)(b - a);
+}
+
+double *read_times(const table *from, size_t column, bool chose) {
+    size_t rows = from->values.rows, known = 0, last = 0, before_last = 0;
+    bool day_first = has_day_first(from, column);
+    if (!chose && isnan(time_at(from, 0, column, day_first)) &&
+        isnan(time_at(from, rows / 2, column, day_first)))
+        return NULL;
+    double *times = TAKE(double, rows + 1);
+    for (size_t i = 0; i < rows; i++) {
+        times[i] = time_at(from, i, column, day_first);
+        if (isnan(times[i]) && (is_word(from, i, column) || i - known >= rows / 4))
+            refuse_cell(from, i, column);
+        if (isnan(times[i]))
+            continue;
+        if (known)
+            fill_times(times, last, i, last + 1, i);
+        if (++known == 2)
+            fill_times(times, last, i, 0, last);
+        before_last = last;
+        last = i;
+    }
+    fill_times(times, before_last, last, last + 1, rows);
+    return times;
 }
 
 void mark_gaps(const table *from, size_t column, bool chose, double longest_step, bool *starts,
                pieces *found) {
-    size_t rows = from->values.rows, count = 0;
+    size_t rows = from->values.rows, count = 0, backward = 0;
     const char *name = column_label(from, column);
-    bool day_first = has_day_first(from, column);
-    if (!chose && isnan(time_at(from, 0, column, day_first)) &&
-        isnan(time_at(from, rows / 2, column, day_first))) {
+    double *steps = read_times(from, column, chose); /* steps[i] will lead up to row i */
+    if (!steps) {
         found->irregular = format("Column %s holds neither numbers nor times such as 2024-03-05 "
                                   "10:00:00, so gaps in time were not looked for.",
                                   name);
         return;
     }
-    double *steps = TAKE(double, rows + 1), before = 0; /* steps[i] leads up to row i */
-    size_t backward = 0;
-    for (size_t i = 0; i < rows; i++) {
-        double time = time_at(from, i, column, day_first);
-        if (isnan(time))
-            refuse_cell(from, i, column);
-        steps[i] = i && !starts[i] ? time - before : 0;
+    for (size_t i = rows; i--;) {
+        steps[i] = i && !starts[i] ? steps[i] - steps[i - 1] : 0;
         backward += steps[i] < 0;
-        before = time;
     }
     if (backward > 1 + rows / 4)
         fail(BAD_DATA,
@@ -169,6 +247,7 @@ void mark_gaps(const table *from, size_t column, bool chose, double longest_step
                    "a step over %.3g as a gap; --max-step sets that.",
                    name, low, high, limit);
 
+    double elapsed = 0, taken = 0;
     for (size_t i = 1; i < rows; i++) {
         bool late = !longest_step && steps[i + 1] > 0 && steps[i] + steps[i + 1] < limit + median;
         bool gap = steps[i] > limit && !late;
@@ -177,5 +256,9 @@ void mark_gaps(const table *from, size_t column, bool chose, double longest_step
             found->first_gap = row_place(from, i);
         if (gap && median > 0)
             found->missing += fmax(1, round(steps[i] / median) - 1);
+        elapsed += starts[i] ? 0 : steps[i];
+        taken += !starts[i];
     }
+    if (taken && (!found->clock || (found->clock == from && found->clock_column == column)))
+        found->step = elapsed / taken;
 }

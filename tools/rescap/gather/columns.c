@@ -1,4 +1,4 @@
-#include "columns.h"
+#include "gather/columns.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -46,10 +46,12 @@ void remove_columns(const table *from, selection *picked, selection unwanted) {
 
 static _Noreturn void refuse_item(const table *from, const char *item) {
     const char *noun = from->noun ? from->noun : "column";
+    if (from->doubt)
+        fail(BAD_DATA, "there is no column '%s'. %s", item, from->doubt);
     if (!from->names)
         fail(BAD_DATA,
              "%s has no %s '%s': it gives no name for each %s, so pick by number, from 1 to %zu",
-             from->name, noun, item, noun, from->values.columns);
+             from->name, noun, item, noun, from->values.columns / (1 + from->shape.is_complex));
     fail(BAD_DATA, "%s has no %s '%s'; it has %s", from->name, noun, item,
          list_columns(from, pick_columns(from, NULL, NULL), 40));
 }
@@ -73,22 +75,54 @@ size_t name_column(const table *from, const char *name) {
     return exact != NO_COLUMN ? exact : find_name(from, name, strcasecmp);
 }
 
-/* The columns from `*first` to `*last` that an item names, as a name, "3", "3-7" or "3-". Named
- * nodes have no numbers, as their order is an accident. */
+/* A number that counts to one column, but is the name of another, may mean either. So may one that
+ * counts to a column whose name is the next number, as under the header 0, 1, 2. */
+static void check_number(const table *from, const char *item, size_t number) {
+    size_t named = name_column(from, format("%zu", number)), own;
+    bool shifted = from->names && number >= 1 && number <= from->values.columns &&
+                   parse_count(span_of(from->names[number - 1]), &own) && own + 1 == number;
+    if (named != NO_COLUMN ? named + 1 != number : shifted)
+        fail(BAD_DATA,
+             "%s has columns that are named by numbers, so '%s' is ambiguous; write a range of "
+             "names as A..B, or count the columns from 1 with '#%s'",
+             from->name, item, item);
+}
+
+/* The columns from `*first` to `*last` of "3", "3-7" or "3-", with or without # in front. */
+static bool find_numbers(const table *from, const char *item, size_t *first, size_t *last) {
+    const char *start = item + (*item == '#'), *dash = strchrnul(start, '-');
+    size_t parts = 1 + from->shape.is_complex, columns = from->values.columns / parts;
+    if (!parse_count((span){start, dash}, first))
+        return false;
+    *last = *dash ? columns : *first;
+    bool closed = *dash && dash[1];
+    if (closed && !parse_count(span_of(dash + 1), last))
+        return false;
+    if (start == item) {
+        check_number(from, item, *first);
+        check_number(from, item, closed ? *last : *first);
+    }
+    if (*first < 1 || *first > *last || *last > columns)
+        return false;
+    *first = (*first - 1) * parts;
+    *last = *last * parts - 1;
+    return true;
+}
+
+/* The same for any item but a pattern. Named nodes have no numbers, as their order is an accident.
+ */
 static bool find_range(const table *from, const char *item, size_t *first, size_t *last) {
     *last = *first = name_column(from, item);
     if (*first != NO_COLUMN)
         return true;
-    const char *dash = strchrnul(item, '-');
-    if ((from->noun && from->names) || !parse_count((span){item, dash}, first))
+    if (from->noun && from->names)
         return false;
-    *last = *dash ? from->values.columns : *first;
-    if (*dash && dash[1] && !parse_count(span_of(dash + 1), last))
-        return false;
-    if (*first < 1 || *first > *last || *last > from->values.columns)
-        return false;
-    --*first, --*last;
-    return true;
+    const char *dots = strstr(item, "..");
+    if (!dots)
+        return find_numbers(from, item, first, last);
+    *first = name_column(from, span_text((span){item, dots}));
+    *last = name_column(from, dots + 2);
+    return *first <= *last && *last != NO_COLUMN;
 }
 
 selection pick_columns(const table *from, const char *list, const bool *taken) {

@@ -4,8 +4,6 @@
 
 #include "read/table.h"
 
-#define NO_COLUMN SIZE_MAX
-
 typedef struct selection {
     size_t *columns, count;
 } selection;
