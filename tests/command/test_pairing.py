@@ -68,6 +68,8 @@ class Clocks(Paired):
         self.write("u", timed("n,u", U, range(400), 1, 1))
         self.write("x", timed("n,a,b", X, range(400), 1, 0))
         self.aligned(PAIR)
+        self.write("u", timed("n,u", U, range(1, 400), 1, 0))
+        self.aligned(PAIR, rows=399)
 
     def test_clocks_that_start_again(self) -> None:
         self.write("u", "time,u\n" + text([t % 200, *U[t]] for t in range(400) if t % 200 < 195))

@@ -49,6 +49,9 @@ class Spellings(Case):
             with self.subTest(name):
                 self.assertEqual(self.read(self.write("a.txt", content), 2, "-i u,x"), ROWS)
 
+    def test_labelled_row_without_values_is_no_title(self) -> None:
+        self.refused(1, "line 3, column 2 (x): the value is missing", "kernel -s x --states", self.write("a", "air,x,y\ndry,1,2\ndry,,\nwet,3,4\n"))
+
     def test_no_header(self) -> None:
         self.assertEqual(self.read(self.write("a", text(ROWS)), 2), ROWS)
         self.assertEqual(self.read(self.write("a", "0,1\n1,0\n12,5\n"), 2), [[0, 1], [1, 0], [12, 5]])

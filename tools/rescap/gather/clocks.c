@@ -169,7 +169,8 @@ bool join_by_clocks(timed first, timed second, bool may_hold, const char **notes
         return false;
     /* Rows are counted from 0 by some programs and from 1 by others. */
     double shift = a.is_index && b.is_index ? b.times[0] - a.times[0] : 0;
-    for (size_t i = 0; shift && i < a.rows; i++)
+    bool end_alike = b.times[b.rows - 1] == a.times[a.rows - 1];
+    for (size_t i = 0; shift && !end_alike && i < a.rows; i++)
         a.times[i] += shift;
 
     const char *names = format("%s and %s", table_name(first.rows), table_name(second.rows));

@@ -100,10 +100,13 @@ static void check_not_trials(const sources *states) {
 static void add_parts(const arguments *given, part_list *all, const tables sides[SIDES],
                       const bool merged[SIDES]) {
     size_t count = sides[sides[SERIES].count ? SERIES : STATES].count;
-    part *larger = TAKE(part, all->count + count);
-    for (size_t k = 0; k < all->count; k++)
-        larger[k] = all->at[k];
-    all->at = larger;
+    if (all->count + count > all->room) {
+        all->room = 2 * all->count + count;
+        part *larger = TAKE(part, all->room);
+        for (size_t k = 0; k < all->count; k++)
+            larger[k] = all->at[k];
+        all->at = larger;
+    }
     bool shared = sides[SERIES].at == sides[STATES].at;
     for (size_t k = 0; k < count; k++) {
         part *one = &all->at[all->count++];

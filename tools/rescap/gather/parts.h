@@ -28,7 +28,7 @@ typedef struct part {
 
 typedef struct part_list {
     part *at;
-    size_t count;
+    size_t count, room;
 } part_list;
 
 /* Reads the files. A role may be NULL. */

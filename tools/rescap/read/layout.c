@@ -346,6 +346,8 @@ bool is_text_line(cursor line, const layout *shape) {
     census found = count_cells(line);
     if (row.filled == 1) /* where a single word is a damaged cell */
         return found.filled > 1 || memchr(first.at, ' ', span_length(first));
+    if (found.cells >= row.cells && found.words <= row.words)
+        return false; /* a labelled row with missing values */
     if (found.filled != row.filled)
         return !found.numbers || found.words > row.words;
     return found.words > row.words && found.words > found.numbers;
