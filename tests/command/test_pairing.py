@@ -48,6 +48,11 @@ class Clocks(Paired):
             self.write("x", timed("time,a,b", X, (t for t in range(400) if t != 200), jitter=jitter))
             self.aligned(PAIR, trials=3, rows=397)
 
+    def test_lost_row_that_jitter_hides(self) -> None:
+        self.write("u", timed("time,u", U, (t for t in range(400) if t % 90 != 50), jitter=0.2))
+        self.write("x", timed("time,a,b", X, (t for t in range(400) if t % 90 != 80), jitter=0.2))
+        self.assertAlmostEqual(self.json(f"{MEMORY} {PAIR}")["memory"]["curve"][0], 1, delta=1e-9)
+
     def test_wide_jitter_splits_nothing(self) -> None:
         self.write("u", timed("time,u", U, range(400), jitter=0.45))
         self.write("x", timed("time,a,b", X, range(400), jitter=0.45))

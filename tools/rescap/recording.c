@@ -197,11 +197,11 @@ static void describe(const arguments *given, recording *read, const role *const 
             continue;
         size_t count = first->picked[s].count;
         const char *columns = list_columns(from, first->picked[s], 20);
-        if (!from->names)
-            columns = count == from->values.columns
-                          ? counted(count / (1 + from->shape.is_complex),
-                                    from->shape.is_complex ? "complex column" : "column")
-                          : format("column%s %s", count > 1 ? "s" : "", columns);
+        if (!from->names && count < from->values.columns)
+            columns = format("column%s %s", count > 1 ? "s" : "", columns);
+        else if (!from->names)
+            columns = from->shape.is_complex ? counted(from->shape.sizes[1], "complex column")
+                                             : counted(count, "column");
         note_left_out(read, from, first->counters[s], "with the even steps of a clock or an index");
         bool apart = first->tables[SERIES] != first->tables[STATES];
         read->about =

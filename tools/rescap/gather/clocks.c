@@ -10,6 +10,7 @@
 
 enum {
     STAMPS_AVERAGED = 100,
+    STAMPS_BESIDE = 8, /* on either side of a long step */
     FEWEST_SHARED = 20 /* rows; clocks in different units share fewer */
 };
 
@@ -34,6 +35,35 @@ typedef struct pairs {
     size_t *first, *second, count;
 } pairs;
 
+/* By how many steps the stamps from a row on are later than those before it predict. */
+static double lasting_shift(const ticks *of, size_t row) {
+    double before = 0, after = 0;
+    size_t back = 0, ahead = 0;
+    for (; back < STAMPS_BESIDE && back < row && !of->breaks[row - back]; back++)
+        before += (of->times[row - back - 1] - of->times[row]) / of->step + (double)(back + 1);
+    for (; ahead < STAMPS_BESIDE && row + ahead < of->rows && !of->breaks[row + ahead]; ahead++)
+        after += (of->times[row + ahead] - of->times[row]) / of->step - (double)ahead;
+    return after / ahead - before / back;
+}
+
+/* Jitter can hide the long step of a single lost row, but not that all later stamps stay a step
+ * late. A clock that is too coarse to tick at each row shows no such thing. */
+static void mark_hidden_gaps(ticks *of) {
+    const double long_step = 1.5, least_shift = 0.6;
+    double elapsed = 0, taken = 0;
+    bool is_coarse = false;
+    for (size_t i = 1; i < of->rows; i++) {
+        double step = of->times[i] - of->times[i - 1];
+        is_coarse |= step == 0;
+        if (!is_coarse && !of->breaks[i] && step > long_step * of->step)
+            of->breaks[i] = lasting_shift(of, i) > least_shift;
+        elapsed += of->breaks[i] ? 0 : step;
+        taken += !of->breaks[i];
+    }
+    if (!is_coarse)
+        of->step = elapsed / taken;
+}
+
 static ticks read_ticks(timed of, double unit) {
     ticks made = {.rows = of.rows->values.rows, .earliest = INFINITY, .latest = -INFINITY};
     made.times = read_times(of.rows, of.column, false);
@@ -46,10 +76,12 @@ static ticks read_ticks(timed of, double unit) {
     made.step = found.step * unit;
     for (size_t i = 0; i < made.rows; i++) {
         made.times[i] *= unit;
-        made.break_count += made.breaks[i];
         made.earliest = fmin(made.earliest, made.times[i]);
         made.latest = fmax(made.latest, made.times[i]);
     }
+    mark_hidden_gaps(&made);
+    for (size_t i = 0; i < made.rows; i++)
+        made.break_count += made.breaks[i];
     return made;
 }
 

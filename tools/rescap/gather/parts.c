@@ -162,8 +162,8 @@ static void open_sides(const arguments *given, const role *const *roles, sources
     bool channels =
         (inputs > 1 || outputs > 1) && get_choice(given, "files", usual) == FILES_CHANNELS;
     if (!channels && inputs > 1 && outputs && inputs != outputs)
-        fail(BAD_USAGE, "--%s must be given once for each trial; or add --files channels",
-             roles[inputs < outputs ? SERIES : STATES]->files);
+        fail(BAD_USAGE, "%s must be given once for each trial; or add --files channels",
+             inputs < outputs ? "the input" : "the states");
     read_sources(given, &sides[SERIES], NULL);
     read_sources(given, &sides[STATES], &sides[SERIES]);
     if (channels && !has(given, "files"))

@@ -284,8 +284,8 @@ static const char *rows_used(const task *work) {
     if (!isnan(step_seconds(work)))
         rank = format("%s; a step is %s", rank, duration_text(step_seconds(work)));
     if (hold > 1)
-        return format("%s; %s used, of about %s in the trace", rank, counted(used, "step"),
-                      counted(work->data.values[STATES].rows / hold, "step"));
+        return format("%s; %s used, of about %.0f in the trace", rank, counted(used, "step"),
+                      work->data.values[STATES].rows / hold);
     return format("%s; %s used%s", rank, counted(used, "row"), rows_lost(work, used));
 }
 
