@@ -135,6 +135,10 @@ def julia_type(c: str) -> str:
     return "Cuint" if any(base == name for name, _, _ in ENUMS) else base
 
 
+def julia_name(name: str) -> str:
+    return f'var"{name}"' if name == "end" else name
+
+
 def julia_declarations() -> Iterator[str]:
     yield f"# {NOTICE}\n"
     for name, _, constants in ENUMS:
@@ -142,7 +146,7 @@ def julia_declarations() -> Iterator[str]:
         yield f"const {name} = ({pairs})"
     yield from (f"abstract type {name} end" for name in HANDLES)
     for name, body in STRUCTS:
-        fields = "; ".join(f"{field}::{julia_type(c)}" for c, field in variables(body))
+        fields = "; ".join(f"{julia_name(field)}::{julia_type(c)}" for c, field in variables(body))
         yield f"struct {name}; {fields} end"
     for result, name, parameters in FUNCTIONS:
         names = ", ".join(f"_{parameter}" for _, parameter in parameters)

@@ -4,6 +4,7 @@
 #include "plain.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     T = 2000,
@@ -32,17 +33,25 @@ static void stop(const char *name) {
 
 static void put_capacity(const char *name, const rc_capacity *result) {
     stop(name);
-    for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_VARIABLES; curve++) {
+    for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_TRIALS; curve++) {
         PUT(rc_capacity_total(result, curve), rc_capacity_total_error(result, curve));
         put(rc_capacity_values(result, curve), rc_capacity_length(result, curve));
         put(rc_capacity_errors(result, curve), rc_capacity_length(result, curve));
+        PUT(rc_capacity_low(result, curve), rc_capacity_high(result, curve));
+        for (size_t channel = 0; rc_capacity_by_input(result, curve, channel); channel++)
+            put(rc_capacity_by_input(result, curve, channel), rc_capacity_length(result, curve));
     }
-    for (rc_figure figure = RC_FIGURE_RANK; figure <= RC_FIGURE_LOCAL_LYAPUNOV; figure++)
+    for (rc_figure figure = RC_FIGURE_RANK; figure <= RC_FIGURE_RANK_HIGH; figure++)
         PUT(rc_capacity_figure(result, figure));
     PUT(rc_capacity_limits(result));
-    for (size_t target = 0, count; target < rc_capacity_length(result, RC_CURVE_TARGETS); target++)
-        for (const rc_factor *f = rc_capacity_factors(result, target, &count); count--; f++)
+    for (size_t target = 0, factors; target < rc_capacity_length(result, RC_CURVE_TARGETS);
+         target++)
+        for (const rc_factor *f = rc_capacity_factors(result, target, &factors); factors--; f++)
             PUT(f->channel, f->delay, f->degree);
+    PUT(rc_capacity_kind(result));
+    size_t count;
+    for (const rc_finding *f = rc_capacity_findings(result, &count); count--; f++)
+        PUT(f->kind, f->side, (double)f->first, (double)f->end, (double)f->channel, f->value);
 }
 
 static void put_run(const char *name, const rc_system *system) {
@@ -124,6 +133,42 @@ static void recordings(void) {
     stop("whiten"), PUT((double)rank), put(room[0], N), put(room[1], N), put(room[2], N);
     OK(rc_states_rank(&states, 0.5, &rank, NULL));
     stop("rank"), PUT((double)rank);
+}
+
+static void lab_data(void) {
+    rc_input *input;
+    rc_capacity *result;
+    rc_options *options = new_options();
+    OK(rc_options_set_washout(options, 30));
+    OK(rc_capacity_trial_targets(&result, &series, &states, (size_t[]){800, 1200}, 2, options));
+    put_capacity("trial_targets", result);
+
+    memcpy(room[0], x, sizeof x);
+    room[0][700 * N + 2] = 1000;
+    options = new_options();
+    OK(rc_input_recording(&input, &series));
+    OK(rc_options_set_repeats(options, RC_REPEATS_NONE, 0));
+    OK(rc_capacity_memory(&result, input, MATRIX(room[0], T, N), options));
+    put_capacity("faulty", result);
+    OK(rc_options_set_repairs(options, RC_REPAIRS_NONE));
+    OK(rc_options_set_repeats(options, RC_REPEATS_LOOP, 900));
+    OK(rc_options_set_lags(options, 9));
+    OK(rc_capacity_memory(&result, input, MATRIX(room[0], T, N), options));
+    put_capacity("unrepaired", result);
+
+    rc_trace *trace;
+    size_t trials;
+    options = new_options();
+    OK(rc_options_set_hold(options, N));
+    OK(rc_options_set_latency(options, 7));
+    OK(rc_options_set_nodes(options, 3));
+    OK(rc_trace_fold(&trace, &series, MATRIX(x, T * N, 1), NULL, NULL, 1, options));
+    stop("trace");
+    PUT(rc_trace_hold(trace), rc_trace_latency(trace), (double)rc_trace_nodes(trace));
+    PUT((double)*rc_trace_lengths(trace, &trials));
+    stop("folded");
+    PUT((double)rc_trace_origins(trace, RC_SIDE_STATES)[1], rc_trace_series(trace)->data[1]);
+    put(rc_trace_states(trace)->data + 3, 3);
 }
 
 static int mix(void *data, const double *state, const double *input, double *next) {
@@ -242,6 +287,6 @@ int main(void) {
     OK(rc_system_reservoir(&network, RC_GENERATOR_GAUSSIAN, N, 1, 0.8, 0.4, 2));
     OK(rc_input_sample(white, 1, &(rc_buffer){u, T, 1, 1, 1}));
     OK(rc_system_run(network, &series, &(rc_buffer){x, T, N, N, 1}, NULL));
-    inputs(), recordings(), systems(), filters(), simulations(), structure();
+    inputs(), recordings(), lab_data(), systems(), filters(), simulations(), structure();
     return 0;
 }

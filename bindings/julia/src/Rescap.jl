@@ -9,10 +9,11 @@ module Rescap
 
 using Libdl: dlopen
 using LinearAlgebra: Adjoint, Transpose
+using Serialization: Serialization, AbstractSerializer, deserialize, serialize
 using SparseArrays: SparseMatrixCSC, getcolptr, nonzeros, rowvals
 
 export memory, ipc, exact, target_capacities, Capacity, terms, readout, RescapError
-export Accumulator, whiten, state_rank
+export Accumulator, fold, whiten, state_rank
 export Input, uniform_input, gaussian_input, arma_input, covariance_input, recording
 export nchannels, nrows, draw, autocovariance, spectrum, bounds
 export System, linear_system, reservoir, gray_scott, logistic_map, time_delay, design, generate
@@ -29,7 +30,10 @@ include("ffi.jl")
 include("options.jl")
 include("input.jl")
 include("capacity.jl")
+include("storage.jl")
+include("shapes.jl")
 include("recording.jl")
+include("trace.jl")
 include("system.jl")
 include("simulation.jl")
 include("linear.jl")

@@ -1,6 +1,8 @@
 """
 Capacities `values` at the lags, degrees or delays `index`, with their `total`. `errors` and `error`
-are standard errors, or error estimates if the result is exact, or `nothing`.
+are standard errors, or error estimates if the result is exact, or `nothing`. `low` and `high` are
+the total's 95% interval, or all that an exact total may be; with `at_least`, it is wide and `high`
+is just the bound. Column j of `by_input` is the curve of input channel j alone.
 """
 struct Curve
     total::Float64
@@ -8,27 +10,41 @@ struct Curve
     index::UnitRange{Int}
     values::Vector{Float64}
     errors::Union{Vector{Float64},Nothing}
+    low::Union{Float64,Nothing}
+    high::Union{Float64,Nothing}
+    at_least::Bool
+    by_input::Union{Matrix{Float64},Nothing}
 end
+
+# Up to this share of the bound, an interval pins the total down even if the bound is its end.
+const NARROW_SHARE = 0.05
 
 # Each curve's field, its name in C, and the index of its first point.
 const CURVES = (
     memory = (rc_curve.memory, 0), forecast = (rc_curve.forecast, 1),
     by_target = (rc_curve.targets, 1), by_degree = (rc_curve.degree, 1),
     by_delay = (rc_curve.delay, 0), by_variables = (rc_curve.variables, 1),
+    by_block = (rc_curve.blocks, 1), by_trial = (rc_curve.trials, 1),
 )
 
-figure_type(name) = name in (:rank, :states, :rows, :washout, :targets) ? Int : Float64
+const COUNTS = (:rank, :states, :rows, :washout, :targets, :nodes, :rank_low, :rank_high)
+
+figure_type(name) = name in COUNTS ? Int : Float64
 
 const Factor = @NamedTuple{channel::Int, delay::Int, degree::Int}
 
 @eval struct Capacity
+    kind::Symbol
     total::Float64
     error::Union{Float64,Nothing}
+    low::Union{Float64,Nothing}
+    high::Union{Float64,Nothing}
     $((:($name::Union{Curve,Nothing}) for name in keys(CURVES))...)
     $((:($name::Union{$(figure_type(name)),Nothing}) for name in keys(rc_figure))...)
     limits::Vector{Symbol}
     method::String
     notes::Vector{String}
+    findings::Vector{Finding}
     factors::Vector{Vector{Factor}}
     handle::Handle{rc_capacity} # NULL once serialized
 end
@@ -36,10 +52,12 @@ end
 """
 A result. A field that does not apply is `nothing`.
 
-- `total` and `error`: the memory capacity, the IPC, or the sum over supplied targets.
+- `kind`: `:memory`, `:ipc` or `:targets`.
+- `total`, its `error`, and its interval from `low` to `high`.
 - [`Curve`](@ref)s: $(join(("`$name`" for name in keys(CURVES)), ", ")).
 - The figures of the C header capacity.h: $(join(("`$name`" for name in keys(rc_figure)), ", ")).
 - `limits` (symbols such as `:lags`), `notes` (the same in plain words) and `method`.
+- `findings`: a [`Finding`](@ref) for each fault of the recording.
 """
 Capacity
 
@@ -47,15 +65,29 @@ Base.broadcastable(result::Capacity) = Ref(result)
 
 known(value) = isnan(value) ? nothing : value
 
+function by_input_of(handle, curve, count)
+    alone = (rc_capacity_by_input(handle, curve, channel) for channel in Iterators.countfrom(0))
+    columns = [copied(column, count) for column in Iterators.takewhile(!=(C_NULL), alone)]
+    return isempty(columns) ? nothing : stack(columns)
+end
+
 function curve_of(handle, (curve, first))
-    total = rc_capacity_total(handle, curve)
-    isnan(total) && return nothing
-    count, errors = Int(rc_capacity_length(handle, curve)), rc_capacity_errors(handle, curve)
+    total, count = rc_capacity_total(handle, curve), Int(rc_capacity_length(handle, curve))
+    isnan(total) && count == 0 && return nothing
+    errors, bound = rc_capacity_errors(handle, curve), rc_capacity_figure(handle, rc_figure.bound)
+    low, high = rc_capacity_low(handle, curve), rc_capacity_high(handle, curve)
     return GC.@preserve handle Curve(
         total, known(rc_capacity_total_error(handle, curve)), range(first; length = count),
         copied(rc_capacity_values(handle, curve), count),
-        errors == C_NULL ? nothing : copied(errors, count),
+        errors == C_NULL ? nothing : copied(errors, count), known(low), known(high),
+        high == bound && high - low > NARROW_SHARE * bound, by_input_of(handle, curve, count),
     )
+end
+
+function findings_of(handle)
+    count = Ref{Csize_t}()
+    listed = GC.@preserve handle copied(rc_capacity_findings(handle, count), count[])
+    return Finding[finding_of(found) for found in listed]
 end
 
 function factors_of(handle, target)
@@ -67,13 +99,15 @@ end
 function Capacity(handle::Handle{rc_capacity})
     curves = map(curve -> curve_of(handle, curve), CURVES)
     figures = map(figure -> known(rc_capacity_figure(handle, figure)), values(rc_figure))
-    main = something(curves.memory, curves.by_target)
+    kind = name_of(rc_kind, rc_capacity_kind(handle))
+    main = kind == :memory ? curves.memory : curves.by_target
     limits = [name for (name, bit) in pairs(rc_limit) if rc_capacity_limits(handle) & bit != 0]
     method, notes = map(f -> unsafe_string(f(handle)), (rc_capacity_method, rc_capacity_notes))
     lines = split(notes, '\n'; keepempty = false)
-    factors = factors_of.(handle, isnothing(curves.by_degree) ? (1:0) : main.index)
+    factors = factors_of.(handle, kind == :ipc ? main.index : (1:0))
     return Capacity(
-        main.total, main.error, curves..., figures..., limits, method, lines, factors, handle,
+        kind, main.total, main.error, main.low, main.high, curves..., figures..., limits, method,
+        lines, findings_of(handle), factors, handle,
     )
 end
 
@@ -106,17 +140,33 @@ function with_error((; total, error))
     return isnothing(error) ? text : "$text ± $(round(error; sigdigits = 2))"
 end
 
-Base.show(io::IO, curve::Curve) = print(io, "Curve($(with_error(curve)) over $(curve.index))")
-Base.show(io::IO, r::Capacity) = print(io, "Capacity($(with_error(r)), rank $(r.rank))")
+# The interval, rounded outwards, and then the estimate.
+function described(curve::Curve)
+    (; low, high) = curve
+    (isnothing(low) || isnothing(high) || round(low; digits = 4) == round(high; digits = 4)) &&
+        return with_error(curve)
+    digits = clamp(1 - floor(Int, log10(high - low)), 1, 4)
+    from = floor(round(low; digits = 10); digits)
+    to = ceil(round(high; digits = 10); digits)
+    return (curve.at_least ? "at least $from" : "$from to $to") * " ($(with_error(curve)))"
+end
+
+described(result::Capacity) = described(result.kind == :memory ? result.memory : result.by_target)
+
+Base.show(io::IO, curve::Curve) = print(io, "Curve($(described(curve)) over $(curve.index))")
+Base.show(io::IO, r::Capacity) = print(io, "Capacity($(described(r)), rank $(r.rank))")
 
 function Base.show(io::IO, ::MIME"text/plain", result::Capacity)
-    (; memory, forecast, by_degree) = result
-    name = !isnothing(memory) ? "Memory" : !isnothing(by_degree) ? "IPC" : "Total"
+    (; forecast, by_degree) = result
+    name = (memory = "Memory", ipc = "IPC", targets = "Total")[result.kind]
     line(label, text) = print(io, '\n', rpad(label, 10), text)
-    print(io, rpad(name, 10), with_error(result))
-    isnothing(forecast) || line("Forecast", with_error(forecast))
+    print(io, rpad(name, 10), described(result))
+    isnothing(forecast) || line("Forecast", described(forecast))
     for (degree, value) in enumerate(isnothing(by_degree) ? () : by_degree.values)
         value == 0 || line("Degree $degree", round(value; digits = 4))
+    end
+    for (label, parts) in ("Stretches" => result.by_block, "Trials" => result.by_trial)
+        isnothing(parts) || line(label, join(round.(parts.values; digits = 2), ", "))
     end
     line("Rank", "$(result.rank) of $(result.states) states")
     line("Method", result.method)

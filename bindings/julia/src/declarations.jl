@@ -30,7 +30,7 @@ abstract type rc_trace end
 struct rc_array; data::Ptr{Cdouble}; rows::Csize_t; columns::Csize_t; row_stride::Cptrdiff_t; column_stride::Cptrdiff_t end
 struct rc_buffer; data::Ptr{Cdouble}; rows::Csize_t; columns::Csize_t; row_stride::Cptrdiff_t; column_stride::Cptrdiff_t end
 struct rc_sparse; values::Ptr{Cdouble}; indices::Ptr{Csize_t}; starts::Ptr{Csize_t}; rows::Csize_t; columns::Csize_t end
-struct rc_finding; kind::Cuint; side::Cuint; first::Csize_t; end::Csize_t; channel::Cptrdiff_t; value::Cdouble end
+struct rc_finding; kind::Cuint; side::Cuint; first::Csize_t; var"end"::Csize_t; channel::Cptrdiff_t; value::Cdouble end
 struct rc_factor; channel::UInt32; delay::UInt32; degree::UInt32 end
 struct rc_mode; real::Cdouble; imaginary::Cdouble; cause::Cuint end
 rc_status_name(_status) = @ccall library.rc_status_name(_status::Cuint)::Ptr{Cchar}

@@ -1,10 +1,31 @@
 # How handles, arrays, errors and callbacks cross to C.
 
-"A call that the library refused. Its `status` is a symbol such as `:data` or `:unstable`."
+"""
+What the examination of a recording found: its `kind`, such as `:glitch` or `:drift`; the `side`
+(`:input`, `:states` or `:both`); the `rows` and the `channel` in the arrays as they were given; and
+a `value`, which the C header finding.h explains.
+"""
+const Finding = @NamedTuple{
+    kind::Symbol, side::Symbol, rows::UnitRange{Int}, channel::Union{Int,Nothing}, value::Float64,
+}
+
+function finding_of(found::rc_finding)
+    kind, side = name_of(rc_fault, found.kind), name_of(rc_side, found.side)
+    channel = found.channel < 0 ? nothing : found.channel + 1
+    return Finding((kind, side, (Int(found.first) + 1):Int(found.var"end"), channel, found.value))
+end
+
+"""
+A call that the library refused. Its `status` is a symbol such as `:data` or `:unstable`. Its
+`finding` is the fault of a recording that was the cause, or `nothing`.
+"""
 struct RescapError <: Exception
     status::Symbol
     message::String
+    finding::Union{Finding,Nothing}
 end
+
+RescapError(status, message) = RescapError(status, message, nothing)
 
 function Base.showerror(io::IO, error::RescapError)
     print(io, unsafe_string(rc_status_name(rc_status[error.status])), ": ", error.message)
@@ -17,14 +38,20 @@ function choice(enum, name)
     return enum[name]
 end
 
+# Lets an argument object to the call that it is given to.
+vet(argument, f, arguments) = nothing
+
 # Ctrl-C must not jump across C, so it waits until a callback lets it in.
 function call(f, arguments...)
+    map(argument -> vet(argument, f, arguments), arguments)
     status = disable_sigint(() -> f(arguments...))
     status == rc_status.success && return nothing
     raised = pop!(task_local_storage(), :rescap_raised, nothing)
     isnothing(raised) || throw(something(raised))
     status == rc_status.memory && throw(OutOfMemoryError())
-    throw(RescapError(name_of(rc_status, status), unsafe_string(rc_error_message())))
+    message, found = unsafe_string(rc_error_message()), rc_error_finding()
+    finding = found == C_NULL ? nothing : finding_of(unsafe_load(found))
+    throw(RescapError(name_of(rc_status, status), message, finding))
 end
 
 # Runs a callback's body. What it throws is kept for `call`, and the task stays on C's thread.
@@ -42,7 +69,7 @@ function guard(body)::Cint
     end
 end
 
-# Owns a C object, and keeps alive the callbacks that it may call.
+# Owns a C object, and keeps the callbacks that it may call, or what it was made from.
 mutable struct Handle{T}
     pointer::Ptr{T}
     const kept::Any
@@ -57,6 +84,7 @@ release(pointer::Ptr{rc_filter}) = rc_filter_free(pointer)
 release(pointer::Ptr{rc_input}) = rc_input_free(pointer)
 release(pointer::Ptr{rc_options}) = rc_options_free(pointer)
 release(pointer::Ptr{rc_system}) = rc_system_free(pointer)
+release(pointer::Ptr{rc_trace}) = rc_trace_free(pointer)
 
 function free!(handle::Handle)
     release(handle.pointer)

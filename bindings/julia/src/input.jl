@@ -41,7 +41,8 @@ never cross a border between them.
 """
 recording(series) = make(Input, rc_input_recording, View(series))
 function recording(series, lengths)
-    return make(Input, rc_input_trials, View(series), collect(Csize_t, lengths), length(lengths))
+    trials = collect(Csize_t, lengths), length(lengths)
+    return make(Input, rc_input_trials, View(series), trials...; keep = collect(Int, lengths))
 end
 
 # A recorded array may stand for its recording.

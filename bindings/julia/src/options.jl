@@ -1,6 +1,6 @@
 """
-The keywords of every long call. `nothing` is the default, and a call ignores those that do not
-concern it. The C header options.h gives the details.
+The keywords of every long call. `nothing` is the default. One that would have no effect on a call
+is an error. The C header options.h gives the details.
 
 | Keyword | Meaning |
 |:--|:--|
@@ -15,6 +15,10 @@ concern it. The C header options.h gives the details.
 | `significance` | `:one_pass`, `:joint`, `:chi_squared` or `:surrogates`, with `level` |
 | `definition` | `:covariance` or `:uncentred` |
 | `precision` | `:single` or `:double` |
+| `repairs` | `:none` measures the rows of a recording as they are |
+| `repeats`, `period` | The input's: `:none`, `:trials`, or a loop of `period` rows |
+| `hold`, `latency`, `nodes` | Of a trace: samples a step and until its response; values kept |
+| `resolution` | The relative rounding of a linear model's entries |
 """
 const Options = Handle{rc_options}
 
@@ -26,16 +30,80 @@ reporter(::C) where {C} = @cfunction(report, Cint, (Ref{C}, Ptr{Cchar}, Cdouble)
 
 ignore(_...) = nothing
 
-function Options(;
+const SIMULATION = (:washout, :samples, :seed)
+const RECORDING = (:washout, :estimator, :repairs, :repeats, :period, :hold, :latency, :nodes)
+const MEMORY = (:lags, :horizon, :estimator, :ridge, :test_share)
+const WINDOW = (
+    :max_delays, :basis, :center, :scale, :estimator, :significance, :level, :definition,
+    :precision,
+)
+
+# The keywords that each call heeds, besides `threads` and `progress`.
+const HEEDED = Dict(
+    :rc_capacity_memory => [RECORDING..., MEMORY...],
+    :rc_capacity_ipc => [RECORDING..., WINDOW..., :budget, :seed],
+    :rc_capacity_targets => [RECORDING..., :definition],
+    :rc_capacity_trial_targets => [RECORDING..., :definition],
+    :rc_capacity_system_memory => [RECORDING..., SIMULATION..., MEMORY...],
+    :rc_capacity_system_ipc => [RECORDING..., SIMULATION..., WINDOW..., :budget],
+    :rc_capacity_exact => [:lags, :horizon, :resolution],
+    :rc_accumulator_memory => [:washout, :repairs, :lags, :horizon, :estimator],
+    :rc_accumulator_ipc => [:washout, :repairs, WINDOW...],
+    :rc_trace_fold => [:hold, :latency, :nodes],
+    :rc_system_run => [:seed],
+    :rc_system_test_morphism => [:seed],
+    :rc_system_kernel_ranks => [:washout, :seed],
+    :rc_system_lyapunov => [SIMULATION...],
+    :rc_system_echo_state => [SIMULATION...],
+    :rc_system_standardized => [SIMULATION...],
+    :rc_controllability_create => [:resolution],
+    :rc_linear_reduce => [:resolution],
+    :rc_linear_memory_vectors => [:resolution],
+)
+
+# Why a call would ignore a keyword, or `nothing`.
+function objection(keyword, given, name, recorded)
+    is(other, value) = get(given, other, nothing) == value
+    keyword in (:threads, :progress) && return nothing
+    keyword in get(HEEDED, name, ()) || return "on this call"
+    keyword in (:ridge, :test_share) && !is(:estimator, :held_out) &&
+        return "without estimator = :held_out"
+    keyword in (:significance, :level) && is(:estimator, :raw) && return "with estimator = :raw"
+    keyword == :budget && !isempty(get(given, :max_delays, ())) && return "with max_delays"
+    keyword == :center && get(given, :scale, 0) == 0 && return "without scale"
+    keyword in (:latency, :nodes) && is(:hold, 1) && return "with hold = 1"
+    keyword == :seed && name == :rc_capacity_ipc && !is(:significance, :surrogates) &&
+        return "without significance = :surrogates"
+    return keyword == :samples && recorded ? "with a recorded input" : nothing
+end
+
+function vet(options::Options, f, arguments)
+    (; given) = options.kept
+    isempty(given) && return
+    recorded = any(each -> each isa Input && nrows(each) > 0, arguments)
+    for keyword in keys(given)
+        reason = objection(keyword, given, nameof(f), recorded)
+        isnothing(reason) || throw(ArgumentError("$keyword has no effect $reason"))
+    end
+end
+
+function Options(; keywords...)
+    options = set_options(; keywords...)
+    merge!(options.kept.given, filter(!isnothing ∘ last, keywords))
+    return options
+end
+
+function set_options(;
     lags = nothing, horizon = nothing, washout = nothing, samples = nothing, seed = nothing,
     threads = nothing, progress = nothing, estimator = nothing, ridge = nothing,
     test_share = nothing, max_delays = nothing, budget = nothing, basis = nothing, center = nothing,
     scale = nothing, significance = nothing, level = nothing, definition = nothing,
-    precision = nothing,
+    precision = nothing, repairs = nothing, repeats = nothing, period = nothing, hold = nothing,
+    latency = nothing, nodes = nothing, resolution = nothing,
 )
     # There is always a listener, since that is where Ctrl-C and the garbage collector get a turn.
     listener = Callback(something(progress, ignore), 0, 0)
-    options = make(Options, rc_options_create; keep = listener)
+    options = make(Options, rc_options_create; keep = (; listener, given = Dict{Symbol,Any}()))
     set(setter, value, more...) = isnothing(value) || call(setter, options, value, more...)
     pick(enum, name) = isnothing(name) ? nothing : choice(enum, name)
     set(rc_options_set_progress, reporter(listener), listener)
@@ -51,6 +119,14 @@ function Options(;
     set(rc_options_set_budget, budget)
     set(rc_options_set_definition, pick(rc_definition, definition))
     set(rc_options_set_precision, pick(rc_precision, precision))
+    set(rc_options_set_repairs, pick(rc_repairs, repairs))
+    set(rc_options_set_hold, hold)
+    set(rc_options_set_latency, latency)
+    set(rc_options_set_nodes, nodes)
+    set(rc_options_set_resolution, resolution)
+    set(rc_options_set_repeats,
+        choice(rc_repeats, something(repeats, isnothing(period) ? :automatic : :loop)),
+        something(period, 0))
     isnothing(max_delays) ||
         set(rc_options_set_max_delays, collect(Csize_t, max_delays), length(max_delays))
     set(rc_options_set_basis, choice(rc_basis, something(basis, :automatic)),

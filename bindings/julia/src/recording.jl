@@ -1,14 +1,15 @@
 # Measuring recorded states, whole or as a stream.
 
-recorded(f, input::Input, states, options) = measure(f, input, View(states), options)
+const Recorded = Union{AbstractArray,Tuple}
 
-# The collector cannot see how large the copy of the series is, so it is freed at once.
-function recorded(f, series, states, options)
-    input = recording(series)
+function recorded(f, input, states, options)
+    input isa Input && is_plain(states) && return measure(f, input, View(channels(states)), options)
+    series, states, lengths = pair(input, states)
+    input = recording(series, lengths)
     try
-        return recorded(f, input, states, options)
+        return measure(f, input, View(states), options)
     finally
-        free!(input)
+        free!(input) # the collector cannot see how large the copy of the series is
     end
 end
 
@@ -18,8 +19,11 @@ end
 
 The memory and forecasting capacities (Definition 3.1) of recorded `states` (rows × N), or of a
 simulated system. Returns a [`Capacity`](@ref). [`Rescap.Options`](@ref) lists the keywords.
+
+The input and the states may be complex, or vectors of trials. States of three dimensions are trials
+× time × channels, or time × markers × coordinates, as the input's shape decides. A trace is folded.
 """
-function memory(input::Drive, states::AbstractVecOrMat; options...)
+function memory(input::Union{Input,Recorded}, states::Recorded; options...)
     return recorded(rc_capacity_memory, input, states, Options(; options...))
 end
 
@@ -27,20 +31,24 @@ end
     ipc(input, states; options...)
     ipc(system[, input]; options...)
 
-The information processing capacity (Dambre et al. 2012), called like [`memory`](@ref). The input
-must be independent from step to step and between channels.
+The information processing capacity (Dambre et al. 2012), called like [`memory`](@ref).
 """
-function ipc(input::Drive, states::AbstractVecOrMat; options...)
+function ipc(input::Union{Input,Recorded}, states::Recorded; options...)
     return recorded(rc_capacity_ipc, input, states, Options(; options...))
 end
 
 """
-    target_capacities(targets, states; options...)
+    target_capacities(targets, states[, lengths]; options...)
 
-The capacity of `states` (rows × N) for each column of `targets` (rows × M).
+The capacity of `states` (rows × N) for each column of `targets` (rows × M), of arrays as for
+[`memory`](@ref). Trials that are stacked have these `lengths`.
 """
-function target_capacities(targets, states; options...)
-    return measure(rc_capacity_targets, View(targets), View(states), Options(; options...))
+function target_capacities(targets, states, lengths = nothing; options...)
+    targets, states, lengths = pair(targets, states, lengths)
+    arrays, chosen = (View(targets), View(states)), Options(; options...)
+    lengths == [size(targets, 1)] && return measure(rc_capacity_targets, arrays..., chosen)
+    trials = collect(Csize_t, lengths), length(lengths)
+    return measure(rc_capacity_trial_targets, arrays..., trials..., chosen)
 end
 
 """
@@ -49,7 +57,8 @@ end
 `white = (states .- center') * weights` has zero mean, unit covariance, and as many columns as the
 states have rank.
 """
-function whiten(states; options...)
+function whiten(states::AbstractVecOrMat; options...)
+    states = channels(states)
     n, rank = size(states, 2), Ref{Csize_t}()
     white, center, weights = blank(size(states, 1), n), blank(n), blank(n, n)
     buffers = View(white), View(center), View(weights)
@@ -62,8 +71,8 @@ end
 
 Counts the singular values of `states` above `tolerance` times the largest.
 """
-function state_rank(states, tolerance = 0; options...)
-    arguments = View(states), tolerance
+function state_rank(states::AbstractVecOrMat, tolerance = 0; options...)
+    arguments = View(channels(states)), tolerance
     return Int(outputs(rc_states_rank, arguments, (rank = Csize_t,), Options(; options...)).rank)
 end
 
@@ -83,7 +92,7 @@ function Accumulator(job::Union{typeof(memory),typeof(ipc)}, states; channels = 
 end
 
 function Base.push!(accumulator::Accumulator, series, states)
-    call(rc_accumulator_push, accumulator, View(series), View(states))
+    call(rc_accumulator_push, accumulator, View(channels(series)), View(channels(states)))
     return accumulator
 end
 

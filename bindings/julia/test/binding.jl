@@ -12,16 +12,31 @@ curve(states) = memory(u, states; lags = 10).memory.values
     end
     counts = round.(1000x)
     @test curve(Int16.(counts)) == curve(Float32.(counts)) == curve(counts)
-    @test_throws InexactError curve(x .+ im)
+    @test_throws InexactError simulate(reservoir(3), u .+ im)
     @test_throws DimensionMismatch step!(Filter(reservoir(3)), [1, 2])
 end
 
 @testset "errors" begin
-    @test_throws r"unusable data: .*row 7, column 3" curve(setindex!(copy(x), NaN, 8, 4))
+    @test_throws r"unusable data: .*row 7, column 3" whiten(setindex!(copy(x), NaN, 8, 4))
     @test_throws "not one of (:corrected, :raw, :held_out)" memory(u, x; estimator = :best)
     @test_throws "not one of" memory(u, x; estimator = "raw")
     @test_throws MethodError memory(u, x; lag = 3)
     @test_throws "count from 1" autocovariance(uniform_input(), 3; channel = 0)
+end
+
+@testset "a keyword that has no effect is an error" begin
+    @test_throws "max_delays has no effect on this call" memory(u, x; max_delays = [3])
+    @test_throws "lags has no effect on this call" ipc(u, x; lags = 3)
+    @test_throws "washout has no effect on this call" whiten(x; washout = 3)
+    @test_throws "ridge has no effect without estimator" memory(u, x; ridge = 0.1)
+    @test_throws "level has no effect with estimator" ipc(u, x; estimator = :raw, level = 0.1)
+    @test_throws "budget has no effect with max_delays" ipc(u, x; max_delays = [3], budget = 9)
+    @test_throws "center has no effect without scale" ipc(u, x; center = 1)
+    @test_throws "seed has no effect without significance" ipc(u, x; seed = 1)
+    @test_throws "nodes has no effect with hold = 1" memory(u, x; hold = 1, nodes = 2)
+    @test_throws "samples has no effect with a recorded" memory(reservoir(3), u; samples = 100)
+    @test state_rank(x; threads = 1, lags = nothing) == 8
+    @test all(name -> isdefined(Rescap, name), keys(Rescap.HEEDED))
 end
 
 @testset "callbacks" begin
@@ -90,8 +105,12 @@ end
 
 @testset "show" begin
     result = ipc(u, x; max_delays = [9, 2, 4])
-    @test occursin(r"^IPC +\S+ ± .*\nDegree 1 .*Rank +8 of 8 states"s, repr("text/plain", result))
+    @test occursin(r"^IPC .* ± .*\nDegree 1 .*Rank +8 of 8 states"s, repr("text/plain", result))
     @test endswith(repr(result), "rank 8)") && endswith(repr(result.by_degree), "over 1:3)")
+    shown(range...) = Rescap.described(Rescap.Curve(7.5, 0.1, 1:0, [], nothing, range..., nothing))
+    @test shown(7.316, 7.684, false) == "7.31 to 7.69 (7.5 ± 0.1)"
+    @test shown(7.316, 7.684, true) == "at least 7.31 (7.5 ± 0.1)"
+    @test shown(7.5, 7.5, false) == "7.5 ± 0.1"
     @test repr(reservoir(3)) == "System(states = 3, channels = 1, outputs = 0)"
     @test repr(Filter(reservoir(3))) == "Filter(channels = 1, states = 3, outputs = 0)"
     @test repr(recording(u)) == "Input(recording of 4000 rows, channels = 1)"

@@ -1,16 +1,26 @@
 # The tour of bindings/c/tour.c, whose output the variable RESCAP_TOUR names.
 
-numbers(value::Real) = Float64[value]
+numbers(value::Real) = isnan(value) ? Float64[] : Float64[value]
 numbers(::Nothing) = Float64[]
 numbers(matrix::AbstractMatrix) = vec(permutedims(matrix))
 numbers(@nospecialize parts) = reduce(append!, Any[numbers(p) for p in parts]; init = Float64[])
-numbers(curve::Rescap.Curve) = numbers([curve.total, curve.error, curve.values, curve.errors])
+
+function numbers(curve::Rescap.Curve)
+    (; total, error, values, errors, low, high, by_input) = curve
+    return numbers(Any[total, error, values, errors, low, high, vec(something(by_input, []))])
+end
+
+function numbers((; kind, side, rows, channel, value)::Rescap.Finding)
+    place = first(rows) - 1, last(rows), something(channel, 0) - 1
+    return numbers(Any[Rescap.rc_fault[kind], Rescap.rc_side[side], place, value])
+end
 
 function numbers(result::Capacity)
     names = [keys(Rescap.CURVES)..., keys(Rescap.rc_figure)...]
     limits = sum(name -> Rescap.rc_limit[name], result.limits; init = 0)
     factors = [[f.channel - 1, f.delay, f.degree] for term in terms(result) for f in term.factors]
-    return numbers(Any[getfield.(Ref(result), names), limits, factors])
+    kind = Rescap.rc_kind[result.kind]
+    return numbers(Any[getfield.(Ref(result), names), limits, factors, kind, result.findings])
 end
 
 lines = split.(split(strip(read(ENV["RESCAP_TOUR"], String)), '\n'))
@@ -49,6 +59,13 @@ stop("targets", target_capacities(u, x))
 w = whiten(x)
 stop("whiten", size(w.white, 2), w.white[1, :], w.center, w.weights[1, :])
 stop("rank", state_rank(x, 0.5))
+stop("trial_targets", target_capacities(u, x, [800, 1200]; washout = 30))
+faulty = setindex!(copy(x), 1000, 701, 3)
+stop("faulty", memory(u, faulty; repeats = :none))
+stop("unrepaired", memory(u, faulty; repairs = :none, period = 900, lags = 9))
+trace = fold(u, vec(permutedims(x)); hold = 6, latency = 7, nodes = 3)
+stop("trace", trace.hold, trace.latency, trace.nodes, trace.lengths)
+stop("folded", trace.origins[2] - 1, trace.series[2], trace.states[2, :])
 
 stop("generate", generate(:sparse, 3, 4; density = 0.5, seed = 7))
 stop("matrices", matrices(with_scale(linear_system(sparse(a), c), 0.8, :singular_value)))

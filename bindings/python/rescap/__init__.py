@@ -4,8 +4,9 @@ Start with `memory` and `ipc` for a recording, or with `System` for a model. Row
 t of the states has seen row t of the input.
 """
 
-from ._capacity import Capacity, Curve, Factor, Readout, Term
-from ._ffi import Error, ffi, lib
+from ._capacity import Capacity, Factor, Readout, Term
+from ._curve import Curve
+from ._ffi import Error, Finding, ffi, lib
 from ._input import Bounds, Input
 from ._options import Options
 from ._recording import Accumulator, Whitening, ipc, memory, rank, targets, whiten
@@ -18,6 +19,7 @@ from ._structure import (
     MorphismErrors,
 )
 from ._system import Filter, Response, System, generate
+from ._trace import Trace, fold
 
 __version__: str = ffi.string(lib.rc_library_version()).decode()
 
@@ -37,6 +39,7 @@ __all__ = [
     "Error",
     "Factor",
     "Filter",
+    "Finding",
     "Input",
     "KernelRanks",
     "Lyapunov",
@@ -47,7 +50,9 @@ __all__ = [
     "Response",
     "System",
     "Term",
+    "Trace",
     "Whitening",
+    "fold",
     "generate",
     "instruction_set",
     "ipc",

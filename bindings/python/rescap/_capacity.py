@@ -1,31 +1,16 @@
 """A result, copied into plain Python values."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from math import isnan
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
-from ._ffi import OUT, Array, call, constants, copied, ffi, lib
+from ._curve import Curve, curve_of, known
+from ._ffi import OUT, Array, Finding, call, constants, ffi, finding_of, lib, name_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """Capacities `values` at the lags, degrees or delays `index`, and their total. The errors are
-    standard errors, or error estimates if the result is exact; None if there are none."""
-
-    total: float
-    error: float | None
-    index: range
-    values: Array = field(repr=False)
-    errors: Array | None = field(repr=False)
-
-    def __str__(self) -> str:
-        return f"{self.total:.4f}" + ("" if self.error is None else f" ± {self.error:.2g}")
 
 
 class Factor(NamedTuple):
@@ -41,6 +26,21 @@ class Term(NamedTuple):
 
     factors: tuple[Factor, ...]
     capacity: float
+
+    @property
+    def degree(self) -> int:
+        return sum(factor.degree for factor in self.factors)
+
+    @property
+    def delay(self) -> int:
+        """The longest of its factors' delays."""
+        return max((factor.delay for factor in self.factors), default=0)
+
+    @property
+    def name(self) -> str:
+        """Such as "P2(z0[t-1]) P1(z0[t-3])"."""
+        names = (f"P{degree}(z{channel}[t-{delay}])" for channel, delay, degree in self.factors)
+        return " ".join(names).replace("[t-0]", "[t]") or "1"
 
 
 class Readout(NamedTuple):
@@ -97,6 +97,14 @@ class Capacity:
     notes: tuple[str, ...]
     """The limits in plain words."""
 
+    kind: Literal["memory", "ipc", "targets"] = "memory"
+    findings: tuple[Finding, ...] = ()
+    """What the examination of the recording found."""
+    by_block: Curve | None = None
+    """Under drift, the totals of consecutive stretches. Its own total is their median."""
+    by_trial: Curve | None = None
+    """Where trials differ in level, the total of each. Its own total is their median."""
+
     bound: float | None = None
     """The most that the total can be."""
     hold: float | None = None
@@ -122,13 +130,25 @@ class Capacity:
         return self._main.error
 
     @property
+    def low(self) -> float | None:
+        """With `high`, the 95% interval of `total`, or all that an exact total may be."""
+        return self._main.low
+
+    @property
+    def high(self) -> float | None:
+        """Where this is `bound`, all that is known is "at least `low`"."""
+        return self._main.high
+
+    @property
     def _main(self) -> Curve:
-        return next(curve for curve in (self.memory, self.by_target) if curve)
+        main = self.memory if self.kind == "memory" else self.by_target
+        assert main is not None
+        return main
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
         """The listed targets of an IPC."""
-        if not (self.by_degree and self.by_target):
+        if self.kind != "ipc":
             return ()
         count = ffi.new("size_t *")
 
@@ -136,7 +156,31 @@ class Capacity:
             listed = lib.rc_capacity_factors(self._pointer, target, count)[0 : count[0]]
             return tuple(Factor(each.channel, each.delay, each.degree) for each in listed)
 
-        return tuple(map(Term, map(factors, self.by_target.index), self.by_target.values.tolist()))
+        return tuple(map(Term, map(factors, self._main.index), self._main.values.tolist()))
+
+    def table(self) -> dict[str, list[Any]]:
+        """Columns for `pandas.DataFrame`, with a row for each term of an IPC, each lag of the
+        memory (negative for forecasts), or each supplied target."""
+        columns: dict[str, list[Any]]
+        curves = [(self._main, 1)]
+        if self.kind == "ipc":
+            columns = {
+                "term": [term.name for term in self.terms],
+                "degree": [term.degree for term in self.terms],
+                "delay": [term.delay for term in self.terms],
+                "variables": [len(term.factors) for term in self.terms],
+            }
+        elif self.kind == "memory":
+            curves = [(self.forecast, -1), *curves] if self.forecast else curves
+            columns = {"lag": [sign * lag for c, sign in curves for lag in c.index[::sign]]}
+        else:
+            columns = {"target": list(self._main.index)}
+        columns |= {"capacity": [], "error": []}
+        for curve, sign in curves:
+            errors = np.full(len(curve), np.nan) if curve.errors is None else curve.errors
+            columns["capacity"] += curve.values[::sign].tolist()
+            columns["error"] += errors[::sign].tolist()
+        return columns
 
     def readout(self, lag: int, *, channel: int = 0) -> Readout:
         """The best readout of z[t - lag, channel] in a memory estimate. Negative lags forecast."""
@@ -156,14 +200,22 @@ class Capacity:
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"terms": self.terms, "_pointer": None}
 
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """Version 1.0 stored no kind. The other fields that it lacks have their defaults."""
+        kind = "memory" if state["memory"] else "ipc" if state["by_degree"] else "targets"
+        vars(self).update({"kind": kind} | state)
+
     def __repr__(self) -> str:
-        name = "Memory" if self.memory else "IPC" if self.by_degree else "Total"
+        name = {"memory": "Memory", "ipc": "IPC", "targets": "Total"}[self.kind]
         lines = [(name, str(self._main))]
         if self.forecast:
             lines.append(("Forecast", str(self.forecast)))
         if curve := self.by_degree:
             points = zip(curve.index, curve.values, strict=True)
             lines += [(f"Degree {degree}", f"{value:.4f}") for degree, value in points if value]
+        for label, parts in ("Stretches", self.by_block), ("Trials", self.by_trial):
+            if parts:
+                lines.append((label, ", ".join(f"{total:.2f}" for total in parts)))
         lines += [("Rank", f"{self.rank} of {self.states} states"), ("Method", self.method)]
         lines += [("Note", note) for note in self.notes]
         return "\n".join(f"{label:10}{text}" for label, text in lines)
@@ -177,36 +229,26 @@ _CURVES = {
     lib.RC_CURVE_DEGREE: ("by_degree", 1),
     lib.RC_CURVE_DELAY: ("by_delay", 0),
     lib.RC_CURVE_VARIABLES: ("by_variables", 1),
+    lib.RC_CURVE_BLOCKS: ("by_block", 0),
+    lib.RC_CURVE_TRIALS: ("by_trial", 0),
 }
 _COUNTS = {"rank", "states", "rows", "washout", "targets", "nodes", "rank_low", "rank_high"}
-
-
-def _curve(pointer: Any, curve: int, first: int) -> Curve | None:
-    total = lib.rc_capacity_total(pointer, curve)
-    if isnan(total):
-        return None
-    error = lib.rc_capacity_total_error(pointer, curve)
-    length = lib.rc_capacity_length(pointer, curve)
-    errors = lib.rc_capacity_errors(pointer, curve)
-    return Curve(
-        total,
-        None if isnan(error) else error,
-        range(first, first + length),
-        copied(lib.rc_capacity_values(pointer, curve), length),
-        copied(errors, length) if errors else None,
-    )
 
 
 def capacity_of(pointer: Any) -> Capacity:
     fields: dict[str, Any] = {}
     for curve, (name, first) in _CURVES.items():
-        fields[name] = _curve(pointer, curve, first)
+        fields[name] = curve_of(pointer, curve, first)
     for name, figure in constants("rc_figure").items():
-        value = lib.rc_capacity_figure(pointer, figure)
-        fields[name] = None if isnan(value) else int(value) if name in _COUNTS else value
+        value = known(lib.rc_capacity_figure(pointer, figure))
+        fields[name] = int(value) if name in _COUNTS and value is not None else value
     limits = lib.rc_capacity_limits(pointer)
+    count = ffi.new("size_t *")
+    findings = lib.rc_capacity_findings(pointer, count)
+    fields["kind"] = name_of("rc_kind", lib.rc_capacity_kind(pointer))
     capacity = Capacity(
         **fields,
+        findings=tuple(finding_of(findings[i]) for i in range(count[0])),
         limits=frozenset(name for name, bit in constants("rc_limit").items() if limits & bit),
         method=ffi.string(lib.rc_capacity_method(pointer)).decode(),
         notes=tuple(ffi.string(lib.rc_capacity_notes(pointer)).decode().splitlines()),

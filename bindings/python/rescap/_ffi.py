@@ -4,9 +4,11 @@ import operator
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn, Self
+from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,27 +25,113 @@ OUT = object()
 _thread = threading.local()  # `raised` holds a callback's exception until C has returned
 
 
+class Finding(NamedTuple):
+    """What the examination of a recording found. The C header finding.h explains each `kind`, such
+    as "glitch" or "drift", and its `value`."""
+
+    kind: str
+    side: str
+    """The array that it concerns: input, states or both."""
+    rows: range
+    """Of the arrays as they were given, with their trials one below the other."""
+    channel: int | None
+    value: float
+
+
+def finding_of(found: Any) -> Finding:
+    kind, side = name_of("rc_fault", found.kind), name_of("rc_side", found.side)
+    channel = found.channel if found.channel >= 0 else None
+    return Finding(kind, side, range(found.first, found.end), channel, found.value)
+
+
 class Error(ValueError):
-    """A call that the library refused. `status` is its kind, such as "data" or "unstable"."""
+    """A call that the library refused. `status` is its kind, such as "data" or "unstable", and
+    `finding` the fault of a recording that was the cause, if one was."""
 
     status: str
+    finding: Finding | None = None
+
+
+@dataclass(frozen=True)
+class _Deferred:
+    """Unpickles as what `function` returns."""
+
+    function: Callable[..., object]
+    arguments: tuple[object, ...]
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        return self.function, self.arguments
+
+
+class _Callback:
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("cannot pickle a system that holds a callback: make it where it is used")
+
+
+def _snapshot(ctype: Any, value: Any) -> object:
+    """An argument as it is now, in a form that can be pickled."""
+    if value is None or ctype.kind in ("primitive", "enum"):
+        return value
+    if isinstance(value, Handle):
+        return value._recipe or value  # a recipe does not keep the C object alive
+    if ctype.kind == "function":
+        return _Callback()
+    if ctype == _VIEWS[1]:
+        return _Deferred(np.empty, (np.shape(value),))
+    if ctype == _VIEWS[0]:
+        return np.array(floats(value))
+    if ctype == ffi.typeof("rc_sparse *"):
+        count = value.starts[value.rows]
+        parts = value.values[0:count], value.indices[0:count], value.starts[0 : value.rows + 1]
+        return _Deferred(_sparse, (*(bytes(ffi.buffer(p)) for p in parts), value.columns))
+    return list(value) if isinstance(value, ffi.CData) else deepcopy(value)
+
+
+def _sparse(values: bytes, indices: bytes, starts: bytes, columns: int) -> Any:
+    types = "double[]", "size_t[]", "size_t[]"
+    parts = list(map(ffi.from_buffer, types, (values, indices, starts)))
+    matrix = ffi.new("rc_sparse *", (*parts, len(parts[2]) - 1, columns))
+    return ffi.gc(matrix, lambda _: parts)
+
+
+@cache
+def c_name(function: Any) -> str:
+    return next(name for name in dir(lib) if name[:3] == "rc_" and getattr(lib, name) == function)
+
+
+def _remake(cls: type["Handle"], function: str, *arguments: object) -> "Handle":
+    return cls._make(getattr(lib, function), *arguments)
 
 
 class Handle:
-    """Owns a C object, and keeps alive the callbacks that it may call."""
+    """Owns a C object, and keeps alive the callbacks that it may call. It is pickled as its recipe:
+    the C call that made it, with the arguments."""
 
     _pointer: Any
     _kept: object
+    _recipe: _Deferred | None = None
+    _has_recipe: ClassVar[bool] = True
 
     def __init__(self) -> None:
         raise TypeError(f"a {type(self).__name__} is made by one of its class methods")
 
     @classmethod
     def _make(cls, function: Any, *arguments: object, keep: object = None) -> Self:
-        self = cls.__new__(cls)
-        (self._pointer,) = call(function, OUT, *arguments)
-        self._kept = keep
+        (pointer,) = call(function, OUT, *arguments)
+        self = cls._own(pointer, keep)
+        if cls._has_recipe:
+            saved = map(_snapshot, _parameters(function)[1:], arguments)
+            self._recipe = _Deferred(_remake, (cls, c_name(function), *saved))
         return self
+
+    @classmethod
+    def _own(cls, pointer: Any, keep: object = None) -> Self:
+        self = cls.__new__(cls)
+        self._pointer, self._kept = pointer, keep
+        return self
+
+    def _vet(self, function: Any, arguments: tuple[object, ...]) -> None:
+        """May object to being one of these arguments."""
 
     def __copy__(self) -> Self:
         return self  # it never changes
@@ -51,12 +139,17 @@ class Handle:
     def __deepcopy__(self, _memo: object) -> Self:
         return self.__copy__()
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError(f"cannot pickle a rescap.{type(self).__name__}: make it where it is used")
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        if self._recipe is None:
+            name = type(self).__name__
+            raise TypeError(f"cannot pickle a rescap.{name}: make it where it is used")
+        return self._recipe.__reduce__()
 
 
 class Mutable(Handle):
     """A handle that calls change. They run without the GIL, so each must have it to itself."""
+
+    _has_recipe = False
 
     def __copy__(self) -> NoReturn:
         raise TypeError(f"cannot copy a rescap.{type(self).__name__}")
@@ -183,6 +276,8 @@ def _failure(status: int) -> BaseException:
         return MemoryError(message)
     error = Error(message)
     error.status = name_of("rc_status", status)
+    if found := lib.rc_error_finding():
+        error.finding = finding_of(found)
     return error
 
 
@@ -193,6 +288,9 @@ def _parameters(function: Any) -> Any:
 
 def call(function: Any, *arguments: object) -> list[Any]:
     """Makes a fallible call, without the GIL, and returns what it set for each OUT."""
+    for argument in arguments:
+        if isinstance(argument, Handle):
+            argument._vet(function, arguments)
     ctypes = _parameters(function)
     converted = list(map(_convert, ctypes, arguments))
     if status := function(*converted):

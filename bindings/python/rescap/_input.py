@@ -1,6 +1,6 @@
 """What drives a system: a stationary process or a recording."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,6 +19,8 @@ class Bounds(NamedTuple):
 
 class Input(Handle):
     """A process or a recording. It is immutable, so threads may share it."""
+
+    _lengths: list[int] | None = None  # of a recording's trials
 
     @classmethod
     def uniform(cls, low: float = -1, high: float = 1, *, channels: int = 1) -> Self:
@@ -45,12 +47,25 @@ class Input(Handle):
     @classmethod
     def recording(cls, series: ArrayLike) -> Self:
         """A recorded series (rows x channels)."""
-        return cls._make(lib.rc_input_recording, series)
+        return cls._own(*call(lib.rc_input_recording, OUT, series))
 
     @classmethod
     def trials(cls, series: ArrayLike, lengths: Sequence[int]) -> Self:
         """Stacked recordings: trial i is the next lengths[i] rows. Lags never cross a border."""
-        return cls._make(lib.rc_input_trials, series, list(lengths), len(lengths))
+        self = cls._own(*call(lib.rc_input_trials, OUT, series, list(lengths), len(lengths)))
+        self._lengths = list(lengths)
+        return self
+
+    def _recorded(self) -> tuple[Array, list[int] | None]:
+        if not self.rows:
+            raise TypeError("the input must be the recording that drove the states, not a process")
+        return self.sample(self.rows), self._lengths
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        if not self.rows:
+            return super().__reduce__()
+        series, lengths = self._recorded()  # read back, so that no second copy is kept
+        return self.trials, (series, lengths or [self.rows])
 
     @property
     def channels(self) -> int:

@@ -1,15 +1,16 @@
 """Keyword options, and the C setters that they go to."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, TypedDict
 
-from ._ffi import Handle, call, callback, ffi, lib
+from ._ffi import Handle, c_name, call, callback, ffi, lib
+from ._input import Input
 
 
 class Options(TypedDict, total=False):
-    """The keywords of every long call. None is the default, and a call ignores those that do not
-    concern it. The C header options.h gives the details."""
+    """The keywords of every long call. None is the default. One that would have no effect on a
+    call is an error. The C header options.h gives the details."""
 
     lags: int | None
     """The memory curve covers lags 0 to this. By default, as many as cover the curve."""
@@ -48,7 +49,7 @@ class Options(TypedDict, total=False):
     repeats: Literal["automatic", "none", "trials", "loop"] | None
     """How a recorded input repeats itself."""
     period: int | None
-    """The rows in a loop."""
+    """The rows in a loop; implies `repeats="loop"`."""
     hold: float | None
     """The samples of a trace in each step of its input. 1 turns folding off."""
     latency: float | None
@@ -84,6 +85,34 @@ _SETTERS: dict[Any, dict[str, object]] = {
 }
 _SETTER_OF = {keyword: setter for setter, keywords in _SETTERS.items() for keyword in keywords}
 
+_SIMULATION = "washout samples seed"
+_RECORDING = "washout estimator repairs repeats period hold latency nodes"
+_MEMORY = "lags horizon estimator ridge test_share"
+_WINDOW = "max_delays basis center scale estimator significance level definition precision"
+
+# The keywords that each call heeds, besides `threads` and `progress`.
+_HEEDED = {
+    "rc_capacity_memory": f"{_RECORDING} {_MEMORY}",
+    "rc_capacity_ipc": f"{_RECORDING} {_WINDOW} budget seed",
+    "rc_capacity_targets": f"{_RECORDING} definition",
+    "rc_capacity_trial_targets": f"{_RECORDING} definition",
+    "rc_capacity_system_memory": f"{_RECORDING} {_SIMULATION} {_MEMORY}",
+    "rc_capacity_system_ipc": f"{_RECORDING} {_SIMULATION} {_WINDOW} budget",
+    "rc_capacity_exact": "lags horizon resolution",
+    "rc_accumulator_memory": "washout repairs lags horizon estimator",
+    "rc_accumulator_ipc": f"washout repairs {_WINDOW}",
+    "rc_trace_fold": "hold latency nodes",
+    "rc_system_run": "seed",
+    "rc_system_test_morphism": "seed",
+    "rc_system_kernel_ranks": "washout seed",
+    "rc_system_lyapunov": _SIMULATION,
+    "rc_system_echo_state": _SIMULATION,
+    "rc_system_standardized": _SIMULATION,
+    "rc_controllability_create": "resolution",
+    "rc_linear_reduce": "resolution",
+    "rc_linear_memory_vectors": "resolution",
+}
+
 # Python handles signals whenever it runs, so a callback that does nothing lets Ctrl-C cancel.
 _WAKE = callback("rc_progress_callback", lambda _stage, _fraction: None)
 _PACED = ffi.addressof(lib, "rc_python_pace"), ffi.new("rc_progress_callback *", _WAKE)
@@ -108,17 +137,59 @@ def _set(handle: Handle, keyword: str, given: dict[str, Any]) -> None:
         call(setter, handle, *(given.get(*pair) for pair in _SETTERS[setter].items()))
 
 
+def _overruled(given: dict[str, Any], function: str, recorded: bool) -> Iterator[tuple[str, str]]:
+    """Keywords that the call heeds, but not as it is made; and why."""
+    if given.get("estimator") != "held_out":
+        yield "ridge test_share", 'without estimator="held_out"'
+    if given.get("estimator") == "raw":
+        yield "significance level", 'with estimator="raw"'
+    if len(given.get("max_delays", ())):
+        yield "budget", "with max_delays"
+    if not given.get("scale"):
+        yield "center", "without scale"
+    if given.get("hold") == 1:
+        yield "latency nodes", "with hold=1"
+    if function == "rc_capacity_ipc" and given.get("significance") != "surrogates":
+        yield "seed", 'without significance="surrogates"'
+    if recorded:
+        yield "samples", "with a recorded input"
+
+
+class _Chosen(Handle):
+    """Options for C, which refuse a call that would ignore one of them."""
+
+    _has_recipe = False
+    _given: dict[str, Any]
+
+    def _vet(self, function: Any, arguments: tuple[object, ...]) -> None:
+        chosen = self._given.keys() - {"threads"}
+        if not chosen:
+            return
+        name = c_name(function)
+        if ignored := chosen - set(_HEEDED.get(name, "").split()):
+            raise TypeError(f"{min(ignored)} has no effect on this call")
+        recorded = any(isinstance(each, Input) and each.rows for each in arguments)
+        for keywords, reason in _overruled(self._given, name, recorded):
+            if ignored := chosen.intersection(keywords.split()):
+                raise TypeError(f"{min(ignored)} has no effect {reason}")
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        return c_options, (self._given,)
+
+
 def c_options(options: Options) -> Handle:
     if unknown := options.keys() - Options.__optional_keys__:
         known = ", ".join(Options.__annotations__)
         raise TypeError(f"unknown option {min(unknown)!r}: choose from {known}")
     listener = _listener(options.get("progress"))
-    handle = Handle._make(lib.rc_options_create, keep=listener)
+    handle = _Chosen._make(lib.rc_options_create, keep=listener)
+    handle._given = {}
     call(lib.rc_options_set_progress, handle, *listener)
-    given = {keyword: value for keyword, value in options.items() if value is not None}
+    given = {k: value for k, value in options.items() if value is not None and k != "progress"}
     for keyword in given:
         try:
             _set(handle, keyword, given)
         except (TypeError, OverflowError) as error:  # these do not say whose they are
             raise type(error)(f"{keyword}={given[keyword]!r}: {error}") from None
+    handle._given = given
     return handle

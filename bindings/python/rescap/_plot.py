@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ._capacity import Capacity, Curve
+from ._capacity import Capacity
+from ._curve import Curve
 
 try:
     from matplotlib import pyplot
@@ -23,10 +24,8 @@ def _draw_lags(axes: Axes, curve: Curve, sign: int, name: str) -> None:
 def _draw_terms(axes: Axes, capacity: Capacity, delays: range) -> None:
     """Bars by a target's longest delay, stacked by its degree."""
     bars: dict[int, list[float]] = {}
-    for factors, value in capacity.terms:
-        degree = sum(factor.degree for factor in factors)
-        delay = max((factor.delay for factor in factors), default=0)
-        bars.setdefault(degree, [0] * len(delays))[delay] += value
+    for term in capacity.terms:
+        bars.setdefault(term.degree, [0] * len(delays))[term.delay] += term.capacity
     bottom = np.zeros(len(delays))
     for degree, heights in sorted(bars.items()):
         label = f"degree {degree}: {sum(heights):.3g}"
@@ -37,24 +36,37 @@ def _draw_terms(axes: Axes, capacity: Capacity, delays: range) -> None:
         axes.set(xlim=(-1, last + 1), ylim=(0, 1.05 * bottom.max()))
 
 
+def _draw_stretches(axes: Axes, stretches: Curve, pooled: float) -> None:
+    """An inset with the totals of consecutive stretches, beside the pooled one."""
+    inset = axes.inset_axes((0.66, 0.25, 0.31, 0.25))
+    inset.errorbar(np.array(stretches.index) + 1, stretches.values, stretches.errors, fmt="o-")
+    inset.axhline(pooled, color="gray", linestyle="--")
+    inset.set_title("drift: total by stretch (dashed: pooled)", fontsize="x-small", loc="right")
+    inset.tick_params(labelsize="x-small")
+    inset.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
 def plot(capacity: Capacity, axes: Axes | None) -> Axes:
     if axes is None:
         axes = pyplot.figure(figsize=(6.4, 4), layout="constrained").add_subplot()
-    if capacity.memory:
-        _draw_lags(axes, capacity.memory, 1, "memory")
+    curve, rank = capacity._main, capacity.rank
+    if capacity.kind == "memory":
+        _draw_lags(axes, curve, 1, "memory")
         if capacity.forecast and capacity.forecast.index:
             _draw_lags(axes, capacity.forecast, -1, "forecast")
         if capacity.chance is not None:
             axes.axhline(capacity.chance, color="gray", linestyle=":", label="chance")
-        axes.set(xlabel="lag", title=f"Memory capacity, rank {capacity.rank}")
-    elif capacity.by_delay:
-        _draw_terms(axes, capacity, capacity.by_delay.index or range(1))
-        axes.set(xlabel="longest delay", title=f"IPC {capacity.by_delay}, rank {capacity.rank}")
-    elif curve := capacity.by_target:
+        axes.set(xlabel="lag", title=f"Memory {curve}, rank {rank}")
+    elif capacity.kind == "ipc":
+        _draw_terms(axes, capacity, range(max(len(capacity.by_delay or ()), 1)))
+        axes.set(xlabel="longest delay", title=f"IPC {curve}, rank {rank}")
+    else:
         axes.bar(curve.index, curve.values, yerr=curve.errors)
-        axes.set(xlabel="target", title=f"Capacity {curve}, rank {capacity.rank}")
+        axes.set(xlabel="target", title=f"Capacity {curve}, rank {rank}")
+    if capacity.by_block:
+        _draw_stretches(axes, capacity.by_block, curve.total)
     axes.set_ylabel("capacity")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if axes.get_legend_handles_labels()[0]:
-        axes.legend(frameon=False)
+        axes.legend(frameon=False, loc="upper right" if capacity.by_block else "best")
     return axes

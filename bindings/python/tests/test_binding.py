@@ -19,7 +19,7 @@ import numpy as np
 import pytest
 
 import rescap
-from rescap import Filter, Input, System, _ffi, _system
+from rescap import Filter, Input, System, _ffi, _options, _system
 
 matplotlib.use("agg")
 
@@ -65,11 +65,11 @@ def test_other_arrays_are_converted() -> None:
 
 def test_what_is_not_a_real_matrix_is_refused() -> None:
     with pytest.raises(TypeError, match="complex"):
-        curve(x + 1j)
+        System.reservoir(3).run(u + 1j)
     with pytest.raises(ValueError, match="a vector or a matrix"):
-        curve(x[:, :, None])
+        System.reservoir(3).run(u[:, :, None])
     with pytest.raises(rescap.Error, match="NaN"):
-        curve(np.ma.masked_greater(x, 0.3))
+        rescap.whiten(np.ma.masked_greater(x, 0.3))
     with pytest.raises(ValueError, match="has 2 values, but must have 1"):
         Filter(System.reservoir(3)).step([1, 2])
 
@@ -78,7 +78,7 @@ def test_errors_are_exceptions() -> None:
     bad = x.copy()
     bad[7, 3] = np.nan
     with pytest.raises(rescap.Error, match="row 7, column 3") as caught:
-        curve(bad)
+        rescap.whiten(bad)
     assert pickle.loads(pickle.dumps(caught.value)).status == "data"
     with pytest.raises(TypeError, match="unknown option 'lag'"):
         rescap.memory(u, x, lag=3)
@@ -90,6 +90,33 @@ def test_errors_are_exceptions() -> None:
         rescap.memory(u, x, estimator="best")
 
 
+def test_a_keyword_that_has_no_effect_raises() -> None:
+    network = System.reservoir(3)
+    for job, words in (
+        (lambda: rescap.memory(u, x, max_delays=[3]), "max_delays has no effect on this call"),
+        (lambda: rescap.memory(u, x, samples=100), "samples has no effect on this call"),
+        (lambda: rescap.ipc(u, x, lags=3), "lags has no effect on this call"),
+        (lambda: rescap.whiten(x, washout=3), "washout has no effect on this call"),
+        (lambda: System.design(3, 2).exact(samples=9), "samples has no effect on this call"),
+        (lambda: rescap.memory(u, x, ridge=0.1), 'ridge has no effect without estimator="held_'),
+        (lambda: rescap.ipc(u, x, estimator="raw", level=0.1), "level has no effect with estim"),
+        (lambda: rescap.ipc(u, x, max_delays=[3], budget=9), "budget has no effect with max_del"),
+        (lambda: rescap.ipc(u, x, center=1), "center has no effect without scale"),
+        (lambda: rescap.ipc(u, x, seed=1), "seed has no effect without significance"),
+        (lambda: rescap.memory(u, x, hold=1, nodes=2), "nodes has no effect with hold=1"),
+        (lambda: network.memory(u, samples=100), "samples has no effect with a recorded input"),
+    ):
+        with pytest.raises(TypeError, match=words):
+            job()
+    assert rescap.rank(x, threads=1, lags=None) == 8
+
+
+def test_each_keyword_is_heeded_by_some_call() -> None:
+    assert all(hasattr(_ffi.lib, function) for function in _options._HEEDED)
+    heeded = {"threads", "progress", *" ".join(_options._HEEDED.values()).split()}
+    assert heeded == rescap.Options.__optional_keys__
+
+
 def test_the_literal_types_list_the_c_enums() -> None:
     options = rescap.Options.__annotations__
     literals = {
@@ -98,7 +125,15 @@ def test_the_literal_types_list_the_c_enums() -> None:
         "scale": System.with_scale.__annotations__["measure"],
         "evidence": rescap.EchoState.__annotations__["evidence"],
     }
-    for name in "estimator", "basis", "significance", "definition", "precision":
+    for name in (
+        "estimator",
+        "basis",
+        "significance",
+        "definition",
+        "precision",
+        "repairs",
+        "repeats",
+    ):
         literals[name] = get_args(options[name])[0]
     for name, literal in literals.items():
         assert get_args(literal) == tuple(_ffi.constants(f"rc_{name}"))
@@ -169,7 +204,7 @@ def test_threads_share_systems_but_not_filters() -> None:
 
 def test_a_result_is_readable_and_can_be_pickled() -> None:
     result = rescap.ipc(u, x, max_delays=[9, 2, 4])
-    assert re.match(r"IPC +\d\.\d+ ± .*\nDegree 1 .*Rank +8 of 8 states", repr(result), re.S)
+    assert re.match(r"IPC .*\d\.\d+ ± .*\nDegree 1 .*Rank +8 of 8 states", repr(result), re.S)
     loaded = pickle.loads(pickle.dumps(result))
     assert (repr(loaded), loaded.terms, loaded.memory) == (repr(result), result.terms, None)
     with pytest.raises(ValueError, match="loses its readouts"):
@@ -183,8 +218,6 @@ def test_copies_share_only_what_never_changes() -> None:
         assert duplicate(network) is network
         with pytest.raises(TypeError, match=r"cannot copy a rescap\.Filter"):
             duplicate(Filter(network))
-    with pytest.raises(TypeError, match=r"cannot pickle a rescap\.System"):
-        pickle.dumps(network)
 
 
 def test_plots_show_the_result() -> None:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -10,21 +9,27 @@ from scipy.sparse import csc_array
 
 import rescap
 from rescap import Accumulator, Capacity, Curve, Filter, Input, System
+from rescap._capacity import _CURVES
 from rescap._ffi import constants
 
 
 def numbers(value: object) -> Iterator[float]:
     if isinstance(value, Capacity):
-        yield from numbers([getattr(value, field.name) for field in fields(value)[:6]])
+        yield from numbers([getattr(value, name) for name, _ in _CURVES.values()])
         yield from numbers([getattr(value, name) for name in constants("rc_figure")])
         yield sum(constants("rc_limit")[name] for name in value.limits)
         yield from numbers([term.factors for term in value.terms])
+        yield constants("rc_kind")[value.kind]
+        for kind, side, rows, channel, size in value.findings:
+            yield from (constants("rc_fault")[kind], constants("rc_side")[side])
+            yield from numbers([rows.start, rows.stop, -1 if channel is None else channel, size])
     elif isinstance(value, Curve):
         yield from numbers([value.total, value.error, value.values, value.errors])
+        yield from numbers([value.low, value.high, value.by_input])
     elif isinstance(value, list | tuple | np.ndarray):
         for part in value:
             yield from numbers(part)
-    elif value is not None:
+    elif value is not None and not np.isnan(value):
         yield float(value)
 
 
@@ -61,6 +66,14 @@ def tour() -> Iterator[tuple[str, object]]:
     w = rescap.whiten(x)
     yield "whiten", (w.white.shape[1], w.white[0], w.center, w.weights[0])
     yield "rank", rescap.rank(x, 0.5)
+    yield "trial_targets", rescap.targets(u, x, [800, 1200], washout=30)
+    faulty = x.copy()
+    faulty[700, 2] = 1000
+    yield "faulty", rescap.memory(u, faulty, repeats="none")
+    yield "unrepaired", rescap.memory(u, faulty, repairs="none", period=900, lags=9)
+    trace = rescap.fold(u, x.ravel(), hold=6, latency=7, nodes=3)
+    yield "trace", (trace.hold, trace.latency, trace.nodes, trace.lengths)
+    yield "folded", (trace.origins[1], trace.series[1], trace.states[1])
 
     yield "generate", rescap.generate("sparse", 3, 4, density=0.5, seed=7)
     yield "matrices", System.linear(csc_array(a), c).with_scale(0.8, "singular_value").matrices()

@@ -40,6 +40,24 @@ impl<'a> View<'a> {
         Self(rc_array { data, rows, columns, row_stride, column_stride }, PhantomData)
     }
 
+    /// A view of an array that lives for `'a`.
+    pub(crate) unsafe fn from_raw(array: rc_array) -> Self {
+        Self(array, PhantomData)
+    }
+
+    /// The numbers of rows and of columns.
+    pub fn shape(&self) -> [usize; 2] {
+        [self.0.rows, self.0.columns]
+    }
+
+    /// A copy of the values.
+    pub fn to_matrix(&self) -> Matrix {
+        let rc_array { data, rows, columns, row_stride, column_stride } = self.0;
+        let offset = |i: usize, j: usize| i as isize * row_stride + j as isize * column_stride;
+        let row = |i| (0..columns).map(move |j| unsafe { *data.offset(offset(i, j)) });
+        Matrix { values: (0..rows).flat_map(row).collect(), rows, columns }
+    }
+
     /// The same values, with rows and columns exchanged.
     pub fn transposed(mut self) -> Self {
         std::mem::swap(&mut self.0.rows, &mut self.0.columns);

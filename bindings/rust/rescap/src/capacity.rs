@@ -1,5 +1,5 @@
 use crate::ffi::{Handle, items, text};
-use crate::{Curve, Figure, Limit, Matrix, Result};
+use crate::{Curve, Figure, Finding, Kind, Limit, Matrix, Result};
 use rescap_sys::*;
 use std::fmt;
 
@@ -24,6 +24,18 @@ pub struct Points<'a> {
     pub errors: Option<&'a [f64]>,
 }
 
+/// Where a total lies: the 95% interval of an estimate, or all that an exact total may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+    /// The interval is wide and `high` is just the bound, so only `low` was measured.
+    pub at_least: bool,
+}
+
+/// Up to this share of the bound, an interval pins the total down even if the bound is its end.
+const NARROW_SHARE: f64 = 0.05;
+
 /// An IPC target, the product of its factors. The uncentred definition's constant has none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Term<'a> {
@@ -43,9 +55,17 @@ fn known(value: f64) -> Option<f64> {
 }
 
 impl Capacity {
+    /// What this result measures.
+    pub fn kind(&self) -> Kind {
+        Kind::from_raw(unsafe { rc_capacity_kind(self.0.raw) }).unwrap_or(Kind::Targets)
+    }
+
+    fn main_curve(&self) -> Curve {
+        if self.kind() == Kind::Memory { Curve::Memory } else { Curve::Targets }
+    }
+
     fn main(&self) -> Points<'_> {
-        let main = self.curve(Curve::Memory).or(self.curve(Curve::Targets));
-        main.expect("every result has one of these curves")
+        self.curve(self.main_curve()).expect("every result has the curve of its kind")
     }
 
     /// The memory capacity, the IPC, or the sum over the supplied targets.
@@ -56,6 +76,24 @@ impl Capacity {
     /// The error of [`Self::total`], if the estimator gives one.
     pub fn error(&self) -> Option<f64> {
         self.main().error
+    }
+
+    /// The lower end of the interval of [`Self::total`], if there is one.
+    pub fn low(&self) -> Option<f64> {
+        self.interval(self.main_curve()).map(|interval| interval.low)
+    }
+
+    /// The upper end.
+    pub fn high(&self) -> Option<f64> {
+        self.interval(self.main_curve()).map(|interval| interval.high)
+    }
+
+    /// The interval of a curve's total, if there is one.
+    pub fn interval(&self, curve: Curve) -> Option<Interval> {
+        let low = known(unsafe { rc_capacity_low(self.0.raw, curve as _) })?;
+        let high = known(unsafe { rc_capacity_high(self.0.raw, curve as _) })?;
+        let at_least = self.figure(Figure::Bound) == Some(high) && high - low > NARROW_SHARE * high;
+        Some(Interval { low, high, at_least })
     }
 
     /// The number of independent directions in the states.
@@ -72,13 +110,28 @@ impl Capacity {
         let (raw, curve) = (self.0.raw, curve as _);
         unsafe {
             let (length, errors) = (rc_capacity_length(raw, curve), rc_capacity_errors(raw, curve));
-            Some(Points {
-                total: known(rc_capacity_total(raw, curve))?,
+            let total = rc_capacity_total(raw, curve);
+            (length > 0 || !total.is_nan()).then(|| Points {
+                total,
                 error: known(rc_capacity_total_error(raw, curve)),
                 values: items(rc_capacity_values(raw, curve), length),
                 errors: (!errors.is_null()).then(|| items(errors, length)),
             })
         }
+    }
+
+    /// The memory or forecasting curve of one input channel alone, if there is one.
+    pub fn by_input(&self, curve: Curve, channel: usize) -> Option<&[f64]> {
+        let values = unsafe { rc_capacity_by_input(self.0.raw, curve as _, channel) };
+        let length = self.curve(curve)?.values.len();
+        (!values.is_null()).then(|| unsafe { items(values, length) })
+    }
+
+    /// What the examination of the recording found.
+    pub fn findings(&self) -> impl Iterator<Item = Finding> {
+        let mut count = 0;
+        let listed = unsafe { items(rc_capacity_findings(self.0.raw, &mut count), count) };
+        listed.iter().filter_map(Finding::from_raw)
     }
 
     /// A figure, if it applies to this result.
@@ -88,7 +141,7 @@ impl Capacity {
 
     /// The listed targets of an IPC.
     pub fn terms(&self) -> impl Iterator<Item = Term<'_>> {
-        let listed = self.curve(Curve::Degree).map_or(&[][..], |_| self.main().values);
+        let listed = if self.kind() == Kind::Ipc { self.main().values } else { &[] };
         listed.iter().enumerate().map(|(target, &capacity)| {
             let mut count = 0;
             let factors =
@@ -134,20 +187,51 @@ impl fmt::Display for Points<'_> {
     }
 }
 
+/// Rounded outwards.
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let decimals = (1.0 - (self.high - self.low).log10().floor()).clamp(1.0, 4.0) as usize;
+        let (scale, slack) = (10f64.powi(decimals as i32), 1e-6); // so that 0.3 stays 0.3
+        let low = (self.low * scale + slack).floor() / scale;
+        let high = (self.high * scale - slack).ceil() / scale + 0.0;
+        if self.at_least {
+            write!(f, "at least {low:.decimals$}")
+        } else {
+            write!(f, "{low:.decimals$} to {high:.decimals$}")
+        }
+    }
+}
+
+impl Capacity {
+    fn write_total(&self, f: &mut fmt::Formatter, label: &str, curve: Curve) -> fmt::Result {
+        let Some(points) = self.curve(curve) else { return Ok(()) };
+        match self.interval(curve) {
+            Some(range) if format!("{:.4}", range.low) != format!("{:.4}", range.high) => {
+                writeln!(f, "{label:10}{range} ({points})")
+            }
+            _ => writeln!(f, "{label:10}{points}"),
+        }
+    }
+}
+
 impl fmt::Display for Capacity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(memory) = self.curve(Curve::Memory) {
-            writeln!(f, "Memory    {memory}")?;
-        } else if let Some(degrees) = self.curve(Curve::Degree) {
-            writeln!(f, "IPC       {degrees}")?;
-            for (degree, value) in (1..).zip(degrees.values).filter(|&(_, &value)| value != 0.0) {
-                writeln!(f, "Degree {degree:<3}{value:.4}")?;
-            }
-        } else {
-            writeln!(f, "Total     {}", self.main())?;
+        let name = match self.kind() {
+            Kind::Memory => "Memory",
+            Kind::Ipc => "IPC",
+            Kind::Targets => "Total",
+        };
+        self.write_total(f, name, self.main_curve())?;
+        self.write_total(f, "Forecast", Curve::Forecast)?;
+        let degrees = self.curve(Curve::Degree).map_or(&[][..], |points| points.values);
+        for (degree, value) in (1..).zip(degrees).filter(|&(_, &value)| value != 0.0) {
+            writeln!(f, "Degree {degree:<3}{value:.4}")?;
         }
-        if let Some(forecast) = self.curve(Curve::Forecast) {
-            writeln!(f, "Forecast  {forecast}")?;
+        for (label, curve) in [("Stretches", Curve::Blocks), ("Trials", Curve::Trials)] {
+            if let Some(parts) = self.curve(curve) {
+                let totals: Vec<_> = parts.values.iter().map(|v| format!("{v:.2}")).collect();
+                writeln!(f, "{label:10}{}", totals.join(", "))?;
+            }
         }
         writeln!(f, "Rank      {} of {} states", self.rank(), self.count(Figure::States))?;
         write!(f, "Method    {}", self.method())?;

@@ -4,7 +4,7 @@
 //! views whose bounds were checked when they were made, and C checks their shapes. C keeps no
 //! pointer to them. Its callbacks run on the calling thread, inside `guard`.
 
-use crate::Status;
+use crate::{Finding, Status};
 use rescap_sys as sys;
 use std::any::Any;
 use std::cell::Cell;
@@ -74,6 +74,7 @@ unsafe impl Sync for Handle<sys::rc_capacity> {}
 unsafe impl Sync for Handle<sys::rc_input> {}
 unsafe impl Sync for Handle<sys::rc_options> {}
 unsafe impl Sync for Handle<sys::rc_system> {}
+unsafe impl Sync for Handle<sys::rc_trace> {}
 
 type Cause = dyn error::Error + Send + Sync;
 
@@ -89,16 +90,22 @@ pub struct Error {
     status: Status,
     message: String,
     source: Option<Arc<Cause>>,
+    finding: Option<Finding>,
 }
 
 impl Error {
     pub(crate) fn new(status: Status, message: String) -> Self {
-        Self { status, message, source: None }
+        Self { status, message, source: None, finding: None }
     }
 
     /// The kind of failure.
     pub fn status(&self) -> Status {
         self.status
+    }
+
+    /// The fault for which a recording was refused, if that was the cause.
+    pub fn finding(&self) -> Option<&Finding> {
+        self.finding.as_ref()
     }
 }
 
@@ -145,7 +152,8 @@ pub fn check(status: sys::rc_status) -> Result<()> {
     };
     let status = Status::from_raw(status).unwrap_or(Status::Unsupported);
     let message = unsafe { CStr::from_ptr(sys::rc_error_message()) }.to_string_lossy().into();
-    Err(Error { status, message, source })
+    let finding = unsafe { sys::rc_error_finding().as_ref() }.and_then(Finding::from_raw);
+    Err(Error { status, message, source, finding })
 }
 
 /// A C string that lives for `'a`. The library writes only ASCII.

@@ -14,23 +14,27 @@ mod system;
 mod array;
 mod enums;
 mod filter;
+mod finding;
 mod input;
 mod linear;
 mod options;
 mod recording;
 mod simulation;
+mod trace;
 
 pub use array::{AsView, Matrix, View};
-pub use capacity::{Capacity, Factor, Points, Readout, Term};
+pub use capacity::{Capacity, Factor, Interval, Points, Readout, Term};
 pub use enums::*;
 pub use ffi::{CallbackResult, Error, Result};
 pub use filter::{Filter, Response};
+pub use finding::Finding;
 pub use input::{AsInput, Bounds, Input};
 pub use linear::{Controllability, Mode};
 pub use options::Options;
-pub use recording::{Accumulator, Whitening, ipc, memory, rank, targets, whiten};
+pub use recording::{Accumulator, Whitening, ipc, memory, rank, targets, trial_targets, whiten};
 pub use simulation::{EchoState, KernelRanks, Lyapunov, MorphismErrors};
 pub use system::{System, generate};
+pub use trace::Trace;
 
 /// The version of the C library, such as "1.2.0".
 pub fn version() -> &'static str {

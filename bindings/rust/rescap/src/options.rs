@@ -1,5 +1,5 @@
 use crate::ffi::{Handle, guard, text};
-use crate::{Basis, Definition, Estimator, Precision, Result, Significance};
+use crate::{Basis, Definition, Estimator, Precision, Repairs, Repeats, Result, Significance};
 use rescap_sys::rc_options;
 use std::ffi::{c_char, c_int, c_void};
 use std::fmt;
@@ -66,6 +66,18 @@ impl<'a> Options<'a> {
         definition(definition: Definition) = rc_options_set_definition;
         /// The arithmetic of the IPC's inner loop.
         precision(precision: Precision) = rc_options_set_precision;
+        /// Whether the faults of a recording are repaired.
+        repairs(repairs: Repairs) = rc_options_set_repairs;
+        /// How a recorded input repeats itself. `period` is the rows in a loop, and otherwise 0.
+        repeats(repeats: Repeats, period: usize) = rc_options_set_repeats;
+        /// The samples of a trace in each step of its input. 1 turns folding off.
+        hold(samples: f64) = rc_options_set_hold;
+        /// The samples from the start of a step to the start of its response.
+        latency(samples: f64) = rc_options_set_latency;
+        /// How many values are kept of each step and channel of a trace.
+        nodes(nodes: usize) = rc_options_set_nodes;
+        /// The relative size of the rounding in a linear model's entries.
+        resolution(resolution: f64) = rc_options_set_resolution;
     }
 
     /// The IPC's window: the longest delay for degree 1, 2, ... By default, a search.

@@ -11,8 +11,7 @@ pub fn memory(input: impl AsInput, states: impl AsView, options: &Options) -> Re
     capacity!(rc_capacity_memory(input.as_input()?.raw(), &array(&states), options.raw()?))
 }
 
-/// The information processing capacity (Dambre et al. 2012) of `states` (rows x N). The recorded
-/// `input` must be independent from step to step and between channels.
+/// The information processing capacity (Dambre et al. 2012) of `states` (rows x N).
 pub fn ipc(input: impl AsInput, states: impl AsView, options: &Options) -> Result<Capacity> {
     capacity!(rc_capacity_ipc(input.as_input()?.raw(), &array(&states), options.raw()?))
 }
@@ -20,6 +19,17 @@ pub fn ipc(input: impl AsInput, states: impl AsView, options: &Options) -> Resul
 /// The capacity of `states` (rows x N) for each column of `targets` (rows x M).
 pub fn targets(targets: impl AsView, states: impl AsView, options: &Options) -> Result<Capacity> {
     capacity!(rc_capacity_targets(&array(&targets), &array(&states), options.raw()?))
+}
+
+/// The same for stacked trials: trial i is the next `lengths[i]` rows.
+pub fn trial_targets(
+    targets: impl AsView,
+    states: impl AsView,
+    lengths: &[usize],
+    options: &Options,
+) -> Result<Capacity> {
+    let (targets, states, trials) = (&array(&targets), &array(&states), lengths.len());
+    capacity!(rc_capacity_trial_targets(targets, states, lengths.as_ptr(), trials, options.raw()?))
 }
 
 /// `white = (states - center) weights`. Its first `rank` columns have zero mean and unit

@@ -52,7 +52,7 @@ fn errors_name_their_cause() {
     let (u, x) = recording();
     let mut bad = x.clone().into_vec();
     bad[7 * 8 + 3] = f64::NAN;
-    let error = memory(&u, View::row_major(&bad, 4000, 8), &Options::new()).unwrap_err();
+    let error = whiten(View::row_major(&bad, 4000, 8), &Options::new()).unwrap_err();
     assert_eq!(error.status(), Status::Data);
     assert!(error.to_string().contains("row 7, column 3"));
     let options = Options::new().test_share(2.0).lags(5);
@@ -128,10 +128,27 @@ fn threads_share_what_is_immutable() -> Result<()> {
 }
 
 #[test]
+fn a_trace_folds_into_the_rows_that_made_it() -> Result<()> {
+    let ((u, x), defaults) = (recording(), &Options::new());
+    assert!(Trace::fold(&u, &x, defaults)?.is_none());
+    let held: Vec<f64> = u.as_slice().iter().flat_map(|&value| [value; 8]).collect();
+    let trace = Trace::fold_trials(&held, x.as_slice(), &[8000, 24000], None, defaults)?.unwrap();
+    assert_eq!((trace.hold(), trace.latency(), trace.lengths()), (8.0, 0.0, &[1000, 3000][..]));
+    assert_eq!((trace.series().to_matrix(), trace.states().to_matrix()), (u, x));
+    assert!(trace.note().contains("hold of 8 samples"));
+    let error = Trace::fold_trials(&held, &held, &[32000], Some(&[]), defaults).unwrap_err();
+    assert_eq!(error.status(), Status::Argument);
+    Ok(())
+}
+
+#[test]
 fn a_result_is_readable() -> Result<()> {
     let (u, x) = recording();
     let text = ipc(&u, &x, &Options::new().max_delays(&[9, 2, 4]))?.to_string();
     assert!(text.starts_with("IPC ") && text.contains("\nRank      8 of 8 states\n"), "{text}");
+    let range = Interval { low: 7.306, high: 7.694, at_least: false };
+    assert_eq!(range.to_string(), "7.30 to 7.70");
+    assert_eq!(Interval { at_least: true, ..range }.to_string(), "at least 7.30");
     assert_eq!(version(), env!("CARGO_PKG_VERSION"));
     assert!(["avx512", "avx2", "portable"].contains(&instruction_set()));
     Ok(())

@@ -4,14 +4,23 @@ use rescap::*;
 
 fn numbers(result: &Capacity) -> Vec<f64> {
     let mut all = Vec::new();
-    for points in Curve::ALL.iter().filter_map(|&curve| result.curve(curve)) {
+    for &curve in Curve::ALL {
+        let Some(points) = result.curve(curve) else { continue };
         all.push(points.total);
         all.extend(points.error.iter().chain(points.values).chain(points.errors.unwrap_or(&[])));
+        all.extend(result.interval(curve).iter().flat_map(|range| [range.low, range.high]));
+        all.extend((0..).map_while(|channel| result.by_input(curve, channel)).flatten());
     }
     all.extend(Figure::ALL.iter().filter_map(|&figure| result.figure(figure)));
     all.push(result.limits().iter().map(|&limit| limit as u32).sum::<u32>().into());
     let factors = result.terms().flat_map(|term| term.factors);
     all.extend(factors.flat_map(|f| [f.channel, f.delay, f.degree].map(f64::from)));
+    all.push((result.kind() as u32).into());
+    for Finding { kind, side, rows, channel, value } in result.findings() {
+        all.extend([kind as usize, side as usize, rows.start, rows.end].map(|n| n as f64));
+        all.extend([channel.map_or(-1.0, |c| c as f64), value]);
+    }
+    all.retain(|value| !value.is_nan());
     all
 }
 
@@ -71,6 +80,20 @@ fn the_numbers_are_those_of_c() -> Result<()> {
     let w = whiten(&x, defaults)?;
     stop("whiten", &[&[w.rank as f64], &w.white[0], &w.center, &w.weights[0]]);
     stop("rank", &[&[rank(&x, 0.5, defaults)? as f64]]);
+    let result = trial_targets(&u, &x, &[800, 1200], &Options::new().washout(30))?;
+    stop("trial_targets", &[&numbers(&result)]);
+    let mut faulty = x.clone().into_vec();
+    faulty[700 * 6 + 2] = 1000.0;
+    let (faulty, options) = (View::row_major(&faulty, 2000, 6), Options::new());
+    stop("faulty", &[&numbers(&memory(&u, faulty, &options.repeats(Repeats::None, 0))?)]);
+    let options = Options::new().repairs(Repairs::None).repeats(Repeats::Loop, 900).lags(9);
+    stop("unrepaired", &[&numbers(&memory(&u, faulty, &options)?)]);
+    let options = Options::new().hold(6.0).latency(7.0).nodes(3);
+    let trace = Trace::fold(&u, x.as_slice(), &options)?.unwrap();
+    let counts = [trace.nodes() as f64, trace.lengths()[0] as f64];
+    stop("trace", &[&[trace.hold(), trace.latency()], &counts]);
+    let (series, states) = (trace.series().to_matrix(), trace.states().to_matrix());
+    stop("folded", &[&[trace.origins(Side::States)[1] as f64], &series[1], &states[1]]);
 
     stop("generate", &[generate(Generator::Sparse, [3, 4], 0.5, 7)?.as_slice()]);
     let sparse = System::sparse(&[0.5, 0.25, -0.3, 0.7], &[0, 1, 1, 2], &[0, 2, 3, 4], c)?;
