@@ -1,6 +1,7 @@
 #include "capacity/terms.h"
 
 #include "estimate/robust.h"
+#include "kernels/multiply.h"
 #include "regress/regression.h"
 
 #include <math.h>
@@ -211,41 +212,73 @@ static void describe_method(rc_capacity *result, const rc_ipc *ipc, rc_basis fam
              options->definition == RC_DEFINITION_COVARIANCE ? "with an intercept" : "uncentred");
 }
 
-/* How much capacity lies in the window's highest degree, or in the last tenth of a degree's delays.
- */
-static double capacity_at_the_edge(const rc_ipc *ipc) {
+/* How much capacity lies in the last tenth of a degree's delays. */
+static double capacity_at_the_reach(const rc_ipc *ipc) {
     const rc_options *options = ipc->ledger.options;
     double edge = 0;
     for (const rc_term *term = ipc->ledger.terms; term < ipc->ledger.terms + ipc->ledger.count;
          term++) {
         size_t last = options->degrees ? options->max_delays[term->shape.degree - 1] : ipc->reach;
-        if (term->shape.degree == options->degrees ||
-            10 * rc_point_of(RC_CURVE_DELAY, &term->shape, term->delay) >= 9 * last)
+        if (10 * rc_point_of(RC_CURVE_DELAY, &term->shape, term->delay) >= 9 * last)
             edge += term->capacity;
     }
     return edge;
+}
+
+/* How much lies in a window's highest degree, or in a search's highest of either parity. */
+static double capacity_at_the_top(const rc_capacity *result, const rc_ipc *ipc) {
+    const rc_points *degrees = &result->curves[RC_CURVE_DEGREE];
+    size_t first = ipc->ending == RC_ENDING_WINDOW ? degrees->length - 1 : RC_MOST_DEGREE - 2;
+    return first < degrees->length ? rc_sum(degrees->values + first, degrees->length - first) : 0;
+}
+
+static void note_ending(rc_capacity *result, const rc_ipc *ipc, bool at_reach, bool at_top) {
+    char cause[160];
+    if (ipc->ending == RC_ENDING_ACCOUNTED)
+        snprintf(cause, sizeof cause, "the rank is accounted for");
+    else if (ipc->ending == RC_ENDING_BUDGET)
+        snprintf(cause, sizeof cause, "going further would pass its budget");
+    else if (at_top)
+        snprintf(cause, sizeof cause, "it has no degree above %d", RC_MOST_DEGREE);
+    else if (at_reach)
+        snprintf(cause, sizeof cause, "it has no delay above %zu", ipc->reach);
+    else if (ipc->ending == RC_ENDING_RESOLVED)
+        snprintf(cause, sizeof cause,
+                 "the rest is in very weak targets, which a larger budget would follow");
+    else if (ipc->probe.span < RC_PROBED_SPAN)
+        snprintf(cause, sizeof cause,
+                 "nothing more is detectable, with factors up to %zu steps apart", ipc->probe.span);
+    else
+        snprintf(cause, sizeof cause, "nothing more is detectable");
+    rc_result_note(result, ipc->ending == RC_ENDING_BUDGET ? RC_LIMIT_BUDGET : 0,
+                   "The search stopped after %.0f targets: %s.", result->figures[RC_FIGURE_TARGETS],
+                   cause);
 }
 
 /* The causes of section 3.1 that the states show by themselves. */
 static void diagnose(rc_capacity *result, const rc_ipc *ipc) {
     double rank = result->figures[RC_FIGURE_RANK], noise = result->figures[RC_FIGURE_NOISE];
     double open = result->figures[RC_FIGURE_UNEXPLAINED] - (isnan(noise) ? 0 : noise);
+    double notable = 0.002 * rank;
+    bool at_reach = capacity_at_the_reach(ipc) > notable;
+    bool at_top = capacity_at_the_top(result, ipc) > notable;
     if (ipc->ending != RC_ENDING_WINDOW)
-        rc_result_note(result, ipc->ending == RC_ENDING_BUDGET ? RC_LIMIT_BUDGET : 0,
-                       "The search stopped after %zu targets: %s.", ipc->pool.targets,
-                       ipc->ending == RC_ENDING_ACCOUNTED ? "the rank is accounted for"
-                       : ipc->ending == RC_ENDING_EXHAUSTED
-                           ? "nothing more is detectable"
-                           : "going further would pass its budget");
+        note_ending(result, ipc, at_reach, at_top);
+    if (ipc->linear)
+        rc_result_note(result, 0,
+                       "Degree 1 is the linear memory over all lags. The terms, and the curve by "
+                       "delay, hold only the lags that stand out one by one.");
     if (noise > 0.005)
         rc_result_note(result, RC_LIMIT_NOISE,
                        "Repeated trials show that %.1f%% of the rank is noise.", 100 * noise);
     if (open < 0.02 || ipc->ledger.options->estimator == RC_ESTIMATOR_RAW)
         return;
-    if (capacity_at_the_edge(ipc) > 0.002 * rank)
+    if (at_reach || at_top)
         rc_result_note(result, RC_LIMIT_LAGS,
                        "Capacity reaches the edge of the %s, so more may lie beyond.",
-                       ipc->ending == RC_ENDING_WINDOW ? "window" : "delays searched");
+                       ipc->ending == RC_ENDING_WINDOW ? "window"
+                       : at_top                        ? "degrees searched"
+                                                       : "delays searched");
     rc_result_note(
         result, RC_LIMIT_SAMPLES,
         "%.1f%% of the rank is %sunexplained. It may be %sspread over targets weaker than "
@@ -322,7 +355,7 @@ rc_status rc_fill_ipc(rc_capacity *result, const rc_ipc *ipc, rc_basis family) {
         if (ipc->pool.targets_by_degree[d])
             least = fmin(least, fmax(ledger->limits[d], RC_LEAST_CAPACITY));
     result->figures[RC_FIGURE_BOUND] = rank;
-    result->figures[RC_FIGURE_TARGETS] = (double)ipc->pool.targets;
+    result->figures[RC_FIGURE_TARGETS] = (double)(ipc->pool.targets + ipc->probe.targets);
     result->figures[RC_FIGURE_FLOOR] = rank / ledger->rows;
     result->figures[RC_FIGURE_CHANCE] = least;
     result->figures[RC_FIGURE_NOISE] = ipc->noise / rank;

@@ -15,11 +15,19 @@
 
 enum {
     MEASURED_ERRORS = 128, /* and two for each direction of the states */
-    LONG_RECORDING = 30000
+    LONG_RECORDING = 30000,
+    FOLLOWED = 20,   /* a shape is followed if it holds this many times rank / budget */
+    PROBE_SHARE = 4, /* one part in this many of the budget */
+    WORTHWHILE_STEPS =
+        10 /* a step pays if this many like it would fill what may stay unexplained */
 };
 
+/* A further fit passes over all that was fitted, so it waits until it takes this share of the
+ * residual. Terms that are never fitted are summed as they are. */
+static const double worth_fitting = 0.05;
+
 /* A search tries harder while its shapes, times the rows and states, stay below this. */
-static const double spare_effort = 2e9;
+static const double spare_effort = 1e9;
 
 typedef struct {
     rc_arena *arena, round;
@@ -28,6 +36,8 @@ typedef struct {
     rc_spread spread;
     rc_fit fit;
     rc_search search;
+    bool thorough; /* whether every doubtful term is examined */
+    double probed; /* the coarseness at a probe that found something; infinite before any, else 0 */
     rc_term *measured; /* the strongest terms of the first round, with their influences */
     size_t measured_count;
 } job;
@@ -115,7 +125,7 @@ static rc_status scan_due(job *j, size_t *count) {
         RC_TRY(scan_surrogates(j, shapes, *count));
     rc_ledger_open(ledger);
     RC_TRY(rc_scan(j->problem, shapes, *count, rc_ledger_consider, ledger));
-    return rc_ledger_judge(ledger, j->problem, j->ipc->joint);
+    return rc_ledger_judge(ledger, j->problem, j->thorough);
 }
 
 static rc_status measure_errors(job *j) {
@@ -143,6 +153,11 @@ static rc_status fit_strongest(job *j, bool *changed) {
     if (!count)
         return RC_SUCCESS;
     qsort(ledger->terms, ledger->count, sizeof(rc_term), rc_strongest_first);
+    double gain = 0;
+    for (size_t i = 0; i < count; i++)
+        gain += ledger->terms[i].score.value - ledger->terms[i].score.floor;
+    if (old > 1 && gain < worth_fitting * j->spread.weighted.sum)
+        return RC_SUCCESS;
     qsort(ledger->terms, count, sizeof(rc_term), rc_simplest_first);
     RC_TRY(rc_fit_add(&j->fit, ledger->terms, count));
     ledger->count -= count;
@@ -171,15 +186,30 @@ static bool is_accounted_for(const job *j, double variance) {
     return variance - found < fmin(RC_EXPLAINED * variance, 0.1);
 }
 
-/* Adds shapes next to the accepted ones or, if there are none and the round was idle, wider. */
+/* The probe's share of the budget is kept back until it has run. */
+static rc_status probe(job *j) {
+    rc_ipc *ipc = j->ipc;
+    size_t targets = ipc->pool.targets;
+    if (!rc_is_finer(rc_coarseness(&j->spread), j->probed))
+        return RC_SUCCESS;
+    RC_TRY(rc_probe_targets(&j->round, j->problem, &ipc->ledger, &ipc->pool, &ipc->probe));
+    j->probed = ipc->pool.targets > targets ? rc_coarseness(&j->spread) : 0;
+    j->search.budget = j->problem->options->budget - ipc->probe.targets;
+    return RC_SUCCESS;
+}
+
+/* Adds shapes next to the accepted ones. If there are none and the round was idle, it probes, or
+ * else widens. */
 static rc_status search_further(job *j, bool idle) {
     rc_search *search = &j->search;
-    const rc_ledger *ledger = &j->ipc->ledger;
+    rc_terms fitted = {j->fit.terms + 1, j->fit.count - 1};
+    rc_terms others = {j->ipc->ledger.terms, j->ipc->ledger.count};
     size_t targets = search->pool->targets;
-    rc_search_learn(search, j->fit.terms + 1, j->fit.count - 1);
-    rc_search_learn(search, ledger->terms, ledger->count);
-    RC_TRY(rc_search_follow(search, j->fit.terms + 1, j->fit.count - 1));
-    RC_TRY(rc_search_follow(search, ledger->terms, ledger->count));
+    rc_search_learn(search, fitted, others);
+    RC_TRY(rc_search_follow(search, fitted));
+    RC_TRY(rc_search_follow(search, others));
+    if (idle && search->pool->targets == targets)
+        RC_TRY(probe(j));
     for (int attempt = 0; idle && attempt < 2 && search->pool->targets == targets; attempt++)
         RC_TRY(rc_search_widen(search));
     return RC_SUCCESS;
@@ -279,7 +309,8 @@ static rc_status run(job *j, bool tails) {
     const rc_options *options = j->problem->options;
     bool searching = !options->degrees, corrected = rc_corrects_bias(options);
     bool automatic = corrected && options->significance == RC_SIGNIFICANCE_AUTOMATIC;
-    ipc->joint = automatic ? searching || tails || j->problem->row_count < LONG_RECORDING
+    j->thorough = tails || j->problem->row_count < LONG_RECORDING;
+    ipc->joint = automatic ? searching || j->thorough
                            : corrected && options->significance == RC_SIGNIFICANCE_JOINT;
     RC_TRY(rc_spread_start(j->arena, j->problem, &j->spread, &ipc->constant));
     ipc->ledger.residual = j->spread.plain;
@@ -303,11 +334,14 @@ static rc_status run(job *j, bool tails) {
             RC_TRY(fit_strongest(j, &busy));
         if (searching && !is_accounted_for(j, variance))
             RC_TRY(search_further(j, !busy));
+        if (ipc->probe.wanted)
+            return RC_SUCCESS;
         busy |= ipc->pool.targets > targets;
     }
     if (searching)
         ipc->ending = is_accounted_for(j, variance) ? RC_ENDING_ACCOUNTED
                       : j->search.over_budget       ? RC_ENDING_BUDGET
+                      : j->search.unresolved        ? RC_ENDING_RESOLVED
                                                     : RC_ENDING_EXHAUSTED;
     if (ipc->joint)
         RC_TRY(measure_total_error(j));
@@ -318,9 +352,18 @@ static rc_status run(job *j, bool tails) {
 
 rc_status rc_ipc_run(rc_arena *arena, const rc_problem *problem, bool tails, rc_ipc *ipc) {
     rc_problem own = *problem;
-    job j = {arena, .problem = &own, .ipc = ipc,
-             .search = {&ipc->pool, ipc->reach, problem->options->budget,
-                        spare_effort / ((double)problem->row_count * (problem->rank + 16))}};
+    size_t budget = problem->options->budget;
+    ipc->probe.reach = ipc->reach;
+    ipc->probe.furthest = rc_max(ipc->probe.furthest, ipc->reach);
+    ipc->probe.budget = budget / PROBE_SHARE;
+    ipc->probe.effort = spare_effort;
+    job j = {arena, .problem = &own, .ipc = ipc, .probed = INFINITY};
+    j.search = (rc_search){&ipc->pool,
+                           ipc->reach,
+                           budget - ipc->probe.budget,
+                           spare_effort / rc_scan_cost(1, problem->row_count, problem->rank),
+                           RC_EXPLAINED * problem->rank / WORTHWHILE_STEPS,
+                           FOLLOWED * (double)problem->rank / budget};
     ipc->ledger.round = &j.round;
     ipc->ledger.spread = &j.spread;
     ipc->ledger.rows = problem->row_count;

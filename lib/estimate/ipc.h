@@ -2,12 +2,13 @@
 #ifndef RC_ESTIMATE_IPC_H
 #define RC_ESTIMATE_IPC_H
 
-#include "estimate/significance.h"
+#include "estimate/probe.h"
 
 typedef enum rc_ending {
     RC_ENDING_WINDOW,    /* there was no search */
     RC_ENDING_ACCOUNTED, /* the rank is accounted for */
     RC_ENDING_EXHAUSTED, /* nothing more is detectable */
+    RC_ENDING_RESOLVED,  /* what more is detectable is too weak to follow */
     RC_ENDING_BUDGET
 } rc_ending;
 
@@ -21,6 +22,10 @@ typedef struct rc_ipc {
     rc_ledger ledger; /* ends with every accepted term, in pool order */
     double constant;  /* the capacity for the constant target; 0 for centred states */
     size_t reach;     /* the longest delay: the window's, or what the caller allows a search */
+    /* A search may look as far back as `probe.furthest`, if the caller sets that. If it then ends
+     * with `probe.wanted` set, it has no result, and must be started again with at least that
+     * reach. */
+    rc_probe probe;
     double noise, noise_error; /* the variance that averaging repeats has taken out, or NaN */
     double total_error;        /* as a joint fit's residual gives it, or infinity */
     bool joint;                /* whether targets were fitted */

@@ -5,6 +5,7 @@ sources += files(
   'hidden.c',
   'ipc.c',
   'pool.c',
+  'probe.c',
   'residual.c',
   'ridge.c',
   'scan.c',

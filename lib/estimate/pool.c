@@ -111,6 +111,14 @@ rc_status rc_pool_add(rc_pool *pool, rc_factor *factors, size_t count, size_t re
     return RC_SUCCESS;
 }
 
+rc_status rc_pool_cover(rc_pool *pool, const rc_shape *shape, size_t reach) {
+    rc_factor factors[RC_MOST_DEGREE];
+    memcpy(factors, shape->factors, shape->count * sizeof *factors);
+    RC_TRY(rc_pool_add(pool, factors, shape->count, reach));
+    rc_pool_extend(pool, &pool->entries[*slot_of(pool, shape) - 1], reach);
+    return RC_SUCCESS;
+}
+
 typedef struct {
     rc_pool *pool;
     size_t variables, most_degree, reach; /* a variable is a channel at a delay */

@@ -10,6 +10,8 @@ typedef struct rc_entry {
     rc_shape shape;      /* first, so that a pointer to it leads back to the entry */
     uint32_t scanned;    /* how many delays its last scan covered */
     double coarseness;   /* of the residual at that scan */
+    uint32_t longest;    /* the search's: the longest delay at which it was accepted */
+    double capacity;     /* the search's: the sum of its accepted targets */
     uint8_t widening;    /* the search's: which widening added it, from 1, or 0 */
     uint8_t generations; /* the search's: 1 once its neighbours are in, 2 with its children */
 } rc_entry;
@@ -34,6 +36,9 @@ double rc_count_targets(const rc_pool *pool, size_t degree, size_t delays);
  * further, or uses a polynomial that does not exist. The factors may come in any order, repeat a
  * variable, have degree 0 and all be delayed; they are spoilt. */
 rc_status rc_pool_add(rc_pool *pool, rc_factor *factors, size_t count, size_t reach);
+
+/* Adds a shape of another pool, or extends it here, so that its targets go up to delay `reach`. */
+rc_status rc_pool_cover(rc_pool *pool, const rc_shape *shape, size_t reach);
 
 /* Adds every shape of a degree that spans at most `span` steps. */
 rc_status rc_pool_add_all(rc_pool *pool, size_t degree, size_t span, size_t reach);

@@ -1,8 +1,8 @@
 /* A fit leaves some directions of the states nearly explained and others, such as a channel of
  * noise, whole. In a plain sum of squares the chance of the second hides all that is left in the
- * first. So the residual is turned to its principal axes, and a test weights each by one over its
- * variance, which is the best test if what remains to be found is spread as the residual is. The
- * weight stops growing at RC_EXPLAINED, below which a direction holds nothing worth a target. */
+ * first. So the residual is turned to its principal axes, and a test weights those that hold most
+ * down to a cap. The others keep equal weights: to whiten them all would spend the test on many
+ * directions that hold too little to matter, and finds less in large echo state networks. */
 #include "estimate/residual.h"
 
 #include "estimate/significance.h"
@@ -116,6 +116,22 @@ bool rc_is_finer(double now, double coarseness) {
     return now < coarseness / 2;
 }
 
+/* The most variance that a direction brings to a test. A few directions are levelled in any case,
+ * and so are all that stand far above those that are mostly explained. `variances` rise. */
+static double variance_cap(const double *variances, size_t count) {
+    enum {
+        LEVELLED = 12,
+        TYPICAL_SPREAD = 3
+    };
+    size_t explained = 0;
+    while (explained < count && variances[explained] < 0.5)
+        explained++;
+    double cap = variances[count - rc_min(LEVELLED, count)];
+    if (explained)
+        cap = fmin(cap, TYPICAL_SPREAD * variances[explained / 2]);
+    return fmax(cap, RC_EXPLAINED);
+}
+
 static rc_status align(rc_arena *arena, rc_spread *spread) {
     rc_problem *p = spread->problem;
     size_t n = p->rank;
@@ -136,9 +152,10 @@ static rc_status align(rc_arena *arena, rc_spread *spread) {
                 pass.map);
     memcpy(spread->rotation, rotation, n * n * sizeof *rotation);
     memset(spread->covariance, 0, n * n * sizeof *spread->covariance);
+    double cap = variance_cap(variances, n);
     for (size_t s = 0; s < n; s++) {
         spread->covariance[s * n + s] = variances[s];
-        p->weights[s] = (variances[n - 1] + RC_EXPLAINED) / (variance_of(spread, s) + RC_EXPLAINED);
+        p->weights[s] = variances[s] > cap ? cap / variances[s] : 1;
     }
     weigh_all_rows(p);
     spread->aligned = rc_coarseness(spread);

@@ -15,6 +15,7 @@
 
 #include "base/parallel.h"
 #include "kernels/multiply.h"
+#include "kernels/witnesses.h"
 #include "regress/selection.h"
 
 #include <math.h>
@@ -36,20 +37,11 @@ typedef void (*statistic)(const rc_term *term, const double *y, const double *p,
 
 static void add_robust(const rc_term *term, const double *y, const double *p, size_t rows,
                        double all_rows, double sums[SUMS]) {
-    double mean = term->mean, raw = term->score.value;
-    double norm = term->norm * (1 + 1e-5); /* for its rounding */
     double witnesses = fmax(term->raw > 0.5 ? all_rows / MOST_WEIGHT : 0, LEAST_WITNESSES);
-    double most = raw * norm / witnesses, left_out[RC_TILE_ROWS], clipped[RC_TILE_ROWS];
-    left_out[0] = clipped[0] = 0; /* or gcc, on Arm, warns of a tile without rows */
-    for (size_t t = 0; t < rows; t++) {
-        double value = y[t] - mean, product = value * p[t];
-        left_out[t] = (product - raw * value * value) * norm / (norm - value * value);
-        product = product < most ? product : most;
-        clipped[t] = product > -most ? product : -most;
-    }
-    sums[0] += rc_dot(left_out, left_out, rows);
-    sums[1] += rc_dot(clipped, clipped, rows);
-    sums[2] += rc_sum(clipped, rows);
+    double norm = term->norm * (1 + 1e-5); /* for its rounding */
+    rc_witness witness = {term->mean, norm, term->score.value,
+                          term->score.value * norm / witnesses};
+    RC_KERNELS(rc_witnesses)->add(&witness, y, p, rows, sums);
 }
 
 static void add_influence(const rc_term *term, const double *y, const double *p, size_t rows,

@@ -41,6 +41,11 @@ typedef struct rc_sums {
 typedef rc_status (*rc_visit)(void *context, const rc_shape *shape, size_t delay,
                               const rc_sums *sums);
 
+/* The work of a scan: generating and transforming a shape costs as much as 16 columns. */
+static inline double rc_scan_cost(size_t shapes, size_t rows, size_t columns) {
+    return (double)shapes * (double)rows * (columns + 16.0);
+}
+
 /* Visits each target of the shapes on the calling thread. Reorders `shapes`, which must point into
  * one array. */
 rc_status rc_scan(const rc_problem *problem, const rc_shape **shapes, size_t count, rc_visit visit,

@@ -20,24 +20,39 @@ enum {
     STRONG = 4
 };
 
-void rc_search_learn(rc_search *search, const rc_term *terms, size_t count) {
-    for (size_t k = 0; k < count; k++) {
-        const rc_term *term = &terms[k];
-        size_t d = term->shape.degree, widening = search->pool->entries[term->entry].widening;
+static void learn(rc_search *search, rc_terms terms) {
+    for (const rc_term *term = terms.list; term < terms.list + terms.count; term++) {
+        rc_entry *entry = &search->pool->entries[term->entry];
+        size_t d = term->shape.degree;
+        entry->longest =
+            (uint32_t)rc_max(entry->longest, term->delay + rc_shape_span(&term->shape));
+        entry->capacity += term->capacity;
         search->degrees[d].found = true;
-        search->degrees[d].fruitful = rc_max(search->degrees[d].fruitful, widening);
-        search->degrees[d].longest =
-            rc_max(search->degrees[d].longest, term->delay + rc_shape_span(&term->shape));
+        search->degrees[d].longest = rc_max(search->degrees[d].longest, entry->longest);
+        if (entry->widening && entry->widening == search->degrees[d].widenings)
+            search->degrees[d].gain += term->capacity;
     }
 }
 
-/* Somewhat past the accepted targets of a degree, or of the nearest lower one that has any. */
+void rc_search_learn(rc_search *search, rc_terms fitted, rc_terms others) {
+    for (size_t d = 1; d <= RC_MOST_DEGREE; d++)
+        search->degrees[d].gain = 0;
+    for (size_t i = 0; i < search->pool->count; i++)
+        search->pool->entries[i].capacity = 0;
+    learn(search, fitted);
+    learn(search, others);
+}
+
+/* Somewhat past an accepted delay. */
+static size_t beyond(const rc_search *search, size_t longest) {
+    return rc_min(rc_round_up(longest + longest / 4 + 4, 8), search->reach);
+}
+
+/* Beyond the accepted targets of a degree, or of the nearest lower one that has any. */
 static size_t reach_of(const rc_search *search, size_t degree) {
     while (degree && !search->degrees[degree].found)
         degree--;
-    size_t longest = search->degrees[degree].longest;
-    return degree ? rc_min(rc_round_up(longest + longest / 4 + 4, 8), search->reach)
-                  : search->reach;
+    return degree ? beyond(search, search->degrees[degree].longest) : search->reach;
 }
 
 static bool affords(rc_search *search, double targets) {
@@ -47,14 +62,18 @@ static bool affords(rc_search *search, double targets) {
 }
 
 /* Adds a shape with one unit of degree taken from factor `from`, unless that is SIZE_MAX, and with
- * the extra factors, whose delays count from one step before the shape's. */
-static rc_status add_variant(rc_search *search, rc_shape shape, size_t from, const rc_factor *extra,
-                             size_t extras) {
+ * the extra factors, whose delays count from one step before the shape's. It reaches somewhat
+ * past the delays at which its parent was accepted. */
+static rc_status add_variant(rc_search *search, const rc_entry *parent, size_t from,
+                             const rc_factor *extra, size_t extras) {
     rc_factor factors[RC_MOST_DEGREE + 2];
-    size_t degree = shape.degree + extras - (from != SIZE_MAX), reach = reach_of(search, degree);
+    rc_shape shape = parent->shape;
+    size_t degree = shape.degree + extras - (from != SIZE_MAX);
+    size_t reach = beyond(search, parent->longest);
     for (size_t i = 0; i < shape.count; i++) {
         factors[i] = shape.factors[i];
-        factors[i].delay++, factors[i].degree -= i == from;
+        factors[i].delay++;
+        factors[i].degree -= i == from;
     }
     memcpy(factors + shape.count, extra, extras * sizeof *extra);
     if (degree > RC_SEARCH_DEGREES || !affords(search, reach + 1.0))
@@ -66,44 +85,51 @@ static rc_factor unit_at(rc_factor factor, int step) {
     return (rc_factor){factor.channel, factor.delay + (uint32_t)(1 + step), 1};
 }
 
-static rc_status add_neighbours(rc_search *search, rc_shape shape) {
+static rc_status add_neighbours(rc_search *search, const rc_entry *parent) {
+    rc_shape shape = parent->shape;
     for (size_t i = 0; i < shape.count; i++) {
         rc_factor earlier = unit_at(shape.factors[i], 1), later = unit_at(shape.factors[i], -1);
-        RC_TRY(add_variant(search, shape, i, &earlier, 1));
-        RC_TRY(add_variant(search, shape, i, &later, 1));
+        RC_TRY(add_variant(search, parent, i, &earlier, 1));
+        RC_TRY(add_variant(search, parent, i, &later, 1));
         rc_factor beside = unit_at(shape.factors[i], 0);
         for (beside.channel = 0; beside.channel < search->pool->channels; beside.channel++)
-            RC_TRY(add_variant(search, shape, i, &beside, 1));
+            RC_TRY(add_variant(search, parent, i, &beside, 1));
     }
     return RC_SUCCESS;
 }
 
-static rc_status add_children(rc_search *search, rc_shape shape) {
+static rc_status add_children(rc_search *search, const rc_entry *parent) {
+    rc_shape shape = parent->shape;
     for (size_t i = 0; i < shape.count; i++)
         for (size_t j = i; j < shape.count; j++) {
             rc_factor pair[] = {unit_at(shape.factors[i], 0), unit_at(shape.factors[j], 0)};
             if (i == j && search->degrees[shape.degree + 1].found)
-                RC_TRY(add_variant(search, shape, SIZE_MAX, pair, 1));
-            RC_TRY(add_variant(search, shape, SIZE_MAX, pair, 2));
+                RC_TRY(add_variant(search, parent, SIZE_MAX, pair, 1));
+            RC_TRY(add_variant(search, parent, SIZE_MAX, pair, 2));
         }
     return RC_SUCCESS;
 }
 
-rc_status rc_search_follow(rc_search *search, const rc_term *terms, size_t count) {
+rc_status rc_search_follow(rc_search *search, rc_terms terms) {
     rc_pool *pool = search->pool;
-    for (size_t k = 0; k < count; k++) {
-        const rc_term *term = &terms[k];
+    for (const rc_term *term = terms.list; term < terms.list + terms.count; term++) {
         rc_entry *entry = &pool->entries[term->entry];
-        uint8_t had = entry->generations,
-                wanted = term->score.value > STRONG * term->score.threshold ? 2 : 1;
-        size_t reach = reach_of(search, term->shape.degree);
-        if (4 * (term->delay + 1) > 3 * entry->shape.delays && affords(search, (double)reach))
+        if (entry->capacity < search->resolution) {
+            search->unresolved = true;
+            continue;
+        }
+        uint8_t had = entry->generations;
+        uint8_t wanted = term->score.value > STRONG * term->score.threshold ? 2 : 1;
+        size_t reach = beyond(search, 2 * (size_t)entry->longest);
+        bool at_the_edge = 8 * (term->delay + 1) > 7 * entry->shape.delays;
+        if (at_the_edge && affords(search, (double)reach))
             rc_pool_extend(pool, entry, reach);
         entry->generations = had > wanted ? had : wanted;
+        rc_entry parent = *entry; /* entries move as the pool grows */
         if (had < 1)
-            RC_TRY(add_neighbours(search, term->shape));
+            RC_TRY(add_neighbours(search, &parent));
         if (had < 2 && wanted == 2)
-            RC_TRY(add_children(search, term->shape));
+            RC_TRY(add_children(search, &parent));
     }
     return RC_SUCCESS;
 }
@@ -161,10 +187,11 @@ static rc_status widen_degree(rc_search *search, size_t degree, bool on_spare_ef
 
 rc_status rc_search_widen(rc_search *search) {
     for (size_t d = 1; d <= RC_SEARCH_DEGREES; d++) {
-        size_t widenings = search->degrees[d].widenings, fruitful = search->degrees[d].fruitful;
+        size_t widenings = search->degrees[d].widenings;
+        bool paid = search->degrees[d].gain > search->worthwhile;
         bool open = d <= ALWAYS_TRIED || search->degrees[d - 2].found;
         if (open && widenings < MOST_WIDENINGS)
-            RC_TRY(widen_degree(search, d, widenings >= 2 && fruitful < widenings));
+            RC_TRY(widen_degree(search, d, widenings >= 2 && !paid));
     }
     return RC_SUCCESS;
 }

@@ -6,26 +6,30 @@
 #include "estimate/term.h"
 
 enum {
-    RC_SEARCH_DEGREES = 21
+    RC_SEARCH_DEGREES = RC_MOST_DEGREE
 };
 
 typedef struct rc_search {
     rc_pool *pool;
     size_t reach, budget; /* the longest delay; the most targets */
     double spare_shapes;  /* up to this many, degrees are widened even if that has not paid */
-    bool over_budget;
+    double worthwhile;    /* the capacity that a widening must add to have paid */
+    double resolution;    /* the capacity that a shape must hold to be followed */
+    bool over_budget,
+        unresolved; /* whether a step was left out for the budget, or the resolution */
     struct {
-        bool found;                 /* whether a target was accepted */
-        size_t longest;             /* the longest delay among those */
-        size_t widenings, fruitful; /* how many were made; the last that added an accepted target */
-    } degrees[RC_MOST_DEGREE + 1];
+        bool found;       /* whether a target was accepted */
+        size_t longest;   /* the longest delay among those */
+        size_t widenings; /* how many were made */
+        double gain;      /* the capacity in the shapes of the last */
+    } degrees[RC_MOST_DEGREE + 2];
 } rc_search;
 
-/* Notes accepted terms. */
-void rc_search_learn(rc_search *search, const rc_term *terms, size_t count);
+/* Notes all the accepted terms: the fitted ones, and the others. */
+void rc_search_learn(rc_search *search, rc_terms fitted, rc_terms others);
 
 /* Adds the shapes that lie next to those of accepted terms, and longer delays where needed. */
-rc_status rc_search_follow(rc_search *search, const rc_term *terms, size_t count);
+rc_status rc_search_follow(rc_search *search, rc_terms terms);
 
 /* Adds all the compact shapes of each promising degree; wider ones at each call. */
 rc_status rc_search_widen(rc_search *search);

@@ -173,14 +173,31 @@ static void accept(rc_ledger *ledger, rc_term term, double multiple) {
     ledger->terms[ledger->judged++] = term;
 }
 
-/* What a degree's scores must exceed, in floors: as they are, and if all were in one direction. */
-typedef struct {
-    double multiple, single;
-} hurdle;
+rc_hurdle rc_ledger_hurdle(const rc_ledger *ledger, double chance) {
+    return (rc_hurdle){rc_mixture_excess(mixture_of(ledger), chance),
+                       rc_chi_squared_quantile(1, chance)};
+}
+
+/* The score that suffices with no rows to examine: the floor's excess is taken to lie in one
+ * direction. */
+static double wary_threshold(const rc_term *term, rc_hurdle h) {
+    double excess = term->score.excess;
+    return term->score.floor / excess * (h.multiple + (excess - 1) * h.single);
+}
+
+double rc_ledger_screen(const rc_ledger *ledger, rc_hurdle hurdle, const rc_shape *shape,
+                        const rc_sums *sums, size_t rows) {
+    rc_term term = {*shape, .norm = sums->squares - sums->values * sums->values / rows};
+    term.raw = term.score.value = rc_raw_capacity(ledger->options, rows, sums);
+    set_floors(ledger, sums, &term);
+    term.raw *= (double)ledger->rows / rows;
+    bool passes = term.score.value > wary_threshold(&term, hurdle) || term.raw > 0.9;
+    return passes && is_sampled(&term, rows) && term.raw > RC_LEAST_CAPACITY ? term.raw : 0;
+}
 
 /* Examines the simplest of the doubtful terms: as many as cost about what their scan did. A linear
  * target stands in for no simpler one, so its rows need only agree in sign: 20 spikes can. */
-static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const hurdle *hurdles,
+static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const rc_hurdle *hurdles,
                         rc_term *doubtful, size_t count) {
     rc_evidence *evidence;
     rc_mixture mixture = mixture_of(ledger);
@@ -191,7 +208,7 @@ static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const hurd
     /* The residual's variance in units of its strongest direction, or nearly. */
     double directions = mixture.sum * mixture.squares / mixture.cubes;
     for (size_t i = 0; i < count; i++) {
-        hurdle h = hurdles[doubtful[i].shape.degree];
+        rc_hurdle h = hurdles[doubtful[i].shape.degree];
         double least = h.multiple * directions;
         if (evidence[i].left_out > least &&
             evidence[i].clipped > (doubtful[i].shape.degree == 1 ? h.single : least))
@@ -203,13 +220,10 @@ static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const hurd
 rc_status rc_ledger_judge(rc_ledger *ledger, const rc_problem *problem, bool thorough) {
     if (!rc_corrects_bias(ledger->options))
         return RC_SUCCESS;
-    hurdle hurdles[RC_MOST_DEGREE + 1];
-    rc_mixture mixture = mixture_of(ledger);
+    rc_hurdle hurdles[RC_MOST_DEGREE + 1];
     for (size_t d = 1; d <= RC_MOST_DEGREE; d++)
         if (ledger->pool->targets_by_degree[d]) {
-            double chance = chance_for(ledger, d);
-            hurdles[d].multiple = rc_mixture_excess(mixture, chance);
-            hurdles[d].single = rc_chi_squared_quantile(1, chance);
+            hurdles[d] = rc_ledger_hurdle(ledger, chance_for(ledger, d));
             ledger->limits[d] = hurdles[d].multiple * ledger->residual.sum / ledger->rows;
         }
     rc_term *doubtful;
@@ -217,12 +231,11 @@ rc_status rc_ledger_judge(rc_ledger *ledger, const rc_problem *problem, bool tho
     RC_TAKE(ledger->round, doubtful, ledger->count - ledger->judged, 1);
     for (size_t i = ledger->judged; i < ledger->count; i++) {
         rc_term term = ledger->terms[i];
-        hurdle h = hurdles[term.shape.degree];
+        rc_hurdle h = hurdles[term.shape.degree];
         if (!stands_out(&term, h.multiple))
             continue;
-        /* With no rows to examine, the floor's excess is taken to lie in one direction. */
-        double wary = term.floor / term.excess * (h.multiple + (term.excess - 1) * h.single);
-        bool trusted = problem ? !thorough && term.excess < 2 : term.raw > fmin(wary, 0.99);
+        bool trusted = problem ? !thorough && term.score.excess < 2
+                               : term.raw > fmin(wary_threshold(&term, h), 0.99);
         if (term.score.value > h.single * term.score.floor || trusted)
             accept(ledger, term, h.multiple);
         else

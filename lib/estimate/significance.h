@@ -48,6 +48,19 @@ void rc_ledger_open(rc_ledger *ledger);
 rc_status rc_ledger_consider(void *context, const rc_shape *shape, size_t delay,
                              const rc_sums *sums);
 
+/* What a score must exceed, in floors: as the residual is spread, and if it had one direction. */
+typedef struct rc_hurdle {
+    double multiple, single;
+} rc_hurdle;
+
+/* The hurdle that an unrelated target passes with this chance. */
+rc_hurdle rc_ledger_hurdle(const rc_ledger *ledger, double chance);
+
+/* The rough capacity of a target that was scanned on `rows` of the rows, if it passes the hurdle
+ * with no need to be examined, and otherwise 0. */
+double rc_ledger_screen(const rc_ledger *ledger, rc_hurdle hurdle, const rc_shape *shape,
+                        const rc_sums *sums, size_t rows);
+
 /* Accepts or drops the terms kept in this round. Doubtful ones are examined in the problem's rows
  * (all of them if `thorough`, else those with a high floor), or, if it is NULL, held to a stricter
  * test. */

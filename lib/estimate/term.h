@@ -21,6 +21,11 @@ typedef struct rc_term {
     const double *influences; /* if measured: each batch's share in the capacity's error */
 } rc_term;
 
+typedef struct rc_terms {
+    const rc_term *list;
+    size_t count;
+} rc_terms;
+
 /* Where a target counts in RC_CURVE_DEGREE, RC_CURVE_DELAY or RC_CURVE_VARIABLES. */
 static inline size_t rc_point_of(rc_curve curve, const rc_shape *shape, size_t delay) {
     return curve == RC_CURVE_DEGREE  ? shape->degree - 1

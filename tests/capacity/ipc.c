@@ -1,3 +1,4 @@
+#include "kernels/multiply.h"
 #include "recordings.h"
 
 /* States that span the targets, hidden by a random mixture. */
@@ -126,6 +127,34 @@ TEST(the_search_reaches_every_channel_and_the_end_of_the_memory) {
     assert_planted(measure(rc_capacity_ipc, z, plant(UNIFORM, z, many, 3), NULL), many, 3, 0.01);
     z = draw(UNIFORM, 500, 1, 21);
     assert_close(of_degree(measure(rc_capacity_ipc, z, delay_line(z, 0, 100), NULL), 1), 100, 0.01);
+}
+
+TEST(the_search_finds_simple_targets_that_stand_alone) {
+    const target alone[] = {{{{0, 0, 1}}}, {{{0, 5, 29}}}, {{{0, 20, 1}, {0, 240, 1}}}};
+    rc_buffer z = draw(UNIFORM, 14000, 1, 32);
+    assert_planted(measure(rc_capacity_ipc, z, plant(UNIFORM, z, alone, 3), NULL), alone, 3, 0.01);
+
+    const target across[] = {{{{17, 2, 1}, {33, 9, 1}}}};
+    z = draw(UNIFORM, 1000, 40, 33);
+    assert_planted(measure(rc_capacity_ipc, z, plant(UNIFORM, z, across, 1), NULL), across, 1,
+                   0.01);
+
+    z = draw(BINARY, 3000, 1, 34);
+    rc_buffer parity = zeros(z.rows, 1);
+    for (size_t t = 23; t < z.rows; t++)
+        parity.data[t] = fmod(rc_sum(z.data + t - 23, 20), 2);
+    assert_close(of_degree(measure(rc_capacity_ipc, z, parity, NULL), 20), 1, 0.02);
+}
+
+TEST(the_search_names_the_cap_that_stopped_it) {
+    rc_buffer z = draw(UNIFORM, 6000, 1, 35), x = zeros(z.rows, 1);
+    for (size_t t = 0; t < z.rows; t++)
+        x.data[t] = sin(32 * z.data[t]);
+    const rc_capacity *got = measure(rc_capacity_ipc, z, x, NULL);
+    assert_non_null(strstr(rc_capacity_notes(got), "no degree above 30"));
+    z = draw(UNIFORM, 900, 1, 36);
+    got = measure(rc_capacity_ipc, z, delay_line(z, 290, 20), NULL);
+    assert_non_null(strstr(rc_capacity_notes(got), "no delay above"));
 }
 
 TEST(exact_targets_with_heavy_tails_keep_their_degree) {
@@ -372,6 +401,8 @@ int main(void) {
         CASE(the_search_finds_products_across_channels),
         CASE(section_3_3_the_search_survives_delay_oscillation_and_missing_degrees),
         CASE(the_search_reaches_every_channel_and_the_end_of_the_memory),
+        CASE(the_search_finds_simple_targets_that_stand_alone),
+        CASE(the_search_names_the_cap_that_stopped_it),
         CASE(exact_targets_with_heavy_tails_keep_their_degree),
         CASE(drifting_states_do_not_cost_the_search_its_rows),
         CASE(the_search_says_why_it_stopped),

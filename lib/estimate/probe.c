@@ -1,0 +1,105 @@
+/* The search moves from accepted targets to their neighbours, so it cannot find one that stands
+ * alone. Three simple families are therefore tried whole: one channel's polynomial of any degree, a
+ * product of neighbouring values, and a product of any two values. They have a pool of their own,
+ * so that what holds nothing lengthens no curve. A target that stands alone matters only if it is
+ * strong, so a long recording is probed on part of its rows. */
+#include "estimate/probe.h"
+
+#include "estimate/residual.h"
+#include "regress/selection.h"
+
+enum {
+    LEAST_DELAYS = 8, /* of a shape; beyond that the budget goes to more shapes */
+    LEAST_ROWS = 8192,
+    ROWS_FOR_A_STATE = 20
+};
+
+typedef struct {
+    const rc_ledger *ledger;
+    rc_probe *probe;
+    rc_pool own, *pool;
+    rc_hurdle hurdle;
+    size_t rows;
+} job;
+
+/* How many delays each of `shapes` gets from a share of the budget. */
+static size_t delays_for(const rc_probe *probe, double share, double shapes) {
+    return rc_clamp((size_t)(share / shapes), rc_min(LEAST_DELAYS, probe->reach + 1),
+                    probe->reach + 1);
+}
+
+static bool has_room(const job *j, double targets) {
+    return (double)j->own.targets + targets <= (double)j->probe->budget;
+}
+
+static rc_status add_single_channels(job *j) {
+    const rc_probe *probe = j->probe;
+    size_t channels = j->own.channels;
+    size_t delays = delays_for(probe, probe->budget / 8.0,
+                               channels * (double)(RC_MOST_DEGREE + RC_PROBED_PARITY));
+    for (uint32_t degree = 3; degree <= RC_MOST_DEGREE; degree++)
+        for (uint32_t c = 0; c < channels && has_room(j, 2.0 * delays + probe->budget / 2.0); c++) {
+            rc_factor factors[RC_PROBED_PARITY] = {{c, 0, degree}};
+            RC_TRY(rc_pool_add(&j->own, factors, 1, delays - 1));
+            if (degree > RC_PROBED_PARITY)
+                continue;
+            for (uint32_t k = 0; k < degree; k++)
+                factors[k] = (rc_factor){c, k, 1};
+            RC_TRY(rc_pool_add(&j->own, factors, degree,
+                               rc_min(degree + delays - 2, probe->furthest)));
+        }
+    return RC_SUCCESS;
+}
+
+/* Nearest first, and each span with all pairs of channels or not at all. */
+static rc_status add_pairs(job *j) {
+    rc_probe *probe = j->probe;
+    size_t channels = j->own.channels, widest = rc_min(RC_PROBED_SPAN, probe->furthest);
+    double pairs = (double)channels * channels;
+    size_t delays =
+        delays_for(probe, (double)(probe->budget - j->own.targets), pairs * (widest + 1));
+    for (uint32_t span = 0; span <= widest && has_room(j, pairs * delays); span++) {
+        size_t reach = rc_min(span + delays - 1, probe->furthest);
+        probe->span = span;
+        for (uint32_t a = 0; a < channels; a++)
+            for (uint32_t b = 0; b < channels; b++)
+                RC_TRY(rc_pool_add(&j->own, (rc_factor[]){{a, 0, 1}, {b, span, 1}}, 2, reach));
+    }
+    return RC_SUCCESS;
+}
+
+static rc_status promote(void *context, const rc_shape *shape, size_t delay, const rc_sums *sums) {
+    const job *j = context;
+    rc_probe *probe = j->probe;
+    double capacity = rc_ledger_screen(j->ledger, j->hurdle, shape, sums, j->rows);
+    size_t longest = delay + rc_shape_span(shape);
+    if (capacity > 0 && longest <= probe->reach)
+        return rc_pool_cover(j->pool, shape, rc_min(longest + LEAST_DELAYS, probe->reach));
+    if (capacity > RC_EXPLAINED)
+        probe->wanted = rc_max(probe->wanted, longest);
+    return RC_SUCCESS;
+}
+
+rc_status rc_probe_targets(rc_arena *scratch, const rc_problem *problem, const rc_ledger *ledger,
+                           rc_pool *pool, rc_probe *probe) {
+    job j = {ledger, probe, {scratch, pool->basis, pool->channels}, pool};
+    RC_TRY(add_single_channels(&j));
+    RC_TRY(add_pairs(&j));
+    probe->targets = j.own.targets;
+    if (!j.own.count)
+        return RC_SUCCESS;
+    const rc_shape **shapes;
+    RC_TAKE(scratch, shapes, j.own.count, 1);
+    for (size_t i = 0; i < j.own.count; i++)
+        shapes[i] = &j.own.entries[i].shape;
+
+    rc_problem part = *problem;
+    size_t affordable = (size_t)(probe->effort / rc_scan_cost(j.own.count, 1, part.rank));
+    size_t least = rc_max(LEAST_ROWS, ROWS_FOR_A_STATE * part.rank);
+    j.rows = part.row_count = rc_min(rc_max(affordable, least), problem->row_count);
+    /* The last rows, since a long delay reads zeros before the first. */
+    RC_TRY(rc_slice_rows(scratch, problem->rows, problem->row_count - j.rows, problem->row_count,
+                         &part.rows));
+    j.hurdle = rc_ledger_hurdle(ledger, rc_level(ledger->options) / (double)probe->targets);
+    return rc_scan(&part, shapes, j.own.count, promote, &j);
+}
