@@ -23,8 +23,10 @@ typedef enum rc_fault {
     RC_FAULT_PERIODIC = 8,  /**< the input is periodic: its period in rows */
     RC_FAULT_DRIFT = 9,     /**< stretches disagree: the median of their totals */
     RC_FAULT_REPEATS = 10,  /**< the input repeats itself: the number of distinct rows */
-    RC_FAULT_ROUNDED = 11   /**< the rounding of the states limits the result: the number of
+    RC_FAULT_ROUNDED = 11,  /**< the rounding of the states limits the result: the number of
                                  directions that stand above it */
+    RC_FAULT_FROZEN = 12,   /**< a reading that stands still, set aside: the number of rows */
+    RC_FAULT_UNFIT = 13 /**< rows of a stream that cannot be measured, set aside: their number */
 } rc_fault;
 
 /** The array that a finding concerns. Supplied targets count as the input. */

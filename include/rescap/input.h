@@ -27,7 +27,8 @@ RC_API rc_status rc_input_arma(rc_input **input, const double *ar, size_t p, con
 /** A process known only by its autocovariance at lags 0 to length - 1 (copied), zero beyond. */
 RC_API rc_status rc_input_covariance(rc_input **input, const double *autocovariance, size_t length);
 
-/** A recorded series (rows x channels, copied). */
+/** A recorded series (rows x channels, copied). It may hold NaN for missing values, which the
+ * estimators set aside and the other calls refuse. */
 RC_API rc_status rc_input_recording(rc_input **input, const rc_array *series);
 
 /** Several recordings stacked in `series` (copied): trial i is the next lengths[i] rows. Lags never

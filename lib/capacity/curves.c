@@ -11,29 +11,52 @@ typedef struct {
     ptrdiff_t step;
 } layout;
 
-static rc_status fill_curve(rc_capacity *result, rc_curve curve, const rc_regression *fit,
-                            layout at, bool corrected) {
-    double all[RC_MOST_GROUPS] = {0};
-    rc_points *points = &result->curves[curve];
-    RC_TRY(rc_result_curve(result, curve, at.length, fit->influences));
-    points->total = 0;
-    for (size_t i = 0; i < at.length; i++) {
-        double shares[RC_MOST_GROUPS] = {0};
+static layout layout_of(const rc_lags *lags, rc_curve curve) {
+    size_t channels = lags->series.columns, each = rc_lags_each(lags);
+    return curve == RC_CURVE_MEMORY
+               ? (layout){lags->lags + 1, lags->horizon, channels, each, 1}
+               : (layout){lags->horizon, lags->horizon - 1, channels, each, -1};
+}
+
+/* The sum of `count` points from `first` on, with its error if the fit has influences. */
+static rc_total sum_points(const rc_regression *fit, layout at, size_t first, size_t count,
+                           bool corrected) {
+    double shares[RC_MOST_GROUPS] = {0}, sum = 0;
+    for (size_t i = first; i < first + count; i++)
         for (size_t c = 0; c < at.channels; c++) {
             size_t k = at.first + i * (size_t)at.step + c * at.channel_step;
-            points->values[i] += corrected ? fit->corrected[k] : fit->raw[k];
+            sum += corrected ? fit->corrected[k] : fit->raw[k];
             for (size_t g = 0; fit->influences && g < fit->groups; g++)
                 shares[g] +=
                     fit->influences[k * fit->groups + g] / (corrected ? 1 - fit->floor : 1);
         }
-        points->total += points->values[i];
-        for (size_t g = 0; fit->influences && g < fit->groups; g++)
-            all[g] += shares[g];
-        if (fit->influences)
-            points->errors[i] = rc_standard_error(shares, fit->groups);
+    return (rc_total){sum, fit->influences ? rc_standard_error(shares, fit->groups) : NAN};
+}
+
+rc_total rc_sum_lags(const rc_regression *fit, const rc_lags *lags, rc_curve curve) {
+    layout at = layout_of(lags, curve);
+    return sum_points(fit, at, 0, at.length, true);
+}
+
+static rc_status fill_curve(rc_capacity *result, rc_curve curve, const rc_regression *fit,
+                            layout at, bool corrected) {
+    rc_points *points = &result->curves[curve];
+    RC_TRY(rc_result_curve(result, curve, at.length, fit->influences));
+    if (curve != RC_CURVE_TARGETS)
+        RC_TAKE(&result->arena, points->by_input, at.channels, at.length);
+    for (size_t i = 0; i < at.length; i++) {
+        rc_total point = sum_points(fit, at, i, 1, corrected);
+        points->values[i] = point.value;
+        if (points->errors)
+            points->errors[i] = point.error;
+        for (size_t c = 0; points->by_input && c < at.channels; c++)
+            points->by_input[c * at.length + i] =
+                (corrected ? fit->corrected
+                           : fit->raw)[at.first + i * (size_t)at.step + c * at.channel_step];
     }
-    if (fit->influences)
-        points->total_error = rc_standard_error(all, fit->groups);
+    rc_total total = sum_points(fit, at, 0, at.length, corrected);
+    points->total = total.value;
+    points->total_error = total.error;
     return RC_SUCCESS;
 }
 
@@ -111,11 +134,6 @@ static void note_memory(rc_capacity *result, const rc_regression *fit, size_t ch
                        "The input is correlated over %zu steps. The totals include its own memory, "
                        "and may exceed the rank.",
                        bounds->length);
-    else if (bounds->gershgorin == 1 && forecast->length &&
-             forecast->values[0] > fmax(3 * level, 0.05))
-        rc_result_note(result, 0,
-                       "The states forecast an input that has no correlation. Check that row t of "
-                       "the states has seen row t of the input, and no later one.");
 }
 
 rc_status rc_fill_memory(rc_capacity *result, const rc_regression *fit, const rc_lags *lags,
@@ -127,10 +145,8 @@ rc_status rc_fill_memory(rc_capacity *result, const rc_regression *fit, const rc
         channels > 1 ? "summed over the input channels; memory from lag 0, forecasting from lag 1"
                      : "memory from lag 0, forecasting from lag 1",
         options));
-    RC_TRY(fill_curve(result, RC_CURVE_MEMORY, fit,
-                      (layout){lags->lags + 1, lags->horizon, channels, each, 1}, corrected));
-    RC_TRY(fill_curve(result, RC_CURVE_FORECAST, fit,
-                      (layout){lags->horizon, lags->horizon - 1, channels, each, -1}, corrected));
+    for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++)
+        RC_TRY(fill_curve(result, curve, fit, layout_of(lags, curve), corrected));
     double rank = result->figures[RC_FIGURE_RANK];
     result->figures[RC_FIGURE_TARGETS] = (double)(channels * each);
     result->figures[RC_FIGURE_SPECTRAL_BOUND] = rank * bounds->spectral;
@@ -146,6 +162,51 @@ rc_status rc_begin_readouts(rc_capacity *result, const rc_lags *lags, size_t sta
     result->channels = lags->series.columns;
     RC_TAKE(&result->arena, result->readouts, targets, states + 1);
     *weights = (rc_buffer){result->readouts, targets, states, (ptrdiff_t)states + 1, 1};
+    return RC_SUCCESS;
+}
+
+/* Returns mixture times the rows of `values`, each `width` long, in the result's arena. */
+static double *mixed(rc_capacity *result, rc_array mixture, const double *values, size_t width) {
+    double *product = rc_arena_take(&result->arena, mixture.rows, width, sizeof *product);
+    if (product)
+        rc_multiply(rc_row_major_buffer(product, mixture.rows, width), mixture,
+                    rc_row_major(values, mixture.columns, width));
+    return product;
+}
+
+rc_status rc_mix_channels(rc_capacity *result, rc_array mixture, const rc_lags *lags,
+                          rc_regression *fit, const rc_options *options) {
+    size_t each = rc_lags_each(lags), rank = (size_t)result->figures[RC_FIGURE_RANK];
+    size_t states = (size_t)result->figures[RC_FIGURE_STATES];
+    rc_points *memory = &result->curves[RC_CURVE_MEMORY],
+              *forecast = &result->curves[RC_CURVE_FORECAST];
+    result->channels = mixture.rows;
+    result->readouts = mixed(result, mixture, result->readouts, each * (states + 1));
+    fit->means = mixed(result, mixture, fit->means, each);
+    memory->by_input = forecast->by_input = NULL;
+    if (!result->readouts || !fit->means)
+        return RC_ERROR_MEMORY;
+    if (options->estimator == RC_ESTIMATOR_HELD_OUT)
+        return RC_SUCCESS;
+    RC_TAKE(&result->arena, memory->by_input, mixture.rows, memory->length);
+    RC_TAKE(&result->arena, forecast->by_input, mixture.rows, forecast->length);
+    rc_arena mark = result->arena;
+    const double *coordinates = mixed(result, mixture, fit->coordinates, each * rank);
+    if (!coordinates)
+        return RC_ERROR_MEMORY;
+    for (size_t c = 0; c < mixture.rows; c++)
+        for (size_t i = 0; i < each; i++, coordinates += rank) {
+            double norm = 0;
+            for (size_t k = 0; k < mixture.columns; k++)
+                norm += pow(RC_AT(mixture, c, k), 2) * fit->norms[k * each + i];
+            double value =
+                rc_corrected(fmin(rc_dot(coordinates, coordinates, rank) / norm, 1), fit->floor);
+            if (i < lags->horizon)
+                forecast->by_input[c * forecast->length + lags->horizon - 1 - i] = value;
+            else
+                memory->by_input[c * memory->length + i - lags->horizon] = value;
+        }
+    rc_arena_rewind(&result->arena, mark);
     return RC_SUCCESS;
 }
 

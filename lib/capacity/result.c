@@ -7,14 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
-static const rc_points no_points = {.total = NAN, .total_error = NAN, .low = NAN, .high = NAN};
+const rc_points rc_no_points = {.total = NAN, .total_error = NAN, .low = NAN, .high = NAN};
 
 rc_status rc_result_create(rc_capacity **result) {
     rc_arena arena = {0};
     RC_TAKE(&arena, *result, 1, 1);
     (*result)->arena = arena;
     for (size_t i = 0; i < RC_CURVES; i++)
-        (*result)->curves[i] = no_points;
+        (*result)->curves[i] = rc_no_points;
     for (size_t i = 0; i < RC_FIGURES; i++)
         (*result)->figures[i] = NAN;
     return RC_SUCCESS;
@@ -54,7 +54,7 @@ void rc_capacity_free(rc_capacity *capacity) {
 }
 
 static const rc_points *points_of(const rc_capacity *capacity, rc_curve curve) {
-    return capacity && (size_t)curve < RC_CURVES ? &capacity->curves[curve] : &no_points;
+    return capacity && (size_t)curve < RC_CURVES ? &capacity->curves[curve] : &rc_no_points;
 }
 
 double rc_capacity_total(const rc_capacity *capacity, rc_curve curve) {

@@ -18,6 +18,9 @@ typedef struct rc_points {
     double total, total_error, low, high;
 } rc_points;
 
+/* A curve that was not measured. */
+extern const rc_points rc_no_points;
+
 struct rc_capacity {
     rc_arena arena; /* owns the result and all that it points to */
     rc_kind kind;

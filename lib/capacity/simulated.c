@@ -19,6 +19,7 @@ static rc_status simulate(simulation *s, const rc_system *system, const rc_input
     RC_REQUIRE(input);
     RC_TRY(rc_check_count(system->states, RC_MOST_STATES, "states"));
     s->recording = input;
+    s->options.hold = 1; /* a system takes a step for each row */
     if (input->kind != RC_INPUT_RECORDING) {
         rc_array sample;
         RC_TRY(rc_draw_series(&s->arena, system, input, &s->options, &sample, &s->options.washout));

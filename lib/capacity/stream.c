@@ -4,12 +4,17 @@
 
 #include "base/keep.h"
 #include "capacity/curves.h"
+#include "capacity/findings.h"
+#include "capacity/parts.h"
 #include "capacity/terms.h"
 #include "input/independence.h"
 #include "input/polynomials.h"
+#include "recording/channels.h"
+#include "recording/examine.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 rc_status rc_plan_memory(rc_plan *plan) {
     if (plan->options.lags == RC_UNSET)
@@ -23,10 +28,11 @@ rc_status rc_plan_memory(rc_plan *plan) {
 
 rc_status rc_plan_ipc(rc_arena *arena, rc_plan *plan) {
     const rc_options *options = &plan->options;
-    if (!options->degrees || !(options->scale > 0))
+    bool classical = options->basis == RC_BASIS_LEGENDRE || options->basis == RC_BASIS_HERMITE;
+    if (!options->degrees || (classical && !(options->scale > 0)))
         return RC_FAIL(RC_ERROR_ARGUMENT,
                        "a stream cannot look ahead to choose its targets: set the "
-                       "maximum delays, and the basis with its center and scale");
+                       "maximum delays, and give a Legendre or Hermite basis its center and scale");
     if (options->definition != RC_DEFINITION_COVARIANCE ||
         options->significance == RC_SIGNIFICANCE_JOINT ||
         options->significance == RC_SIGNIFICANCE_SURROGATES)
@@ -35,7 +41,8 @@ rc_status rc_plan_ipc(rc_arena *arena, rc_plan *plan) {
             "a stream offers the covariance definition only, and no joint fit or surrogates");
     RC_TAKE(arena, plan->basis, plan->channels, 1);
     for (size_t c = 0; c < plan->channels; c++)
-        plan->basis[c] = rc_classical_polynomials(options->basis, options->center, options->scale);
+        plan->basis[c].degrees = RC_MOST_DEGREE;
+    plan->options.basis = classical ? options->basis : RC_BASIS_EMPIRICAL;
     plan->pool = (rc_pool){arena, plan->basis, plan->channels};
     RC_TRY(rc_pool_add_window(&plan->pool, options));
     RC_TAKE(arena, plan->firsts, plan->pool.count, 1);
@@ -52,35 +59,71 @@ static rc_status take_summary(rc_arena *arena, const rc_plan *plan, const rc_whi
     return RC_SUCCESS;
 }
 
-rc_status rc_check_no_repeats(const rc_plan *plan, rc_array series, const size_t *lengths,
-                              size_t trials) {
+void rc_history_add_finding(rc_history *history, rc_finding finding) {
+    if (history->finding_count++ < RC_STREAM_FINDINGS)
+        history->findings[history->finding_count - 1] = finding;
+}
+
+void rc_history_merge(rc_history *history, const rc_history *other) {
+    size_t all = history->finding_count + other->finding_count;
+    history->bounds = history->looked ? history->bounds : other->bounds;
+    history->looked |= other->looked;
+    for (size_t i = 0; i < rc_min(other->finding_count, RC_STREAM_FINDINGS); i++)
+        rc_history_add_finding(history, other->findings[i]);
+    history->finding_count = all;
+    history->washout = rc_max(history->washout, other->washout);
+    if (!history->unfit_rows)
+        memcpy(history->unfit_cause, other->unfit_cause, sizeof other->unfit_cause);
+    history->unfit_rows += other->unfit_rows;
+    for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++) {
+        history->curves[curve].totals += other->curves[curve].totals;
+        history->curves[curve].variances += other->curves[curve].variances;
+    }
+}
+
+static rc_status refuse_repeats(const rc_recording *r, size_t first) {
+    const rc_finding *repeats = rc_first_finding(r, RC_FAULT_REPEATS);
+    if (!repeats || repeats->end <= first || r->options->estimator == RC_ESTIMATOR_RAW)
+        return RC_SUCCESS;
+    return RC_FAIL(RC_ERROR_DATA,
+                   "the input repeats itself, which a stream cannot allow for: measure "
+                   "the trials together in one batch, or take the raw estimator");
+}
+
+static rc_status find_repeats(rc_recording *r, size_t first) {
+    RC_TAKE(r->arena, r->marks, r->series.rows, 1);
+    for (size_t t = 0; t < r->series.rows; t++)
+        for (size_t c = 0; c < r->series.columns; c++)
+            r->marks[t] |= rc_is_missing(RC_AT(r->series, t, c)) ? RC_MARK_SERIES : 0;
+    RC_TRY(rc_list_usable(r));
+    rc_status status = rc_examine_input(r);
+    return status == RC_ERROR_DATA ? RC_SUCCESS /* constant so far */
+           : status                ? status
+                                   : refuse_repeats(r, first);
+}
+
+rc_status rc_check_no_repeats(const rc_plan *plan, rc_array series, rc_trials trials,
+                              size_t first) {
     rc_arena arena = {0};
-    rc_input *input;
-    rc_recording recording;
-    RC_TRY(rc_input_trials(&input, &series, lengths, trials));
-    rc_status status = rc_study_recording(&arena, input, (rc_array){0}, &recording);
-    if (status == RC_SUCCESS && recording.repeats.places &&
-        plan->options.estimator != RC_ESTIMATOR_RAW)
-        status = RC_FAIL(RC_ERROR_DATA,
-                         "the input repeats itself, which a stream cannot allow for: measure "
-                         "the trials together in one batch, or take the raw estimator");
+    rc_recording r = {&arena, &plan->options, series, .trials = trials, .lags_given = true};
+    rc_status status = find_repeats(&r, first);
     rc_arena_free(&arena);
-    rc_input_free(input);
     return status;
 }
 
-static rc_status take_first_look(const rc_plan *plan, rc_array series, rc_first_look *look) {
-    rc_input *input;
-    RC_TRY(rc_check_no_repeats(plan, series, &series.rows, 1));
-    RC_TRY(rc_input_recording(&input, &series));
-    rc_status status = rc_unit_bounds(input, plan->delay, &look->bounds);
-    rc_input_free(input);
-    look->taken = true;
-    return status;
+static rc_status take_first_look(const rc_plan *plan, rc_recording *r, rc_history *history) {
+    RC_TRY(rc_examine_input(r));
+    RC_TRY(refuse_repeats(r, 0));
+    if (rc_first_finding(r, RC_FAULT_DEPENDENT))
+        return RC_FAIL(RC_ERROR_DATA,
+                       "the input channels are correlated, which a stream cannot allow for: push "
+                       "independent combinations of them, or measure them in one batch");
+    history->looked = true;
+    return rc_unit_bounds(r->repeats.distinct, plan->delay, &history->bounds);
 }
 
-static rc_status summarise_lags(rc_arena *arena, const rc_plan *plan, rc_array series,
-                                rc_array states, rc_rows rows, rc_summary *s) {
+static rc_status summarise_lags(rc_arena *arena, const rc_plan *plan, const rc_recording *r,
+                                rc_rows rows, rc_history *history, rc_summary *s) {
     enum {
         GROUPS = 8
     };
@@ -90,9 +133,11 @@ static rc_status summarise_lags(rc_arena *arena, const rc_plan *plan, rc_array s
     rc_whitening w;
     rc_moments moments;
     rc_regression fit;
-    RC_TRY(rc_normalise(arena, series, &frame, &lags.series));
+    rc_buffer centred;
+    RC_TRY(rc_normalise(arena, r->series, r->whole, &frame, &centred));
+    lags.series = rc_readable(centred);
     RC_TRY(rc_group_rows(arena, rows, GROUPS, &groups));
-    RC_TRY(rc_whiten(arena, states, groups, GROUPS, true, &plan->options, &w));
+    RC_TRY(rc_whiten(arena, r->states, groups, GROUPS, true, &plan->options, &w));
     RC_TRY(rc_lag_moments(arena, &w, &lags, &plan->options, &moments));
     RC_TRY(rc_regress(arena, &w, &moments, true, true, &plan->options, &fit));
     RC_TRY(take_summary(arena, plan, &w, s));
@@ -104,6 +149,11 @@ static rc_status summarise_lags(rc_arena *arena, const rc_plan *plan, rc_array s
         s->norms[k] = sqrt(fit.norms[k]) / frame.scale[c];
         if (fit.norms[k] > 0 && fit.floor < 0.5)
             s->biases[k] = (rc_corrected(fit.raw[k], fit.floor) - fit.corrected[k]) * w.rows;
+    }
+    for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++) {
+        rc_total total = rc_sum_lags(&fit, &lags, curve);
+        history->curves[curve].totals += total.value * w.rows;
+        history->curves[curve].variances += pow(total.error * w.rows, 2);
     }
     return RC_SUCCESS;
 }
@@ -128,49 +178,103 @@ static rc_status keep_target(void *context, const rc_shape *shape, size_t delay,
     return RC_SUCCESS;
 }
 
-static rc_status summarise_polynomials(rc_arena *arena, const rc_plan *plan, rc_array series,
-                                       rc_array states, rc_rows rows, bool first, rc_summary *s) {
+/* A declared law is checked on each chunk that is long enough to tell. Without one, each chunk has
+ * the polynomials of its own values, whose errors then average out. */
+static rc_status fit_basis(rc_arena *arena, const rc_plan *plan, const rc_recording *r, bool first,
+                           rc_polynomials *basis) {
     enum {
-        ENOUGH_TO_TELL = 1000 /* rows, to check the law of a later chunk */
+        ENOUGH_TO_TELL = 1000
     };
+    const rc_options *options = &plan->options;
+    size_t rows = rc_rows_total(r->whole);
+    bool fitted = first || rows >= ENOUGH_TO_TELL || !(options->scale > 0);
+    double *values;
+    RC_TAKE(arena, values, rows, plan->channels);
+    if (fitted)
+        RC_TRY(rc_check_varies(r->series, r->whole, "input channel"));
+    for (size_t c = 0, at = 0; c < plan->channels; c++) {
+        rc_basis family;
+        for (rc_tile tile = {0}; rc_next_tile(r->whole, rows, &tile); at += tile.count)
+            memcpy(values + at, &RC_AT(r->series, tile.first, c), tile.count * sizeof *values);
+        basis[c] = rc_classical_polynomials(options->basis, options->center, options->scale);
+        if (fitted)
+            RC_TRY(rc_fit_polynomials(values + c * rows, rows, options->degrees, options, &basis[c],
+                                      &family));
+    }
+    if (first)
+        RC_TRY(rc_check_independence(basis, plan->channels, rows,
+                                     (rc_rows){&(rc_span){0, rows, 0, rows}, 1},
+                                     rc_product_reach(options)));
+    for (size_t c = 0; c < plan->channels; c++)
+        basis[c].series = &RC_AT(r->series, 0, c);
+    return RC_SUCCESS;
+}
+
+/* An input of k levels has no polynomial of degree k. */
+static bool exists(const rc_shape *shape, const rc_polynomials *basis) {
+    for (size_t i = 0; i < shape->count; i++)
+        if (shape->factors[i].degree > basis[shape->factors[i].channel].degrees)
+            return false;
+    return true;
+}
+
+static rc_status summarise_polynomials(rc_arena *arena, const rc_plan *plan, const rc_recording *r,
+                                       rc_rows rows, bool first, rc_summary *s) {
     rc_polynomials *basis;
     const rc_shape **shapes;
     rc_whitening w;
-    rc_basis family;
+    size_t count = 0;
     RC_TAKE(arena, basis, plan->channels, 1);
     RC_TAKE(arena, shapes, plan->pool.count, 1);
-    for (size_t c = 0; c < plan->channels; c++)
-        basis[c] = plan->basis[c], basis[c].series = &RC_AT(series, 0, c);
-    for (size_t c = 0; c < plan->channels && (first || series.rows >= ENOUGH_TO_TELL); c++) {
-        RC_TRY(rc_check_varies(series, "input channel"));
-        RC_TRY(rc_fit_polynomials(basis[c].series, series.rows, 0, &plan->options, &basis[c],
-                                  &family));
-    }
-    if (first)
-        RC_TRY(rc_check_independence(basis, plan->channels, series.rows, rows,
-                                     rc_product_reach(&plan->options)));
-    RC_TRY(rc_whiten_rows(arena, states, rows, true, &plan->options, &w));
+    RC_TRY(fit_basis(arena, plan, r, first, basis));
+    RC_TRY(rc_whiten_rows(arena, r->states, rows, true, &plan->options, &w));
     rc_problem problem = {basis, plan->channels, rows, w.rows, w.rank, .options = &plan->options};
     RC_TRY(rc_store_whitened(arena, &w, &plan->options, &problem.matrix));
-    rc_weigh_rows(&problem, rows.spans->first, w.rows);
+    for (const rc_span *span = rows.spans; span < rows.spans + rows.count; span++)
+        rc_weigh_rows(&problem, span->first, span->end - span->first);
     RC_TRY(take_summary(arena, plan, &w, s));
     for (size_t i = 0; i < plan->pool.count; i++)
-        shapes[i] = &plan->pool.entries[i].shape;
-    return rc_scan(&problem, shapes, plan->pool.count, keep_target, &(keeper){plan, s});
+        if (exists(&plan->pool.entries[i].shape, basis))
+            shapes[count++] = &plan->pool.entries[i].shape;
+    return rc_scan(&problem, shapes, count, keep_target, &(keeper){plan, s});
 }
 
-rc_status rc_summarise_chunk(rc_arena *arena, const rc_plan *plan, rc_array series, rc_array states,
-                             rc_first_look *look, rc_summary *summary) {
-    rc_rows rows = {&(rc_span){plan->delay, series.rows - plan->horizon, 0, series.rows}, 1};
-    bool first = !look->taken;
-    if (first && rc_check_varies(series, "input channel") == RC_SUCCESS)
-        RC_TRY(take_first_look(plan, series, look));
-    return plan->basis ? summarise_polynomials(arena, plan, series, states, rows, first, summary)
-                       : summarise_lags(arena, plan, series, states, rows, summary);
+/* A chunk starts with the last rows of the one before, whose findings are known. */
+static void keep_findings(const rc_plan *plan, const rc_recording *r, rc_chunk chunk,
+                          rc_history *history) {
+    size_t known = chunk.start > rc_unused_rows(plan) ? plan->delay + plan->horizon : 0;
+    for (size_t i = 0; i < r->finding_count; i++) {
+        rc_finding found = r->findings[i];
+        found.first = chunk.start + rc_max(found.first, known);
+        found.end += chunk.start;
+        if (found.first < found.end)
+            rc_history_add_finding(history, found);
+    }
+    history->washout = rc_max(history->washout, r->washout);
+}
+
+rc_status rc_summarise_chunk(rc_arena *arena, const rc_plan *plan, rc_chunk chunk,
+                             rc_history *history, rc_summary *summary) {
+    rc_options options = plan->options;
+    size_t starts[] = {0, chunk.series.rows};
+    options.washout = options.washout == RC_UNSET ? RC_UNSET : 0; /* its rows never get here */
+    rc_recording r = {arena, &options, chunk.series, chunk.states, {starts, 1}, .lags_given = true};
+    rc_rows rows;
+    RC_TRY(rc_examine_chunk(&r, !chunk.start));
+    RC_TRY(rc_rows_with_lags(arena, &r, plan->delay, plan->horizon, &rows));
+    bool first = !history->looked;
+    if (first && rows.count &&
+        rc_check_varies(chunk.series, r.whole, "input channel") == RC_SUCCESS)
+        RC_TRY(take_first_look(plan, &r, history));
+    keep_findings(plan, &r, chunk, history);
+    if (!rows.count)
+        return rc_summary_take(arena, plan->states, plan->targets, 0, summary);
+    return plan->basis ? summarise_polynomials(arena, plan, &r, rows, first, summary)
+                       : summarise_lags(arena, plan, &r, rows, history, summary);
 }
 
 static rc_status read_memory(rc_arena *arena, const rc_plan *plan, const rc_summary *s,
-                             const rc_whitening *w, double *coordinates, const rc_bounds *bounds,
+                             const rc_whitening *w, double *coordinates, rc_history *history,
                              rc_capacity *result) {
     rc_lags lags = {{.columns = plan->channels}, plan->horizon, plan->delay};
     rc_regression fit = {.floor = w->rank / (s->rows - 1.0), .freedom = fmax((double)w->rank, 1)};
@@ -186,9 +290,18 @@ static rc_status read_memory(rc_arena *arena, const rc_plan *plan, const rc_summ
             fit.raw[k] = fmin(fit.raw[k] + pow(coordinates[i] / s->norms[k], 2), 1);
         fit.corrected[k] = rc_corrected(fit.raw[k], fit.floor) - s->biases[k] / s->rows;
     }
-    if (bounds->length)
+    if (history->bounds.length)
         rc_measure_floor(&fit, s->targets);
-    return rc_fill_memory(result, &fit, &lags, bounds, &plan->options);
+    RC_TRY(rc_fill_memory(result, &fit, &lags, &history->bounds, &plan->options));
+    rc_points *memory = &result->curves[RC_CURVE_MEMORY];
+    double apart = history->curves[RC_CURVE_MEMORY].totals / s->rows;
+    double error = sqrt(history->curves[RC_CURVE_MEMORY].variances) / s->rows;
+    if (rc_makes_repairs(&plan->options) && rc_shows_drift(apart - memory->total, error, apart))
+        rc_history_add_finding(history,
+                               (rc_finding){RC_FAULT_DRIFT, RC_SIDE_BOTH, 0, s->rows, -1, apart});
+    if (!plan->horizon)
+        result->curves[RC_CURVE_FORECAST] = rc_no_points;
+    return RC_SUCCESS;
 }
 
 static rc_status read_ipc(rc_arena *arena, const rc_plan *plan, const rc_summary *s, size_t rank,
@@ -218,13 +331,23 @@ static rc_status read_ipc(rc_arena *arena, const rc_plan *plan, const rc_summary
 }
 
 rc_status rc_read_summary(rc_arena *arena, const rc_plan *plan, const rc_summary *summary,
-                          const rc_first_look *look, rc_capacity *result) {
+                          const rc_history *past, rc_capacity *result) {
+    rc_history history = *past;
     rc_whitening w;
     double *coordinates;
-    if (!look->taken)
+    if (!history.looked)
         return RC_FAIL(RC_ERROR_DATA, "an input channel has been constant so far");
     RC_TRY(rc_summary_whiten(arena, summary, &w, &coordinates));
-    rc_describe_states(result, &w, plan->states, rc_lead(&plan->options, plan->delay));
-    return plan->basis ? read_ipc(arena, plan, summary, w.rank, coordinates, result)
-                       : read_memory(arena, plan, summary, &w, coordinates, &look->bounds, result);
+    rc_describe_states(result, &w, plan->states,
+                       rc_max(history.washout, rc_unused_rows(plan) + plan->delay));
+    RC_TRY(plan->basis ? read_ipc(arena, plan, summary, w.rank, coordinates, result)
+                       : read_memory(arena, plan, summary, &w, coordinates, &history, result));
+    if (history.unfit_rows)
+        rc_result_note(result, 0, "Set aside %zu rows that could not be measured: %s.",
+                       history.unfit_rows, history.unfit_cause);
+    if (history.finding_count > RC_STREAM_FINDINGS)
+        rc_result_note(result, 0, "Only the first %d of %zu findings are listed and counted.",
+                       RC_STREAM_FINDINGS, history.finding_count);
+    return rc_report_findings(result, history.findings,
+                              rc_min(history.finding_count, RC_STREAM_FINDINGS));
 }

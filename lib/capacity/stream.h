@@ -21,22 +21,51 @@ typedef struct rc_plan {
 rc_status rc_plan_memory(rc_plan *plan);
 rc_status rc_plan_ipc(rc_arena *arena, rc_plan *plan);
 
-/* What the first chunk in which the input varies has shown of it. */
-typedef struct rc_first_look {
-    bool taken;
-    rc_bounds bounds;
-} rc_first_look;
+enum {
+    RC_STREAM_FINDINGS = 100
+};
 
-/* Refuses trials (of the given lengths, stacked) whose input repeats, if that would bias the plan's
+/* What the chunks have shown, apart from their summary. */
+typedef struct rc_history {
+    bool looked;      /* at a chunk in which the input varies */
+    rc_bounds bounds; /* of that chunk */
+    rc_finding findings[RC_STREAM_FINDINGS];
+    size_t finding_count; /* of which the first are kept */
+    size_t washout;
+    size_t unfit_rows;
+    char unfit_cause[400];
+    struct {
+        double totals, variances; /* of the chunks, times their rows and their squares */
+    } curves[RC_CURVE_FORECAST + 1];
+} rc_history;
+
+void rc_history_add_finding(rc_history *history, rc_finding finding);
+
+/* Adds the history of another stream. */
+void rc_history_merge(rc_history *history, const rc_history *other);
+
+/* Refuses trials (stacked) whose input repeats from row `first` on, if that would bias the plan's
  * estimate: a stream cannot bring the repeats together. */
-rc_status rc_check_no_repeats(const rc_plan *plan, rc_array series, const size_t *lengths,
-                              size_t trials);
+rc_status rc_check_no_repeats(const rc_plan *plan, rc_array series, rc_trials trials, size_t first);
 
-/* Summarises the rows of a chunk whose targets lie inside it. `series` is packed column-major. */
-rc_status rc_summarise_chunk(rc_arena *arena, const rc_plan *plan, rc_array series, rc_array states,
-                             rc_first_look *look, rc_summary *summary);
+/* Rows of a stream, from its row `start` on. */
+typedef struct rc_chunk {
+    rc_array series, states;
+    size_t start;
+} rc_chunk;
+
+/* Examines a chunk, and summarises its rows whose targets lie inside it. Its series must be packed
+ * column-major. */
+rc_status rc_summarise_chunk(rc_arena *arena, const rc_plan *plan, rc_chunk chunk,
+                             rc_history *history, rc_summary *summary);
 
 rc_status rc_read_summary(rc_arena *arena, const rc_plan *plan, const rc_summary *summary,
-                          const rc_first_look *look, rc_capacity *result);
+                          const rc_history *history, rc_capacity *result);
+
+/* The rows at the start of a stream that the options' washout makes of no use, even as lags. */
+static inline size_t rc_unused_rows(const rc_plan *plan) {
+    size_t washout = plan->options.washout;
+    return washout == RC_UNSET ? 0 : washout - rc_min(washout, plan->delay);
+}
 
 #endif

@@ -1,6 +1,8 @@
 /* Capacities for targets that the caller supplies (Dambre et al. 2012, equations 1.10 and 2.1). */
 #include "base/parallel.h"
 #include "capacity/curves.h"
+#include "capacity/measure.h"
+#include "recording/channels.h"
 
 #include <math.h>
 
@@ -32,21 +34,19 @@ static void sum_group(void *context, const rc_task *task) {
     }
 }
 
-static rc_status measure(rc_arena *arena, rc_array targets, rc_array states, const size_t *lengths,
-                         size_t trials, const rc_options *options, rc_capacity *result) {
+static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *result) {
+    const rc_options *options = r->options;
+    rc_array targets = r->series, states = r->states;
     bool centred = options->definition == RC_DEFINITION_COVARIANCE;
-    size_t *starts;
     rc_rows rows, *groups;
     rc_regression fit;
     job j;
-    RC_TRY(rc_keep_trials(arena, lengths, trials, states.rows, &starts));
-    RC_TRY(rc_usable_rows(arena, (rc_trials){starts, trials}, states, 0, 0, options, &rows));
+    RC_TRY(rc_usable_rows(arena, r, 0, 0, &rows));
     size_t total = rc_rows_total(rows), width = states.columns + targets.columns;
     size_t count = rc_regression_groups(total, states.columns, targets.columns);
     size_t workers = rc_workers(options, count, (double)total * states.columns * targets.columns);
     if (centred)
-        RC_TRY(rc_check_varies(rc_part(targets, states.rows - total, 0, total, targets.columns),
-                               "target"));
+        RC_TRY(rc_check_varies(targets, rows, "target"));
     RC_TRY(rc_group_rows(arena, rows, count, &groups));
     RC_TRY(rc_whiten(arena, states, groups, count, centred, options, &j.whitening));
     RC_TRY(rc_frame_of(arena, targets, groups, count, centred, &j.targets));
@@ -57,7 +57,7 @@ static rc_status measure(rc_arena *arena, rc_array targets, rc_array states, con
         if (!isfinite(j.moments.squares[i]))
             return RC_FAIL(RC_ERROR_DATA, "target %zu is too large to square", i % targets.columns);
     RC_TRY(rc_regress(arena, &j.whitening, &j.moments, centred, false, options, &fit));
-    rc_describe_states(result, &j.whitening, states.columns, rc_lead(options, 0));
+    rc_describe_states(result, &j.whitening, states.columns, r->washout);
     return rc_fill_targets(result, &fit, targets.columns, options);
 }
 
@@ -69,16 +69,19 @@ rc_status rc_capacity_trial_targets(rc_capacity **capacity, const rc_array *targ
     if (options->estimator == RC_ESTIMATOR_HELD_OUT)
         return RC_FAIL(RC_ERROR_UNSUPPORTED, "the held-out estimator covers the memory only");
     RC_TRY(rc_check_shape(targets, "targets"));
-    RC_TRY(rc_check_states(states, targets->rows, "targets"));
+    RC_TRY(rc_check_shape(states, "states"));
     if (targets->columns > RC_MOST_TARGETS)
         return RC_FAIL(RC_ERROR_LIMIT, "there are %zu targets; the limit is %d", targets->columns,
                        RC_MOST_TARGETS);
-    RC_TRY(rc_check_finite(targets, "targets"));
-    RC_TRY(rc_result_create(capacity));
     rc_arena arena = {0};
-    rc_status status = measure(&arena, *targets, *states, lengths, trials, options, *capacity);
+    size_t *starts;
+    rc_status status = rc_keep_trials(&arena, lengths, trials, targets->rows, &starts);
+    if (status == RC_SUCCESS)
+        status = rc_measure(capacity,
+                            &(rc_unfolded){*targets, *states, {starts, trials}, .targets = true},
+                            true, estimate, options);
     rc_arena_free(&arena);
-    return rc_result_finish(capacity, status);
+    return status;
 }
 
 rc_status rc_capacity_targets(rc_capacity **capacity, const rc_array *targets,

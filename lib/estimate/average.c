@@ -19,23 +19,39 @@ static rc_status append_row(rc_arena *arena, row_list *list, const rc_span *with
     return RC_SUCCESS;
 }
 
-rc_status rc_group_repeats(rc_arena *arena, rc_rows rows, const rc_copies *repeats, size_t count,
-                           rc_rows **groups) {
-    size_t total = rc_max(rc_rows_total(rows), 1);
+/* Orders the rows by their places, and cuts that order into `count` lists of `size` rows each, but
+ * for the last. */
+static rc_status deal_rows(rc_arena *arena, rc_rows rows, const rc_copies *repeats, double size,
+                           size_t count, rc_rows *dealt) {
     size_t *before; /* the rows whose places are lower than each */
     row_list *lists;
     RC_TAKE(arena, before, repeats->distinct->rows + 1, 1);
     RC_TAKE(arena, lists, count, 1);
-    RC_TAKE(arena, *groups, count, 1);
     for (rc_tile row = {0}; rc_next_tile(rows, 1, &row);)
         before[repeats->places[row.first] + 1]++;
     for (size_t place = 0; place < repeats->distinct->rows; place++)
         before[place + 1] += before[place];
-    for (rc_tile row = {0}; rc_next_tile(rows, 1, &row);)
-        RC_TRY(append_row(arena, &lists[before[repeats->places[row.first]] * count / total],
-                          &rows.spans[row.span], row.first));
+    for (rc_tile row = {0}; rc_next_tile(rows, 1, &row);) {
+        size_t list = rc_min((size_t)(before[repeats->places[row.first]] / size), count - 1);
+        RC_TRY(append_row(arena, &lists[list], &rows.spans[row.span], row.first));
+    }
     for (size_t g = 0; g < count; g++)
-        (*groups)[g] = (rc_rows){lists[g].spans, lists[g].count};
+        dealt[g] = (rc_rows){lists[g].spans, lists[g].count};
+    return RC_SUCCESS;
+}
+
+rc_status rc_group_repeats(rc_arena *arena, rc_rows rows, const rc_copies *repeats, size_t count,
+                           rc_rows **groups) {
+    RC_TAKE(arena, *groups, count, 1);
+    return deal_rows(arena, rows, repeats, (double)rc_rows_total(rows) / count, count, *groups);
+}
+
+rc_status rc_split_repeats(rc_arena *arena, rc_rows rows, const rc_copies *repeats, size_t count,
+                           rc_rows *first, rc_rows *rest) {
+    rc_rows parts[2];
+    RC_TRY(deal_rows(arena, rows, repeats, (double)rc_max(count, 1), 2, parts));
+    *first = parts[0];
+    *rest = parts[1];
     return RC_SUCCESS;
 }
 

@@ -43,7 +43,6 @@ rc_status rc_score_readouts(rc_arena *arena, rc_array states, rc_rows rows, cons
     RC_TAKE(arena, y, TILE, weights.rows);
     RC_TAKE(arena, ones, n, 1);
     RC_TAKE(arena, all, weights.rows, 1);
-    RC_TRY(rc_check_finite(&states, "states"));
     RC_TRY(rc_frame_of(arena, states, &rows, 1, true, &frame));
     for (size_t j = 0; j < n; j++)
         ones[j] = 1;

@@ -100,7 +100,9 @@ rc_status rc_input_covariance(rc_input **input, const double *autocovariance, si
 static rc_status fill_recording(rc_input *draft, const rc_array *series, const size_t *lengths) {
     RC_TRY(rc_check_count(draft->channels, RC_MOST_CHANNELS, "channels (columns of the input)"));
     RC_TRY(rc_keep_trials(&draft->arena, lengths, draft->trials, draft->rows, &draft->starts));
-    return rc_keep(&draft->arena, series, draft->rows, draft->channels, "input", &draft->series);
+    RC_TAKE(&draft->arena, draft->series, draft->rows, draft->channels);
+    rc_copy(rc_column_major_buffer(draft->series, draft->rows, draft->channels), *series);
+    return RC_SUCCESS;
 }
 
 rc_status rc_input_trials(rc_input **input, const rc_array *series, const size_t *lengths,
@@ -145,7 +147,9 @@ rc_status rc_input_sample(const rc_input *input, uint64_t seed, const rc_buffer 
             return RC_FAIL(RC_ERROR_ARGUMENT, "%zu rows are wanted of a recording of %zu",
                            series->rows, input->rows);
         rc_array whole = rc_column_major(input->series, input->rows, input->channels);
-        rc_copy(*series, rc_part(whole, 0, 0, series->rows, input->channels));
+        rc_array start = rc_part(whole, 0, 0, series->rows, input->channels);
+        RC_TRY(rc_check_finite(&start, "input"));
+        rc_copy(*series, start);
         return RC_SUCCESS;
     }
     rc_random random = rc_random_start(seed, RC_STREAM_INPUT, 0);

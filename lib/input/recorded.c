@@ -45,6 +45,10 @@ static rc_status standardize(const recording *r, size_t channel, double *z, doub
     double rows = (double)input->rows, mean = 0;
     /* A power of two keeps the sums in range, and the first value takes out most of an offset. */
     double size = rc_norm(given, input->rows);
+    if (!isfinite(size))
+        RC_TRY(rc_check_finite(
+            &(rc_array){input->series, input->rows, input->channels, 1, (ptrdiff_t)input->rows},
+            "input"));
     double unit = size > 1e100 ? 0x1p-500 : size < 1e-100 ? 0x1p500 : 1, first = unit * given[0];
     for (size_t t = 0; t < input->rows; t++)
         mean += unit * given[t] - first;

@@ -1,1 +1,20 @@
-sources += files('repeats.c')
+sources += files(
+  'changes.c',
+  'channels.c',
+  'examine.c',
+  'holes.c',
+  'innovations.c',
+  'levels.c',
+  'matches.c',
+  'outliers.c',
+  'periodic.c',
+  'recording.c',
+  'repeats.c',
+  'response.c',
+  'series_glitches.c',
+  'sketch.c',
+  'slip.c',
+  'state_glitches.c',
+  'timing.c',
+  'transient.c',
+)

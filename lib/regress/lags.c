@@ -135,14 +135,14 @@ static size_t curve_end(const double *curve, ptrdiff_t step, size_t points, chan
     return rc_min(end + end / 4 + LEAST, points);
 }
 
-static rc_status cover(rc_arena *arena, rc_array states, rc_rows rows, double correlation_time,
-                       const rc_options *options, rc_lags *lags) {
+static rc_status cover(rc_arena *arena, rc_array states, rc_rows rows, size_t known,
+                       double correlation_time, const rc_options *options, rc_lags *lags) {
     rc_whitening w;
     RC_TRY(rc_whiten_rows(arena, states, rows, true, options, &w));
     w.groups = &rows, w.group_count = 1;
     rc_lags most = *lags, probe = *lags;
     lags->lags = lags->horizon = 0;
-    for (size_t reach = 8 * w.rank + 5000; w.rank; reach *= 8) {
+    for (size_t reach = rc_max(8 * w.rank + 5000, 3 * known); w.rank; reach *= 8) {
         rc_moments moments;
         rc_regression fit;
         double *sorted;
@@ -165,10 +165,10 @@ static rc_status cover(rc_arena *arena, rc_array states, rc_rows rows, double co
     return RC_SUCCESS;
 }
 
-rc_status rc_cover_curves(rc_array states, rc_rows rows, double correlation_time,
+rc_status rc_cover_curves(rc_array states, rc_rows rows, size_t known, double correlation_time,
                           const rc_options *options, rc_lags *lags) {
     rc_arena arena = {0};
-    rc_status status = cover(&arena, states, rows, correlation_time, options, lags);
+    rc_status status = cover(&arena, states, rows, known, correlation_time, options, lags);
     rc_arena_free(&arena);
     return status;
 }

@@ -18,9 +18,9 @@ rc_status rc_lag_moments(rc_arena *arena, const rc_whitening *whitening, const r
                          const rc_options *options, rc_moments *moments);
 
 /* Lowers `lags->lags` and `lags->horizon` from the most that the recording allows to what covers
- * the curves of `states` over `rows`. `correlation_time` is 1 for a white series, and otherwise
- * bounds how many times its floor exceeds a white one's. */
-rc_status rc_cover_curves(rc_array states, rc_rows rows, double correlation_time,
+ * the curves of `states` over `rows`, which are `known` to reach that far. `correlation_time` is 1
+ * for a white series, and otherwise bounds how many times its floor exceeds a white one's. */
+rc_status rc_cover_curves(rc_array states, rc_rows rows, size_t known, double correlation_time,
                           const rc_options *options, rc_lags *lags);
 
 #endif

@@ -58,3 +58,20 @@ rc_status rc_group_rows(rc_arena *arena, rc_rows rows, size_t count, rc_rows **g
             (rc_rows){spans, cut(rows, total * g / count, total * (g + 1) / count, spans)};
     return RC_SUCCESS;
 }
+
+static size_t spans_before(rc_rows rows, size_t row) {
+    size_t low = 0, high = rows.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (rows.spans[middle].first < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+rc_rows rc_rows_between(rc_rows rows, size_t first, size_t end) {
+    size_t skipped = spans_before(rows, first);
+    return (rc_rows){rows.spans + skipped, spans_before(rows, end) - skipped};
+}

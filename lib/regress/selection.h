@@ -21,6 +21,9 @@ size_t rc_ample_length(rc_trials trials);
 /* Cuts rows into `count` consecutive groups of nearly equal size. */
 rc_status rc_group_rows(rc_arena *arena, rc_rows rows, size_t count, rc_rows **groups);
 
+/* The spans that start in rows `first` up to `end`. */
+rc_rows rc_rows_between(rc_rows rows, size_t first, size_t end);
+
 /* Rows `from` up to `to` of a set, counted along its spans. */
 rc_status rc_slice_rows(rc_arena *arena, rc_rows rows, size_t from, size_t to, rc_rows *slice);
 

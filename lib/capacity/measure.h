@@ -1,0 +1,21 @@
+/* The path of every recording: fold it, examine it, estimate, and compare its parts. */
+#ifndef RC_CAPACITY_MEASURE_H
+#define RC_CAPACITY_MEASURE_H
+
+#include "capacity/result.h"
+#include "recording/recording.h"
+#include "trace/fold.h"
+
+/* Fills a result from the usable rows. `arena` is for its work. */
+typedef rc_status (*rc_estimate)(rc_arena *arena, const rc_recording *recording,
+                                 rc_capacity *result);
+
+/* Makes the result. `lags_given` is as in rc_recording. */
+rc_status rc_measure(rc_capacity **capacity, const rc_unfolded *given, bool lags_given,
+                     rc_estimate estimate, const rc_options *options);
+
+/* The same for the arguments of a public call, which it checks. */
+rc_status rc_measure_input(rc_capacity **capacity, const rc_input *input, const rc_array *states,
+                           bool lags_given, rc_estimate estimate, const rc_options *options);
+
+#endif

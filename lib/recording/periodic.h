@@ -1,0 +1,10 @@
+/* A drive that comes round again, so that every lag is as good as any other. */
+#ifndef RC_RECORDING_PERIODIC_H
+#define RC_RECORDING_PERIODIC_H
+
+#include "recording/recording.h"
+
+/* Reports a periodic input channel, and refuses it unless the lags are given. */
+rc_status rc_check_periodic(rc_recording *recording);
+
+#endif
