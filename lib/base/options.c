@@ -132,7 +132,7 @@ rc_status rc_options_set_max_delays(rc_options *options, const size_t *delays, s
 
 rc_status rc_options_set_basis(rc_options *options, rc_basis basis, double center, double scale) {
     RC_REQUIRE(options);
-    RC_TRY(check_choice(basis, RC_BASIS_EMPIRICAL, "basis"));
+    RC_TRY(check_choice(basis, RC_BASIS_CATEGORICAL, "basis"));
     if (!(isfinite(center) && isfinite(scale) && scale >= 0))
         return RC_FAIL(RC_ERROR_ARGUMENT,
                        "the basis needs a finite center, and a finite scale that is not negative");

@@ -6,6 +6,7 @@
 #include "base/sizes.h"
 
 #include <rescap/options.h>
+#include <stdbool.h>
 
 /* A count that the user left to the library. */
 #define RC_UNSET SIZE_MAX
@@ -26,6 +27,7 @@ struct rc_options {
     double level; /* or 0 */
     rc_definition definition;
     rc_precision precision;
+    bool time_variant;
     rc_repairs repairs;
     rc_repeats repeats;
     size_t period;

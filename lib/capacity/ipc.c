@@ -125,6 +125,8 @@ static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *r
 
 rc_status rc_capacity_ipc(rc_capacity **capacity, const rc_input *input, const rc_array *states,
                           const rc_options *options) {
+    RC_REQUIRE_OUTPUT(capacity);
     options = rc_options_or_defaults(options);
+    RC_TRY(rc_check_window_early(1, 1, options));
     return rc_measure_input(capacity, input, states, options->degrees, estimate, options);
 }

@@ -1,5 +1,7 @@
 #include "capacity/recording.h"
 
+#include "estimate/pool.h"
+
 #include <math.h>
 
 rc_status rc_check_states(const rc_array *states, size_t rows, const char *name) {
@@ -30,6 +32,9 @@ rc_status rc_usable_rows(rc_arena *arena, const rc_recording *r, size_t delay, s
 }
 
 size_t rc_longest_affordable(const rc_recording *r) {
+    enum {
+        FAINT_TAIL = 64 /* lags past those that the examination could see */
+    };
     size_t needed = 2 * r->states.columns + 4, total = rc_rows_total(r->usable);
     size_t length =
         rc_min(rc_min(rc_ample_length(rc_trials_of(r->input)), r->repeats.period),
@@ -37,8 +42,9 @@ size_t rc_longest_affordable(const rc_recording *r) {
     size_t spare = total > needed
                        ? (total - needed) / (2 * rc_min(rc_pieces(total, length), r->input->trials))
                        : 0;
+    size_t reach = r->reach + rc_min(r->reach / 8, FAINT_TAIL);
     size_t share = r->input->trials >= 4 && !r->repeats.places ? 2 : 3;
-    return rc_min(rc_max(rc_min(length / share, spare), r->reach), RC_MOST_LAGS);
+    return rc_min(rc_max(rc_min(length / share, spare), reach), RC_MOST_LAGS);
 }
 
 rc_status rc_choose_lags(rc_arena *arena, const rc_recording *r, double correlation_time,
@@ -54,6 +60,17 @@ rc_status rc_choose_lags(rc_arena *arena, const rc_recording *r, double correlat
     return rc_cover_curves(r->states, rows, r->reach,
                            correlation_time * r->input->rows / r->repeats.distinct->rows,
                            r->options, lags);
+}
+
+rc_status rc_check_window_early(size_t channels, size_t degrees, const rc_options *options) {
+    rc_arena arena = {0};
+    rc_polynomials *basis;
+    RC_TAKE(&arena, basis, channels, 1);
+    for (size_t c = 0; c < channels; c++)
+        basis[c].degrees = degrees;
+    rc_status status = rc_check_window(&(rc_pool){.basis = basis, .channels = channels}, options);
+    rc_arena_free(&arena);
+    return status;
 }
 
 void rc_describe_states(rc_capacity *result, const rc_whitening *w, size_t states, size_t washout) {

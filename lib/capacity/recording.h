@@ -25,6 +25,10 @@ size_t rc_longest_affordable(const rc_recording *recording);
 rc_status rc_choose_lags(rc_arena *arena, const rc_recording *recording, double correlation_time,
                          bool ahead, rc_lags *lags);
 
+/* Refuses a window that holds too many targets even if each channel has only `degrees` polynomials.
+ */
+rc_status rc_check_window_early(size_t channels, size_t degrees, const rc_options *options);
+
 /* Sets the figures and notes that concern the states. */
 void rc_describe_states(rc_capacity *result, const rc_whitening *whitening, size_t states,
                         size_t washout);

@@ -34,6 +34,7 @@ struct rc_capacity {
     /* IPC: target i has the factors from factor_starts[i] up to factor_starts[i + 1]. */
     rc_factor *factors;
     size_t *factor_starts;
+    double *frequencies, *signal_to_noise; /* as rescap/ipc.h gives them, or NULL */
 
     /* Memory estimates: a row of N weights and an offset for each channel and each lag, from the
      * horizon back to the longest lag. */

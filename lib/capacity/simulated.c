@@ -1,7 +1,6 @@
 /* Capacities of a system: a simulation, then the estimators of a recording. */
 #include "base/keep.h"
 #include "capacity/recording.h"
-#include "estimate/pool.h"
 #include "system/filter.h"
 
 #include <math.h>
@@ -77,19 +76,10 @@ static rc_status diagnose(const simulation *s, const rc_system *system, rc_capac
     return RC_SUCCESS;
 }
 
-/* A process has polynomials of every degree, so its targets can be counted before it is drawn. */
-static rc_status check_window(simulation *s, const rc_input *process) {
-    rc_polynomials *basis;
-    RC_TAKE(&s->arena, basis, process->channels, 1);
-    for (size_t c = 0; c < process->channels; c++)
-        basis[c].degrees = RC_MOST_DEGREE;
-    return rc_check_window(&(rc_pool){.basis = basis, .channels = process->channels}, &s->options);
-}
-
 static rc_status measure_ipc(simulation *s, const rc_system *system, const rc_input *input,
                              rc_capacity **capacity) {
     if (input && input->kind != RC_INPUT_RECORDING)
-        RC_TRY(check_window(s, input));
+        RC_TRY(rc_check_window_early(input->channels, RC_MOST_DEGREE, &s->options));
     RC_TRY(simulate(s, system, input));
     bool uniform = input->kind == RC_INPUT_UNIFORM;
     if (s->options.basis == RC_BASIS_AUTOMATIC && (uniform || input->kind == RC_INPUT_GAUSSIAN))

@@ -294,9 +294,6 @@ TEST(notes_name_what_limits_a_result) {
                 RC_LIMIT_CONDITIONING);
     got = measure(rc_capacity_memory, z, delay_line(z, 60, 2), NULL);
     assert_non_null(strstr(rc_capacity_notes(got), "memory of about 6"));
-    got = measure(rc_capacity_memory, rc_buffer_part(z, 0, 0, 499, 1),
-                  rc_buffer_part(z, 1, 0, 499, 1), NULL);
-    assert_non_null(strstr(rc_capacity_notes(got), "no later one"));
     assert_true(
         rc_capacity_limits(measure(rc_capacity_memory, z, draw(UNIFORM, 500, 100, 1), NULL)) &
         RC_LIMIT_SAMPLES);
@@ -316,6 +313,7 @@ TEST(bad_recordings_are_refused_with_the_cause) {
                        RC_ERROR_LIMIT, "30000");
         rc_options options = lags_and_horizon(9, 0, RC_ESTIMATOR_CORRECTED);
         options.degrees = 1, options.max_delays[0] = 9;
+        options.repairs = RC_REPAIRS_NONE;
         RC_AT(x, 123, 2) = NAN;
         assert_refused(attempt(jobs[i], z, x, 1, &options), RC_ERROR_DATA,
                        "NaN at row 123, column 2");

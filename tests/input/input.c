@@ -140,7 +140,11 @@ TEST(bad_arguments_are_refused) {
                    "overflows");
     assert_refused(rc_input_covariance(&input, (double[]){0}, 1), RC_ERROR_DATA, "variance");
     assert_refused(rc_input_recording(&input, NULL), RC_ERROR_ARGUMENT, "NULL");
-    assert_refused(rc_input_recording(&input, &square), RC_ERROR_DATA, "NaN at row 1, column 1");
+    double bound;
+    assert_success(rc_input_recording(&input, &square));
+    assert_refused(rc_input_bounds(input, 0, &bound, NULL, NULL), RC_ERROR_DATA,
+                   "NaN at row 1, column 1");
+    rc_input_free(input);
     assert_refused(rc_input_trials(&input, &three, (size_t[]){3, 0}, 2), RC_ERROR_ARGUMENT,
                    "empty");
     assert_refused(rc_input_trials(&input, &three, (size_t[]){4, SIZE_MAX}, 2), RC_ERROR_ARGUMENT,

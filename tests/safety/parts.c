@@ -92,6 +92,8 @@ void read_capacity(const rc_capacity *capacity) {
     note(count ? factors[count - 1].delay : 0);
     note(rc_capacity_figure(capacity, RC_FIGURE_RANK));
     const rc_finding *findings = rc_capacity_findings(capacity, &count);
+    if (count && findings->kind == RC_FAULT_MISSING && current->expected == SAME_OR_ERROR)
+        current->expected = ANY_RESULTS; /* the spoiled value was set aside, and reported */
     note(count ? (double)findings[count - 1].end : 0);
     note(rc_capacity_kind(capacity));
     note(rc_capacity_limits(capacity));

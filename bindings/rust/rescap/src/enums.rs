@@ -49,6 +49,10 @@ enumerations! {
         Repeats = RC_FAULT_REPEATS,
         /// the rounding of the states limits the result: the number of directions that stand above it
         Rounded = RC_FAULT_ROUNDED,
+        /// a reading that stands still, set aside: the number of rows
+        Frozen = RC_FAULT_FROZEN,
+        /// rows of a stream that cannot be measured, set aside: their number
+        Unfit = RC_FAULT_UNFIT,
     }
     /// The array that a finding concerns. Supplied targets count as the input.
     Side {
