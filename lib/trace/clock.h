@@ -27,8 +27,9 @@ rc_status rc_find_lines(rc_arena *arena, const rc_signals *signals, rc_rows tria
 /* Follows the line near `period` through the trials. Each gets a run whose steps start at the
  * middle of the edges, and cover it, the first and the last perhaps in part. The hold is a whole
  * number if the edges allow that. The grid has no runs if there are no
- * edges. */
+ * edges. `staggered` cells start at every phase in turn, which averages out their bias; but it
+ * would also move the line of a response to a mask. */
 rc_status rc_follow_line(rc_arena *arena, const rc_signals *signals, rc_rows trials, size_t width,
-                         double period, rc_grid *grid);
+                         bool staggered, double period, rc_grid *grid);
 
 #endif

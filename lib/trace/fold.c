@@ -5,6 +5,7 @@
 
 #include "trace/held.h"
 #include "trace/latency.h"
+#include "trace/mask.h"
 #include "trace/nodes.h"
 #include "trace/pace.h"
 #include "trace/symbols.h"
@@ -25,20 +26,14 @@ typedef struct {
     rc_array symbols;  /* a row for each step of both grids */
     rc_grid in_series; /* where each step starts in the series */
     rc_grid in_states;
+    rc_response response;
     double latency;
+    bool masked;
     const char *remark; /* on the latency */
 } folding;
 
 static rc_status spans_of(rc_arena *arena, rc_trials trials, rc_rows *spans) {
     return rc_select_rows(arena, trials, 0, 0, spans);
-}
-
-static rc_status copy_grid(rc_arena *arena, const rc_grid *from, rc_grid *to) {
-    *to = *from;
-    RC_TAKE(arena, to->runs, from->count, 1);
-    for (size_t i = 0; i < from->count; i++)
-        to->runs[i] = from->runs[i];
-    return RC_SUCCESS;
 }
 
 /* Keeps some steps of each run: their symbols, packed, and their starts in the series. */
@@ -72,13 +67,39 @@ static rc_status read_held_series(folding *f) {
     if (f->given->targets)
         return RC_SUCCESS;
     RC_TRY(rc_driven_steps(f->arena, &symbols, grid, &driven));
-    return keep_steps(f, driven);
+    RC_TRY(keep_steps(f, driven));
+    for (bool found = true; found; f->masked |= found) /* a mask may repeat a shorter pattern */
+        RC_TRY(rc_unmask(f->arena, 0, grid, &f->symbols, &found));
+    return RC_SUCCESS;
 }
 
-/* A series without edges is averaged over steps that start with each trial. */
-static rc_status average_series(folding *f, rc_rows spans) {
+/* Leaves the grid without runs unless the series is held, with this hold if that is not 0. */
+static rc_status find_symbols(folding *f, rc_rows spans, double hold) {
+    f->symbols = f->given->series;
+    RC_TRY(rc_find_steps(f->arena, f->given->series, spans, hold, &f->in_series));
+    return f->in_series.count ? read_held_series(f) : RC_SUCCESS;
+}
+
+/* The given hold may be that of a mask, whose values are held for less or not at all. A series that
+ * shows no steps is averaged over steps that start with each trial. */
+static rc_status impose_hold(folding *f, rc_rows spans) {
+    const double agreement = 0.01;
+    double hold = f->options->hold;
     rc_grid *grid = &f->in_series;
-    RC_TRY(rc_even_grid(f->arena, spans, f->options->hold, NULL, grid));
+    if (!f->given->targets) {
+        RC_TRY(find_symbols(f, spans, 0));
+        if (!grid->count && hold == floor(hold)) {
+            RC_TRY(rc_even_grid(f->arena, spans, 1, NULL, grid));
+            RC_TRY(rc_unmask(f->arena, (size_t)hold, grid, &f->symbols, &f->masked));
+        }
+        if (f->masked && fabs(grid->hold - hold) <= agreement * hold)
+            return RC_SUCCESS;
+    }
+    RC_TRY(find_symbols(f, spans, hold));
+    if (grid->count && fabs(grid->hold - hold) <= agreement * hold)
+        return RC_SUCCESS;
+    f->masked = false;
+    RC_TRY(rc_even_grid(f->arena, spans, hold, NULL, grid));
     for (rc_run *run = grid->runs; run < grid->runs + grid->count; run++)
         rc_cut_run(grid, run, rc_steps_within(grid, run, 0));
     return rc_average_nodes(f->arena, f->given->series, grid, 1, f->options, &f->symbols);
@@ -116,8 +137,8 @@ static rc_status pace_states(folding *f) {
     double hold = f->options->hold;
     if (hold == 0) {
         RC_TRY(rc_find_pace(f->arena, f->symbols, (rc_trials){starts, trials}, given->states, spans,
-                            f->options, &f->in_states, &f->latency));
-        if (!isnan(f->latency))
+                            f->options, &f->in_states, &f->response));
+        if (!isnan(f->response.latency))
             return RC_SUCCESS;
         /* Targets need not correlate with any one sample. */
         if (!given->targets || given->states.rows % f->symbols.rows)
@@ -150,9 +171,20 @@ static rc_status choose_latency(folding *f) {
         f->latency = f->options->latency;
         return RC_SUCCESS;
     }
-    if (isnan(f->latency))
-        RC_TRY(rc_find_latency(f->arena, f->symbols, &f->in_states, f->given->states, f->options,
-                               &f->latency));
+    rc_array states = f->given->states;
+    bool moved = false;
+    if (isnan(f->response.latency))
+        RC_TRY(
+            rc_find_latency(f->arena, f->symbols, &f->in_states, states, f->options, &f->response));
+    if (states.rows != f->given->series.rows && !f->given->targets)
+        RC_TRY(rc_align_trials(f->arena, f->symbols, states, f->options, &f->in_states,
+                               &f->response, &moved));
+    f->latency = f->response.latency;
+    if (moved)
+        f->remark = " That latency is the first trial's; each has its own.";
+    if (f->response.doubtful)
+        f->remark = " The input can be forecast, so the latency may be off by a step: give it if "
+                    "it is known.";
     if (isnan(f->latency)) {
         f->latency = 0;
         f->remark = " No sample showed when the response starts: give the latency if there is one.";
@@ -214,11 +246,12 @@ static void write_note(const folding *f, rc_fold *fold) {
     bool averaged = fold->nodes < (size_t)fold->hold;
     snprintf(fold->note, sizeof fold->note,
              "A trace of %zu samples was folded into %zu steps, with a hold of %.6g samples%s and "
-             "a latency of %.5g. Each step of a channel %s %zu node%s%s.%s",
+             "a latency of %.5g. Each step of a channel %s %zu node%s%s.%s%s",
              f->given->states.rows, fold->states.rows, fold->hold,
              f->in_states.runs->starts ? " on an unsteady clock" : "", fold->latency,
              averaged ? "is averaged down to" : "gives", fold->nodes, fold->nodes > 1 ? "s" : "",
              averaged && !f->options->nodes ? ", since the steps are too few for more" : "",
+             f->masked ? " The input is masked or pulsed; its largest part gives the symbols." : "",
              f->remark);
 }
 
@@ -257,10 +290,19 @@ static bool side_by_side(const rc_unfolded *given) {
     return given->states.rows == given->series.rows;
 }
 
+static rc_status without_steps(const rc_unfolded *given, const rc_options *options) {
+    if (!options->nodes && isnan(options->latency))
+        return RC_SUCCESS;
+    return RC_FAIL(RC_ERROR_DATA, "%s given, but %s: give the hold too",
+                   options->nodes ? "the nodes were" : "a latency was",
+                   given->targets ? "targets do not show the steps of a trace"
+                                  : "the input is not held on a regular grid");
+}
+
 rc_status rc_fold_trace(rc_arena *arena, const rc_unfolded *given, const rc_options *options,
                         rc_fold *fold) {
     *fold = (rc_fold){.series = given->series, .states = given->states, .trials = given->trials};
-    folding f = {arena, given, options, given->series, .latency = NAN, .remark = ""};
+    folding f = {arena, given, options, given->series, .response = {NAN}, .remark = ""};
     bool together = side_by_side(given);
     double ratio = (double)given->states.rows / (double)given->series.rows;
     if (!together && (options->hold == 1 || ratio < least_ratio))
@@ -269,23 +311,15 @@ rc_status rc_fold_trace(rc_arena *arena, const rc_unfolded *given, const rc_opti
         return RC_SUCCESS;
     rc_rows spans;
     RC_TRY(spans_of(arena, given->trials, &spans));
-    double hold = together ? options->hold : 0; /* of the series */
-    if (!given->targets || hold != 0)
-        RC_TRY(rc_find_steps(arena, given->series, spans, hold, &f.in_series));
-    if (f.in_series.count)
-        RC_TRY(read_held_series(&f));
-    else if (hold != 0)
-        RC_TRY(average_series(&f, spans));
-    else if (!together)
+    if (together && options->hold != 0)
+        RC_TRY(impose_hold(&f, spans));
+    else if (!given->targets)
+        RC_TRY(find_symbols(&f, spans, 0));
+    if (!f.in_series.count && together)
+        return without_steps(given, options);
+    if (!f.in_series.count)
         RC_TRY(rc_even_grid(arena, spans, 1, NULL, &f.in_series));
-    else if (options->nodes || !isnan(options->latency))
-        return RC_FAIL(RC_ERROR_DATA, "%s given, but %s: give the hold too",
-                       options->nodes ? "the nodes were" : "a latency was",
-                       given->targets ? "targets do not show the steps of a trace"
-                                      : "the input is not held on a regular grid");
-    else
-        return RC_SUCCESS;
-    RC_TRY(together ? copy_grid(arena, &f.in_series, &f.in_states) : pace_states(&f));
+    RC_TRY(together ? rc_copy_grid(arena, &f.in_series, &f.in_states) : pace_states(&f));
     return cut_into_rows(&f, fold);
 }
 

@@ -25,7 +25,7 @@ typedef struct rc_fold {
     rc_trials trials;
     double hold, latency;
     size_t nodes;
-    char note[400];
+    char note[480];
 
     const size_t *series_origins, *state_origins; /* where each row starts in the arrays given */
     size_t series_span, state_span;               /* and how many of their rows it covers */

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const rc_signals *signals;
     rc_rows trials;
-    size_t width;
+    size_t width, phases; /* of a cell, and at which it may start */
     double period;
     double cosines[BLOCK], sines[BLOCK];
     mark *marks;
@@ -40,8 +40,7 @@ static mark mark_block(const follower *f, size_t first, size_t count) {
 }
 
 /* Marks a trial, or only counts its marks if `marks` is NULL. A short trial has four blocks, if
- * each still has several steps. Blocks start at every phase of a cell in turn, so that what bias
- * the cells have averages out. */
+ * each still has several steps. */
 static size_t mark_trial(const follower *f, rc_span trial, bool sparsely, mark *marks) {
     size_t cells = (trial.end - trial.first) / f->width, count = 0;
     size_t several = (size_t)(8 * f->period / (double)f->width);
@@ -54,7 +53,7 @@ static size_t mark_trial(const follower *f, rc_span trial, bool sparsely, mark *
         size_t cell = blocks > 1 ? (size_t)((double)(cells - length) * b / (blocks - 1)) : 0;
         if (marks)
             marks[count] = mark_block(
-                f, trial.first + cell * f->width + rc_scattered(count, f->width), length);
+                f, trial.first + cell * f->width + rc_scattered(count, f->phases), length);
         size_t skip = sparsely ? rc_clamp(b / 64, 1, WIDEST_SKIP) : 1;
         b = b + 1 == blocks ? blocks : rc_min(b + skip, blocks - 1);
     }
@@ -213,8 +212,8 @@ static rc_status lay_grid(rc_arena *arena, const follower *f, fit line, rc_grid 
 }
 
 rc_status rc_follow_line(rc_arena *arena, const rc_signals *signals, rc_rows trials, size_t width,
-                         double period, rc_grid *grid) {
-    follower f = {signals, trials, width, period};
+                         bool staggered, double period, rc_grid *grid) {
+    follower f = {signals, trials, width, staggered ? width : 1, period};
     for (size_t k = 0; k < BLOCK; k++) {
         f.cosines[k] = cos(2 * M_PI * (double)(k * width) / period);
         f.sines[k] = sin(2 * M_PI * (double)(k * width) / period);

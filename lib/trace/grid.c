@@ -14,6 +14,14 @@ rc_status rc_even_grid(rc_arena *arena, rc_rows spans, double hold, const size_t
     return RC_SUCCESS;
 }
 
+rc_status rc_copy_grid(rc_arena *arena, const rc_grid *from, rc_grid *to) {
+    *to = *from;
+    RC_TAKE(arena, to->runs, from->count, 1);
+    for (size_t i = 0; i < from->count; i++)
+        to->runs[i] = from->runs[i];
+    return RC_SUCCESS;
+}
+
 void rc_shift_grid(rc_grid *grid, double shift) {
     for (size_t i = 0; i < grid->count; i++)
         grid->runs[i].origin += shift;

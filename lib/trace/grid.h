@@ -55,6 +55,12 @@ static inline bool rc_run_holds(const rc_run *run, rc_samples samples) {
            samples.end <= (ptrdiff_t)run->end_sample;
 }
 
+/* How many steps start before the end of the trial. */
+static inline size_t rc_steps_to_end(const rc_grid *grid, const rc_run *run) {
+    return (size_t)fmax(ceil(((double)run->end_sample - rc_step_start(grid, run, 0)) / grid->hold),
+                        0);
+}
+
 /* The run that holds a step, counted over all runs. */
 static inline const rc_run *rc_run_of(const rc_grid *grid, size_t step) {
     size_t low = 0, high = grid->count - 1;
@@ -72,6 +78,8 @@ static inline const rc_run *rc_run_of(const rc_grid *grid, size_t step) {
  * numbers of steps or, with NULL, as many as fit. */
 rc_status rc_even_grid(rc_arena *arena, rc_rows spans, double hold, const size_t *first_steps,
                        rc_grid *grid);
+
+rc_status rc_copy_grid(rc_arena *arena, const rc_grid *from, rc_grid *to);
 
 /* Moves all steps later by `shift` samples. */
 void rc_shift_grid(rc_grid *grid, double shift);

@@ -6,9 +6,15 @@
 #include "base/view.h"
 #include "trace/grid.h"
 
-/* `symbols` has a row for each step of the grid, whose runs lie in the samples of `states`. Sets
- * `*latency` to NaN if the states show no response. */
+typedef struct rc_response {
+    double latency;  /* NaN if the states show no response */
+    double strength; /* the greatest squared correlation of a part of a step with its symbol */
+    bool doubtful;   /* the symbols can be forecast, which looks like an early response */
+} rc_response;
+
+/* The runs of the grid lie in the samples of `states`. A run's symbols start in row `first_step`;
+ * the runs need not adjoin there. */
 rc_status rc_find_latency(rc_arena *arena, rc_array symbols, const rc_grid *grid, rc_array states,
-                          const rc_options *options, double *latency);
+                          const rc_options *options, rc_response *response);
 
 #endif

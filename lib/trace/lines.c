@@ -87,10 +87,31 @@ static double summit(const double *power, size_t bins, size_t j) {
     return (double)j + 0.5 + (right - left) / (2 * (2 * middle - left - right));
 }
 
+/* Whether a few edges make up most of the stretch, as with rare spikes. A line then needs more. */
+static bool has_few_edges(const rc_signals *signals, rc_rows stretch, size_t width) {
+    enum {
+        FEW = 100,
+        TILE = 512
+    };
+    double edges[TILE], squares = 0, fourths = 0;
+    for (rc_tile tile = {0}; rc_next_tile(stretch, TILE * width, &tile);) {
+        size_t count = rc_max(tile.count / width, 1) - 1;
+        if (count)
+            rc_edges(signals, tile.first, width, count, edges);
+        for (size_t k = 0; k < count; k++) {
+            squares += edges[k] * edges[k];
+            fourths += edges[k] * edges[k] * edges[k] * edges[k];
+        }
+    }
+    return squares * squares <= FEW * fourths;
+}
+
 rc_status rc_find_lines(rc_arena *arena, const rc_signals *signals, rc_rows trials, size_t width,
                         rc_lines *lines) {
     *lines = (rc_lines){0};
     RC_TRY(busiest_stretch(arena, signals, trials, CELLS * width, &lines->stretch));
+    if (has_few_edges(signals, lines->stretch, width))
+        RC_TRY(busiest_stretch(arena, signals, trials, 8 * CELLS * width, &lines->stretch));
     size_t cells = 0;
     for (size_t i = 0; i < lines->stretch.count; i++)
         cells =

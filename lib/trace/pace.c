@@ -4,7 +4,6 @@
 #include "trace/pace.h"
 
 #include "trace/clock.h"
-#include "trace/latency.h"
 
 enum {
     MOST_HARMONIC = 16,
@@ -21,57 +20,67 @@ typedef struct {
     rc_rows spans;
     const rc_options *options;
     rc_grid *grid;
-    double *latency;
-    double tried[MOST_TRIED];
+    rc_response *response;
+    struct {
+        double hold, leeway;
+    } tried[MOST_TRIED];
     size_t tries;
 } pacing;
 
-/* The latency from one half of the longest run, as far as the trace covers it. */
-static rc_status latency_of_half(const pacing *p, bool second, double *latency) {
-    rc_run run = p->grid->runs[0];
-    for (size_t i = 1; i < p->grid->count; i++)
-        run = p->grid->runs[i].steps > run.steps ? p->grid->runs[i] : run;
-    rc_grid half = {p->grid->hold, p->grid->whole, &run, 1};
-    rc_steps steps = rc_steps_within(&half, &run, *p->latency);
-    size_t middle = (steps.first + steps.end) / 2;
-    steps = second ? (rc_steps){middle, steps.end} : (rc_steps){steps.first, middle};
-    rc_array symbols = p->symbols;
-    symbols.data += (ptrdiff_t)(run.first_step + steps.first) * symbols.row_stride;
-    symbols.rows = steps.end - steps.first;
-    rc_cut_run(&half, &run, steps);
-    rc_shift_grid(&half, round(*p->latency));
-    /* What lies beyond the half is not searched. */
-    double end = rc_step_start(&half, &run, (ptrdiff_t)run.steps);
-    run.end_sample = (size_t)fmax(fmin((double)run.end_sample, end), (double)run.first_sample);
-    return rc_find_latency(p->arena, symbols, &half, p->states, p->options, latency);
+/* The latency from the first or the second half of each run, as far as the trace covers it. */
+static rc_status latency_of_halves(const pacing *p, bool second, double *latency) {
+    rc_grid halves;
+    rc_response response;
+    RC_TRY(rc_copy_grid(p->arena, p->grid, &halves));
+    rc_shift_grid(&halves, round(p->response->latency));
+    for (rc_run *run = halves.runs; run < halves.runs + halves.count; run++) {
+        rc_steps steps = rc_steps_within(&halves, run, 0);
+        size_t middle = (steps.first + steps.end) / 2, first = second ? middle : steps.first;
+        run->origin += (double)first * halves.hold;
+        run->first_step += first;
+        run->steps = (second ? steps.end : middle) - first;
+        double end = rc_step_start(&halves, run, (ptrdiff_t)run->steps + 1); /* of the search */
+        run->end_sample = (size_t)fmax(fmin((double)run->end_sample, end), 0);
+    }
+    RC_TRY(rc_find_latency(p->arena, p->symbols, &halves, p->states, p->options, &response));
+    *latency = response.latency;
+    return RC_SUCCESS;
 }
 
-/* Tries a hold, unless one has been found or this one tried. */
-static rc_status try_hold(pacing *p, double hold, bool doubtful) {
-    if (!isnan(*p->latency) || hold < 1.5 || p->tries == MOST_TRIED)
+/* Tries a hold, unless one has been found or this one tried. The latencies early and late may
+ * differ by `leeway` samples. */
+static rc_status try_hold(pacing *p, double hold, double leeway) {
+    if (!isnan(p->response->latency) || hold < 1.5 || p->tries == MOST_TRIED)
         return RC_SUCCESS;
     for (size_t i = 0; i < p->tries; i++)
-        if (fabs(p->tried[i] - hold) * (double)p->symbols.rows < 0.1)
+        if (fabs(p->tried[i].hold - hold) * (double)p->symbols.rows < 0.1 &&
+            p->tried[i].leeway >= leeway)
             return RC_SUCCESS;
-    p->tried[p->tries++] = hold;
+    p->tried[p->tries].hold = hold;
+    p->tried[p->tries++].leeway = leeway;
     RC_TRY(rc_even_grid(p->arena, p->spans, hold, p->trials.starts, p->grid));
-    RC_TRY(rc_find_latency(p->arena, p->symbols, p->grid, p->states, p->options, p->latency));
-    if (isnan(*p->latency) || !doubtful)
+    RC_TRY(rc_find_latency(p->arena, p->symbols, p->grid, p->states, p->options, p->response));
+    if (isnan(p->response->latency) || isinf(leeway))
         return RC_SUCCESS;
     double early, late;
-    RC_TRY(latency_of_half(p, false, &early));
-    RC_TRY(latency_of_half(p, true, &late));
-    if (!(fabs(late - early) <= fmax(1, hold / 8)))
-        *p->latency = NAN;
+    RC_TRY(latency_of_halves(p, false, &early));
+    RC_TRY(latency_of_halves(p, true, &late));
+    if (!(fabs(late - early) <= leeway))
+        p->response->latency = NAN;
     return RC_SUCCESS;
+}
+
+/* What a slow or noisy start of the response leaves open. */
+static double usual_leeway(double hold) {
+    return fmax(1, hold / 8);
 }
 
 /* Tries the multiples of a line's period, from the one nearest to the ratio of the lengths. */
 static rc_status try_line(pacing *p, const rc_signals *signals, size_t width, double period,
                           double ratio) {
     rc_grid line;
-    RC_TRY(rc_follow_line(p->arena, signals, p->spans, width, period, &line));
-    if (!line.count || !line.steady)
+    RC_TRY(rc_follow_line(p->arena, signals, p->spans, width, false, period, &line));
+    if (!line.count)
         return RC_SUCCESS;
     double nearest = fmax(round(ratio / line.hold), 1);
     for (int i = 0; i < 2 * MOST_HARMONIC; i++) {
@@ -79,27 +88,63 @@ static rc_status try_line(pacing *p, const rc_signals *signals, size_t width, do
         double hold = harmonic * line.hold;
         if (hold < ratio / most_padding || hold > ratio * most_overhang)
             continue;
-        bool whole = fabs(round(hold) - hold) <= harmonic * line.slack;
-        RC_TRY(try_hold(p, whole ? round(hold) : hold, whole && round(hold) != ratio));
-        RC_TRY(try_hold(p, hold, true));
+        double miss = fabs(round(hold) - hold);
+        if (miss <= harmonic * line.slack && line.steady)
+            RC_TRY(try_hold(p, round(hold), round(hold) == ratio ? INFINITY : usual_leeway(hold)));
+        else if (miss * (double)p->symbols.rows <= hold / 4 * (double)p->trials.count)
+            RC_TRY(try_hold(p, round(hold), 0));
+        RC_TRY(try_hold(p, hold, usual_leeway(hold)));
     }
     return RC_SUCCESS;
 }
 
 rc_status rc_find_pace(rc_arena *arena, rc_array symbols, rc_trials trials, rc_array states,
-                       rc_rows spans, const rc_options *options, rc_grid *grid, double *latency) {
-    pacing p = {arena, symbols, states, trials, spans, options, grid, latency};
+                       rc_rows spans, const rc_options *options, rc_grid *grid,
+                       rc_response *response) {
+    pacing p = {arena, symbols, states, trials, spans, options, grid, response};
     double ratio = (double)states.rows / (double)symbols.rows;
     rc_signals signals = rc_signals_of(states);
-    *latency = NAN;
-    for (size_t width = rc_max((size_t)(ratio / 8), 1); width && isnan(*latency); width /= 4) {
+    *response = (rc_response){NAN};
+    for (size_t width = rc_max((size_t)(ratio / 8), 1); isnan(response->latency);
+         width = rc_max(width / 4, 1)) {
         rc_lines lines;
         RC_TRY(rc_find_lines(arena, &signals, spans, width, &lines));
-        for (size_t i = 0; i < lines.count && isnan(*latency); i++)
+        for (size_t i = 0; i < lines.count && isnan(response->latency); i++)
             RC_TRY(try_line(&p, &signals, width, lines.periods[i], ratio));
+        if (width == 1)
+            break;
     }
-    p.tries = rc_min(p.tries, MOST_TRIED - 3);
-    RC_TRY(try_hold(&p, floor(ratio), floor(ratio) != ratio));
-    RC_TRY(try_hold(&p, ratio, true));
-    return try_hold(&p, ceil(ratio), true);
+    p.tries = 0;
+    RC_TRY(try_hold(&p, floor(ratio), floor(ratio) == ratio ? INFINITY : 0));
+    RC_TRY(try_hold(&p, ratio, usual_leeway(ratio)));
+    return try_hold(&p, round(ratio), usual_leeway(ratio));
+}
+
+rc_status rc_align_trials(rc_arena *arena, rc_array symbols, rc_array states,
+                          const rc_options *options, rc_grid *grid, rc_response *response,
+                          bool *moved) {
+    const double clear_gain = 1.1; /* in strength; latencies that differ by chance bring none */
+    rc_grid aligned;
+    rc_response own;
+    double first = NAN;
+    *moved = false;
+    RC_TRY(rc_copy_grid(arena, grid, &aligned));
+    for (size_t i = 0; i < grid->count && grid->count > 1; i++) {
+        rc_grid alone = {grid->hold, grid->whole, &grid->runs[i], 1};
+        RC_TRY(rc_find_latency(arena, symbols, &alone, states, options, &own));
+        first = isnan(first) ? own.latency : first;
+        if (fabs(own.latency - first) >= 0.5) {
+            aligned.runs[i].origin += own.latency - first;
+            *moved = true;
+        }
+    }
+    if (!*moved)
+        return RC_SUCCESS;
+    RC_TRY(rc_find_latency(arena, symbols, &aligned, states, options, &own));
+    *moved = own.strength > clear_gain * response->strength;
+    if (*moved) {
+        *grid = aligned;
+        *response = own;
+    }
+    return RC_SUCCESS;
 }

@@ -5,11 +5,18 @@
 #include "base/options.h"
 #include "base/view.h"
 #include "regress/selection.h"
-#include "trace/grid.h"
+#include "trace/latency.h"
 
 /* Lays a grid over the trials of `states`, which are the spans, with a step for each symbol, and
- * finds the latency. That is NaN if the states respond at no hold that was tried. */
+ * finds the response. Its latency is NaN if the states respond at no hold that was tried. */
 rc_status rc_find_pace(rc_arena *arena, rc_array symbols, rc_trials trials, rc_array states,
-                       rc_rows spans, const rc_options *options, rc_grid *grid, double *latency);
+                       rc_rows spans, const rc_options *options, rc_grid *grid,
+                       rc_response *response);
+
+/* Trials that were triggered apart each have their own latency. If so, moves their runs so that one
+ * latency fits all, finds the response anew, and sets `*moved`. */
+rc_status rc_align_trials(rc_arena *arena, rc_array symbols, rc_array states,
+                          const rc_options *options, rc_grid *grid, rc_response *response,
+                          bool *moved);
 
 #endif
