@@ -70,7 +70,9 @@ class Npy(Case):
     def test_nan_is_placed_in_its_file(self) -> None:
         rows = delay_line(300)
         rows[99][2] = math.nan
-        self.refused(1, "a.npy, row 100, column 3: the value is NaN", "kernel --states", self.write("a.npy", doubles(rows)))
+        self.refused(
+            1, "a.npy, row 100, column 3: the value is NaN", "kernel --states", self.write("a.npy", doubles(rows))
+        )
 
     def test_unequal_lengths(self) -> None:
         self.write("u", doubles([[1.0], [2.0]]))
@@ -157,12 +159,16 @@ class Matlab(Case):
         fields = struct.pack("<HHi", 5, 4, 8) + element(1, b"x".ljust(8, b"\0"))
         first, second = variable("", 6, (3, 2), DOUBLES), variable("", 6, (2, 2), element(2, bytes([7, 8, 9, 6])))
         cells = b"".join(variable("", 2, (1, 1), fields + array) for array in (first, second))
-        self.write("a.mat", mat(variable("train", 1, (1, 2), cells), variable("runs", 2, (2, 1), fields + first + second)))
+        self.write(
+            "a.mat", mat(variable("train", 1, (1, 2), cells), variable("runs", 2, (2, 1), fields + first + second))
+        )
         for name in "train{*}.x", "train{:}.x", "runs(*).x":
             self.assertEqual(self.read(f"a.mat:{name}", 2), [*ROWS, [7, 9], [8, 6]])
         self.assertEqual(self.read("a.mat:train{1}.x", 2), ROWS)
         for name in "train", "train{3}", "train{0}.x", "train{":
-            self.refused(1, "has 2 cells; pick one as in train{1}, or all as trials with train{*}", f"memory a.mat:{name} -i 1")
+            self.refused(
+                1, "has 2 cells; pick one as in train{1}, or all as trials with train{*}", f"memory a.mat:{name} -i 1"
+            )
         self.refused(1, "runs(*)", "memory a.mat:runs.x -i 1")
         self.refused(1, "pick a field with train{*}.FIELD, from x", "memory a.mat:train{*}.y -i 1")
 

@@ -15,10 +15,16 @@ class Graphs(Case):
         self.write("a", text([[0] * 3] * 3))
         for content in "node,weight\n1,5\n2,6\n3,7\n", "ID,w\n2,7\n0,5\n1,6\n", ",0\n0,5\n1,6\n2,7\n":
             self.assertEqual(self.response(f"--weights {self.write('c', content)}")[0], [5, 6, 7])
-        self.refused(1, "nodes must be in the first", "rank --matrix a --weights", self.write("c", "w,node\n5,1\n6,2\n7,3\n"))
-        self.refused(1, "line 1, column 1: 'oops'", "rank --matrix a --weights", self.write("c", "oops,0,0\n" + "0.5,0,0\n" * 3))
+        self.refused(
+            1, "nodes must be in the first", "rank --matrix a --weights", self.write("c", "w,node\n5,1\n6,2\n7,3\n")
+        )
+        self.refused(
+            1, "line 1, column 1: 'oops'", "rank --matrix a --weights", self.write("c", "oops,0,0\n" + "0.5,0,0\n" * 3)
+        )
         self.refused(1, "node numbers or weights", "rank --matrix a --weights", self.write("c", "1,5\n2,6\n3,7\n"))
-        self.assertEqual(self.json("rank --matrix a --weights", self.write("c", "weight,w\n1,5\n2,6\n3,7\n"))["rank"], 2)
+        self.assertEqual(
+            self.json("rank --matrix a --weights", self.write("c", "weight,w\n1,5\n2,6\n3,7\n"))["rank"], 2
+        )
 
     def test_attributes(self) -> None:
         lists = {

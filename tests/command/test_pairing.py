@@ -103,9 +103,18 @@ class Clocks(Paired):
         self.assertNotIn("step_seconds", self.aligned("a -i u"))
         report = self.output(f"{MEMORY} a -i u --seconds --csv m.csv --plot m.svg")
         self.assertIn("lags 0 to 2 (40 ns)", " ".join(report.split()))
-        self.close([float(row["seconds"]) for row in csv.DictReader(Path("m.csv").read_text().splitlines())], [0, 2e-8, 4e-8], 1e-16)
+        self.close(
+            [float(row["seconds"]) for row in csv.DictReader(Path("m.csv").read_text().splitlines())],
+            [0, 2e-8, 4e-8],
+            1e-16,
+        )
         self.assertIn("Lag (ns)", labels("m.svg"))
-        self.refused(1, "--seconds needs a column of times", "memory -i u --seconds", self.write("a", timed("n,u,a,b", ROWS, range(400), 1)))
+        self.refused(
+            1,
+            "--seconds needs a column of times",
+            "memory -i u --seconds",
+            self.write("a", timed("n,u,a,b", ROWS, range(400), 1)),
+        )
 
 
 class Channels(Paired):
@@ -196,7 +205,9 @@ class Stretches(Paired):
         self.refused(1, "a has only 400 rows", "memory a -i 1 --rows 401-")
 
     def test_lines_of_text_start_trials(self) -> None:
-        blocks = (f"Step Information: R={k}K\n" + text([t, *ROWS[t]] for t in range(200 * k, 200 * k + 200)) for k in (0, 1))
+        blocks = (
+            f"Step Information: R={k}K\n" + text([t, *ROWS[t]] for t in range(200 * k, 200 * k + 200)) for k in (0, 1)
+        )
         got = self.aligned(f"{self.write('a', 'time,u,a,b' + chr(10) + ''.join(blocks))} -i u", trials=2)
         self.assertIn("before a, line 204", got["notes"][0])
 

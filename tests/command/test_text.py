@@ -50,7 +50,12 @@ class Spellings(Case):
                 self.assertEqual(self.read(self.write("a.txt", content), 2, "-i u,x"), ROWS)
 
     def test_labelled_row_without_values_is_no_title(self) -> None:
-        self.refused(1, "line 3, column 2 (x): the value is missing", "kernel -s x --states", self.write("a", "air,x,y\ndry,1,2\ndry,,\nwet,3,4\n"))
+        self.refused(
+            1,
+            "line 3, column 2 (x): the value is missing",
+            "kernel -s x --states",
+            self.write("a", "air,x,y\ndry,1,2\ndry,,\nwet,3,4\n"),
+        )
 
     def test_no_header(self) -> None:
         self.assertEqual(self.read(self.write("a", text(ROWS)), 2), ROWS)
@@ -73,7 +78,9 @@ class Spellings(Case):
 
     def test_header_from_pandas_is_named_as_the_cause(self) -> None:
         self.write("u", text([[0]] + [row[:1] for row in ROWS]))
-        self.refused(1, "first row of u counts its columns from 0", "memory --input u --states", self.write("x", text(ROWS)))
+        self.refused(
+            1, "first row of u counts its columns from 0", "memory --input u --states", self.write("x", text(ROWS))
+        )
 
     def test_bytes_that_are_not_utf8_are_replaced_on_output(self) -> None:
         self.write("a", ("u,I (µA),T (°C)\n" + text(delay_line(100))).encode("cp1252"))
@@ -211,7 +218,9 @@ class Damage(Case):
                 self.refused(1, mention, "kernel -s u,x --states", self.write("a", content))
         self.refused(1, "line 3, column 1 (u): 'oops'", "kernel --states", self.write("a", "u\n1\noops\n2\n3\n"))
         for cell in "oops", "5 mV":
-            self.refused(1, f"line 4, column 3 (x): '{cell}'", "memory -i u", self.write("a", PLAIN.replace("0.125", cell)))
+            self.refused(
+                1, f"line 4, column 3 (x): '{cell}'", "memory -i u", self.write("a", PLAIN.replace("0.125", cell))
+            )
 
     def test_wide_text_is_refused(self) -> None:
         for encoding in "utf-16", "utf-16-le", "utf-32":

@@ -1,5 +1,6 @@
 """Runs the manual's examples, and checks that what it points to exists."""
 
+import math
 import os
 import re
 import subprocess
@@ -20,6 +21,15 @@ def words(text):
     return " ".join(text.split())
 
 
+def phrases(report):
+    """The paragraphs and notes of a report, without its charts, and the numbers in each."""
+    text = re.sub(r"(?m)^.*[┤│].*\n|^.*└.*\n.*\n|[█▏▎▍▌▋▊▉]", "", report)
+    number = r"-?\d[\d,]*(?:\.\d+)?(?:e-?\d+)?"
+    for phrase in re.split(r"\n\n|\n(?=  [A-Z][a-z]+  )", text):
+        values = [float(found.replace(",", "")) for found in re.findall(number, phrase)]
+        yield words(re.sub(number, "#", phrase)), values
+
+
 class Manual(unittest.TestCase):
     def test_commands_run(self):
         environment = {**os.environ, "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"}
@@ -36,6 +46,19 @@ class Manual(unittest.TestCase):
                     check=False,
                 )
                 self.assertEqual(done.returncode, 0, done.stderr)
+                if page.name == "walkthrough.md":
+                    self.assert_shown(blocks(page, "text"), done.stdout)
+
+    def assert_shown(self, shown, output):
+        """Numbers may differ a little, as rounding moves a search from one processor to the next."""
+        printed = list(phrases(re.sub(r"\n(?=\S)", "\n\n", output)))
+        for wording, values in (phrase for block in shown for phrase in phrases(block)):
+            near = (
+                all(math.isclose(a, b, rel_tol=0.1, abs_tol=0.1) for a, b in zip(values, others))
+                for text, others in printed
+                if text == wording
+            )
+            self.assertTrue(any(near), f"walkthrough.md: {wording} {values}")
 
     def test_c_is_taken_from_the_example_programs(self):
         programs = [words(path.read_text()) for path in (ROOT / "doc/examples").glob("*.c")]

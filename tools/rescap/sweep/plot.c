@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+static const char constant_colour[] = "#8c6d31", shade_colour[] = "#c7c7c7";
+
 /* By point of the grid without its seeds. */
 typedef struct summary {
     double *means, *deviations, lowest, highest;
@@ -103,6 +105,14 @@ static axis place_values(const dimension *along, double *places) {
                   .whole = along->option->kind & WHOLE};
 }
 
+static void draw_interval_key(const panel *on, summary of) {
+    size_t k = 0;
+    while (k < of.count && !(of.highs[k] - of.lows[k] > on->y.high / PANEL_HEIGHT))
+        k++;
+    if (k < of.count)
+        draw_key(on, DEGREE_COLOURS + 2, shade_colour, "interval");
+}
+
 static void draw_summary(const panel *on, const double *places, summary of, const char *colour) {
     draw_band(on, places, of.lows, of.highs, of.count, colour);
     draw_curve(on, places, of.means, NULL, of.count, colour);
@@ -121,6 +131,7 @@ static void plot_curves(FILE *file, const outcomes *found) {
                    amounts(ranks ? "Rank" : "Capacity", total, second.highest)};
     draw_axes(&chart);
     draw_summary(&chart, places, total, memory_colour);
+    draw_interval_key(&chart, total);
     if (found->width == 1 || !(second.highest > 0.01 * total.highest))
         return;
     draw_summary(&chart, places, second, forecast_colour);
@@ -146,8 +157,8 @@ static void plot_stacks(FILE *file, const outcomes *found) {
         for (size_t colour = 0; colour < DEGREE_COLOURS; colour++)
             degrees += stacks[k * DEGREE_COLOURS + colour];
         if (total.means[k] - degrees > 0.01) {
-            draw_box(&chart, k, 0.75, 0, total.means[k], "#cccccc");
-            draw_key(&chart, DEGREE_COLOURS, "#cccccc", "constant");
+            draw_box(&chart, k, 0.75, 0, total.means[k], constant_colour);
+            draw_key(&chart, DEGREE_COLOURS, constant_colour, "constant");
         }
     }
     bool held[DEGREE_COLOURS] = {0};
@@ -162,6 +173,7 @@ static void plot_stacks(FILE *file, const outcomes *found) {
         draw_error_bar(&chart, k, total.means[k], total.deviations[k]);
     }
     draw_degree_keys(&chart, held);
+    draw_interval_key(&chart, total);
 }
 
 static void plot_map(FILE *file, const outcomes *found) {

@@ -7,7 +7,8 @@ const char *fault_name(rc_fault kind) {
         [RC_FAULT_DEPENDENT] = "dependent", [RC_FAULT_SLIP] = "slip",
         [RC_FAULT_AHEAD] = "ahead",         [RC_FAULT_DEAD_TIME] = "dead-time",
         [RC_FAULT_PERIODIC] = "periodic",   [RC_FAULT_DRIFT] = "drift",
-        [RC_FAULT_REPEATS] = "repeats",     [RC_FAULT_ROUNDED] = "rounded"};
+        [RC_FAULT_REPEATS] = "repeats",     [RC_FAULT_ROUNDED] = "rounded",
+        [RC_FAULT_FROZEN] = "frozen",       [RC_FAULT_UNFIT] = "unfit"};
     return kind < COUNT(names) ? names[kind] : "other";
 }
 

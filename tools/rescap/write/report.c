@@ -258,7 +258,7 @@ static const char *rows_lost(const task *work, double used) {
     double rows = work->data.values[SERIES].rows;
     if (rows <= used)
         return "";
-    unsigned spoilt = 1u << RC_FAULT_MISSING | 1u << RC_FAULT_GLITCH;
+    unsigned spoilt = 1u << RC_FAULT_MISSING | 1u << RC_FAULT_GLITCH | 1u << RC_FAULT_FROZEN;
     double aside = fmin(rows - used, rows_covered(work, spoilt));
     double settling =
         fmin(rows - used, rows_covered(work, spoilt | 1u << RC_FAULT_TRANSIENT)) - aside;
