@@ -93,6 +93,11 @@ class Clocks(Paired):
         self.assertEqual(list(held), [U[t // 3][0] for t in range(4, 1200)])
         self.refused(1, "different rates", "memory --input x --states u")
 
+    def test_slightly_faster_states_give_one_row_a_step(self) -> None:
+        self.write("u", timed("time,u", U, range(400), step=0.15))
+        self.write("x", timed("time,a,b", [X[2 * n // 3] for n in range(600)], range(600)))
+        self.assertIn("1.5 rows in a step", self.aligned(PAIR)["notes"][0])
+
     def test_clock_in_an_array(self) -> None:
         self.write("u", doubles([[t / 10, *U[t]] for t in range(390)]))
         self.write("x", doubles([[*X[t], t / 10] for t in range(10, 400)]))

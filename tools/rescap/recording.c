@@ -202,8 +202,10 @@ static void describe(const arguments *given, recording *read, const role *const 
         else if (!from->names)
             columns = from->shape.is_complex ? counted(from->shape.sizes[1], "complex column")
                                              : counted(count, "column");
-        note_left_out(read, from, first->counters[s], "with the even steps of a clock or an index");
         bool apart = first->tables[SERIES] != first->tables[STATES];
+        note_left_out(read, from, first->counters[s],
+                      format("%swith the even steps of a clock or an index",
+                             apart ? format("of %s ", from->name) : ""));
         read->about =
             format("%s%s%s: %s%s%s", read->about, *read->about ? "; " : "", roles[s]->files,
                    columns, apart ? " of " : "", apart ? from->name : "");

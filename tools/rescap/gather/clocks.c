@@ -24,6 +24,10 @@ static const double least_overlap = 0.6;
 /* An input with a shorter step than this share of the states' has values that no row would show. */
 static const double least_rate = 0.9;
 
+/* With fewer than 2 rows a step, less the error of measuring that, the steps of a held input cannot
+ * be found again. */
+static const double least_hold = 1.999;
+
 typedef struct ticks {
     double *times, step, earliest, latest;
     bool *breaks; /* by row: a gap or a fall lies above it */
@@ -180,6 +184,14 @@ static void pair_held(const ticks *a, const ticks *b, pairs *all) {
     }
 }
 
+static void keep_last_of_each(pairs *all) {
+    size_t count = all->count;
+    all->count = 0;
+    for (size_t k = 0; k < count; k++)
+        if (k + 1 == count || all->first[k + 1] != all->first[k])
+            add_pair(all, all->first[k], all->second[k]);
+}
+
 static bool are_identical(timed first, timed second) {
     const rc_array *a = &first.rows->values, *b = &second.rows->values;
     for (size_t i = 0; a->rows == b->rows && i < a->rows; i++)
@@ -188,17 +200,17 @@ static bool are_identical(timed first, timed second) {
     return a->rows == b->rows;
 }
 
-bool join_by_clocks(timed first, timed second, bool may_hold, const char **notes) {
+pace join_by_clocks(timed first, timed second, bool may_differ, const char **notes) {
     if (first.column == NO_COLUMN || second.column == NO_COLUMN || are_identical(first, second))
-        return false;
+        return SAME_PACE;
     double a_unit = seconds_in_unit(first.rows, first.column);
     double b_unit = seconds_in_unit(second.rows, second.column);
     ticks a = read_ticks(first, a_unit && b_unit ? a_unit / b_unit : 1), b = read_ticks(second, 1);
     if (!(a.step > 0 && b.step > 0))
-        return false;
+        return SAME_PACE;
     bool in_step = have_same_rate(&a, &b), same_length = a.rows == b.rows;
     if (!in_step && (a.is_index || b.is_index))
-        return false;
+        return SAME_PACE;
     /* Rows are counted from 0 by some programs and from 1 by others. */
     double shift = a.is_index && b.is_index ? b.times[0] - a.times[0] : 0;
     bool end_alike = b.times[b.rows - 1] == a.times[a.rows - 1];
@@ -209,9 +221,9 @@ bool join_by_clocks(timed first, timed second, bool may_hold, const char **notes
     if (!are_comparable(&a, &b, in_step && !same_length ? 0 : least_overlap) ||
         (same_length && !in_step)) {
         ADD_LINE(*notes, "The clocks of %s do not agree, so their rows are taken in order.", names);
-        return false;
+        return SAME_PACE;
     }
-    if (!in_step && (!may_hold || a.step < least_rate * b.step))
+    if (!in_step && (!may_differ || a.step < least_rate * b.step))
         fail(BAD_DATA,
              "%s are sampled at different rates, in steps of %.6g and %.6g; give the states at "
              "least one row for each row of the input, and all channels the same clock",
@@ -220,7 +232,14 @@ bool join_by_clocks(timed first, timed second, bool may_hold, const char **notes
     (in_step ? pair_in_step : pair_held)(&a, &b, &all);
     if (!all.count)
         fail(BAD_DATA, "%s have no times in common", names);
-    if (!in_step)
+    pace kept = in_step ? SAME_PACE : a.step < least_hold * b.step ? PACE_OF_FIRST : PACE_OF_SECOND;
+    if (kept == PACE_OF_FIRST) {
+        keep_last_of_each(&all);
+        ADD_LINE(*notes,
+                 "Joined %s by their clocks. The second has %.6g rows in a step of the first, and "
+                 "the last of them is used.",
+                 names, a.step / b.step);
+    } else if (kept == PACE_OF_SECOND)
         ADD_LINE(*notes, "Joined %s by their clocks, with each input held for %.6g rows.", names,
                  a.step / b.step);
     else if (all.count < a.rows || all.count < b.rows)
@@ -228,5 +247,5 @@ bool join_by_clocks(timed first, timed second, bool may_hold, const char **notes
                  counted(all.count, "row"), a.rows, b.rows);
     keep_rows(first.rows, all.first, all.count);
     keep_rows(second.rows, all.second, all.count);
-    return !in_step;
+    return kept;
 }

@@ -10,9 +10,15 @@ typedef struct timed {
     size_t column;
 } timed;
 
-/* Keeps the rows of both tables that belong together, and adds what it did to the notes. If
- * `may_hold`, a row of the first is repeated for all rows of the second that fall within its step;
- * returns whether that was done. Clocks that cannot be compared leave the tables as they are. */
-bool join_by_clocks(timed first, timed second, bool may_hold, const char **notes);
+/* Whose rows are still evenly spaced after a join. */
+typedef enum pace {
+    SAME_PACE,
+    PACE_OF_FIRST, /* each of its rows has the last row of the second within its step */
+    PACE_OF_SECOND /* each row of the first is repeated for the rows within its step */
+} pace;
+
+/* Keeps the rows of both tables that belong together, and adds what it did to the notes. The second
+ * may be faster if `may_differ`. Clocks that cannot be compared leave the tables as they are. */
+pace join_by_clocks(timed first, timed second, bool may_differ, const char **notes);
 
 #endif

@@ -85,18 +85,18 @@ static double longest_step(const arguments *given) {
     return step;
 }
 
-/* Marks where trials start, by the sides that are `used`; the states come first. Each clock is
- * searched for gaps, unless the options speak of one. Only where there is no clock does an empty
- * row stand for a gap. */
-static void mark_starts(const arguments *given, const part *one, const bool used[SIDES],
-                        bool *starts, pieces *found) {
+/* Marks where trials start, by the labels and text of the sides that are `read` and the clocks of
+ * those that are `used`; the states come first. Each clock is searched for gaps, unless the options
+ * speak of one. Only where there is no clock does an empty row stand for a gap. */
+static void mark_starts(const arguments *given, const part *one, const bool read[SIDES],
+                        const bool used[SIDES], bool *starts, pieces *found) {
     for (side s = SIDES; s-- > 0;)
-        if (used[s] && one->labels[s] != NO_COLUMN) {
+        if (read[s] && one->labels[s] != NO_COLUMN) {
             mark_trials(one->tables[s], one->labels[s], starts);
             break;
         }
     for (side s = 0; s < SIDES; s++)
-        if (used[s])
+        if (read[s])
             mark_text_lines(one->tables[s], starts, found);
     bool has_clock = false, is_stated = has(given, "time-column") || has(given, "max-step");
     for (side s = SIDES; s-- > 0 && !has_clock;) {
@@ -171,14 +171,16 @@ static void time_rows(timed clock, pieces *found) {
 void split_part(const arguments *given, part *one, pieces found[SIDES], const char **notes) {
     const table *series = one->tables[SERIES], *states = one->tables[STATES];
     bool apart = series && states && series != states;
-    bool held = apart && join_by_clocks(clock_of(one, SERIES), clock_of(one, STATES), true, notes);
+    pace kept = apart ? join_by_clocks(clock_of(one, SERIES), clock_of(one, STATES), true, notes)
+                      : SAME_PACE;
     if (!apart || series->values.rows == states->values.rows) {
         size_t rows = (series ? series : states)->values.rows;
-        bool *starts = TAKE(bool, rows), used[SIDES] = {series && !held, states};
+        bool *starts = TAKE(bool, rows),
+             used[SIDES] = {series && kept != PACE_OF_SECOND, states && kept != PACE_OF_FIRST};
         for (side s = SIDES; s-- > 0;)
             if (used[s])
                 time_rows(clock_of(one, s), &found[STATES]);
-        mark_starts(given, one, used, starts, &found[STATES]);
+        mark_starts(given, one, (bool[]){series, states}, used, starts, &found[STATES]);
         for (side s = 0; s < SIDES; s++)
             add_trials(starts, rows, &found[s]);
         return;
@@ -187,7 +189,8 @@ void split_part(const arguments *given, part *one, pieces found[SIDES], const ch
     for (side s = 0; s < SIDES; s++) {
         bool *starts = TAKE(bool, one->tables[s]->values.rows);
         time_rows(clock_of(one, s), &found[s]);
-        mark_starts(given, one, (bool[]){s == SERIES, s == STATES}, starts, &found[s]);
+        const bool alone[SIDES] = {s == SERIES, s == STATES};
+        mark_starts(given, one, alone, alone, starts, &found[s]);
         add_trials(starts, one->tables[s]->values.rows, &found[s]);
     }
     if (found[SERIES].count != found[STATES].count || found[SERIES].gaps || found[STATES].gaps)
