@@ -5,6 +5,7 @@
 #define RESCAP_LINEAR_H
 
 #include <rescap/array.h>
+#include <rescap/capacity.h>
 #include <rescap/input.h>
 #include <rescap/options.h>
 #include <rescap/status.h>
@@ -49,12 +50,23 @@ RC_API rc_status rc_controllability_create(rc_controllability **controllability,
 /** Frees an analysis. Accepts NULL. */
 RC_API void rc_controllability_free(rc_controllability *controllability);
 
-/** The exact rank, less the modes that only rounding errors reach. It is the memory capacity under
- * white noise (Theorem 4.4). */
+/** The rank that the model stands for, at the resolution of its entries. Where a gap sets rounding
+ * apart, it leaves out the modes that only rounding reaches; otherwise it is the exact rank. It is
+ * the memory capacity under white noise (Theorem 4.4). */
 RC_API size_t rc_controllability_rank(const rc_controllability *controllability);
 
-/** How well the input reaches the weakest mode that the rank counts, from 0 to 1: about the
- * relative change in the system that would lower the rank. Rounding is near 1e-16. */
+/** The least rank that the model may stand for: the modes that no rounding can have made. */
+RC_API size_t rc_controllability_low(const rc_controllability *controllability);
+
+/** The greatest, which is the exact rank. */
+RC_API size_t rc_controllability_high(const rc_controllability *controllability);
+
+/** The relative rounding of the entries, as stated in the options or as found from them. */
+RC_API double rc_controllability_resolution(const rc_controllability *controllability);
+
+/** The least relative change in A and C, from 0 to 1, that makes the input miss one more of its
+ * poles, with the states in balanced units. Above about 200 states, and where no gap sets rounding
+ * apart, it is an estimate of the order of magnitude. */
 RC_API double rc_controllability_margin(const rc_controllability *controllability);
 
 /** The N - rank modes that the input misses, borrowed from the analysis. Sets `*count`. */
@@ -81,6 +93,13 @@ RC_API rc_status rc_linear_covariance(const rc_system *system, const rc_input *i
 RC_API rc_status rc_linear_memory_vectors(const rc_system *system, const rc_input *input,
                                           size_t past, size_t future, const rc_buffer *vectors,
                                           const rc_options *options);
+
+/** The Fisher memory curve of a stable system (Ganguli, Huh and Sompolinsky 2008), as the memory
+ * curve of a result that the caller owns: J(k) = (A^k C)^T G^-1 A^k C, where G is the covariance
+ * that the noise alone gives the states. A system without any noise is given a deviation of 1 on
+ * each state. J(k) is a signal-to-noise ratio, and may exceed 1. */
+RC_API rc_status rc_capacity_fisher(rc_capacity **capacity, const rc_system *system,
+                                    const rc_options *options);
 
 /** Makes a system of `states` states and one channel, owned by the caller, whose memory capacity
  * under white noise is `capacity`. That many states are uncorrelated and the others repeat them, so

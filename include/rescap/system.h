@@ -24,6 +24,31 @@ RC_API rc_status rc_system_linear(rc_system **system, const rc_array *matrix,
 RC_API rc_status rc_system_sparse(rc_system **system, const rc_sparse *matrix,
                                   const rc_array *weights);
 
+/** rc_system_linear for a complex A and C, each given as its real and its imaginary part. An
+ * imaginary part may be NULL. Unless both are, the system has 2 N real states: the real and then
+ * the imaginary part of each complex one. */
+RC_API rc_status rc_system_complex(rc_system **system, const rc_array *matrix,
+                                   const rc_array *imaginary_matrix, const rc_array *weights,
+                                   const rc_array *imaginary_weights);
+
+/** rc_system_complex for a diagonal A, given as the vector of its N `poles`. It forms no N x N
+ * matrix. */
+RC_API rc_status rc_system_diagonal(rc_system **system, const rc_array *poles,
+                                    const rc_array *imaginary_poles, const rc_array *weights,
+                                    const rc_array *imaginary_weights);
+
+/** Ways from continuous to discrete time. */
+typedef enum rc_rule {
+    RC_RULE_HOLD = 0,    /**< zero-order hold: exact for an input that is held during a step */
+    RC_RULE_BILINEAR = 1 /**< the trapezoidal rule of Tustin, as in S4 */
+} rc_rule;
+
+/** The network `base` with its A (as scaled) and C taken for those of dx/dt = A x + C z, and
+ * replaced by those of one `step` of time. Any neurons, leak and noise act on the new ones. Ranks
+ * and poles come from the continuous system, so the step adds no rounding to them. */
+RC_API rc_status rc_system_with_step(rc_system **system, const rc_system *base, double step,
+                                     rc_rule rule);
+
 /** Writes F(state, input) to `next`, which overlaps neither. All are borrowed. Return non-zero to
  * fail. It must depend on its arguments alone, since it is also called off the trajectory. */
 typedef int (*rc_state_callback)(void *data, const double *state, const double *input,
@@ -56,6 +81,11 @@ RC_API rc_status rc_system_with_neurons(rc_system **system, const rc_system *bas
                                         rc_activation activation, double leak,
                                         const rc_array *bias);
 
+/** The network `base` with a leak for each neuron: `leaks` is a vector of N in (0, 1], copied.
+ * rc_system_with_neurons replaces them, so call it first. */
+RC_API rc_status rc_system_with_leaks(rc_system **system, const rc_system *base,
+                                      const rc_array *leaks);
+
 /** Measures of the size of a matrix. */
 typedef enum rc_scale {
     RC_SCALE_SPECTRAL_RADIUS = 0, /**< the largest modulus of an eigenvalue */
@@ -71,8 +101,27 @@ RC_API rc_status rc_system_with_scale(rc_system **system, const rc_system *base,
  * after each step, in place of any that it had. */
 RC_API rc_status rc_system_with_noise(rc_system **system, const rc_system *base, double deviation);
 
+/** The same with a standard deviation for each state: `deviations` is a vector of N, copied. */
+RC_API rc_status rc_system_with_noise_deviations(rc_system **system, const rc_system *base,
+                                                 const rc_array *deviations);
+
+/** The same for noise with this `covariance` (N x N, copied), which may be singular. */
+RC_API rc_status rc_system_with_noise_covariance(rc_system **system, const rc_system *base,
+                                                 const rc_array *covariance);
+
+/** `base` as an observer sees it. The states of the new system are y = H x + v, and capacities and
+ * simulations are of those. `matrix` is H (outputs x N, copied), or NULL for the identity; v is
+ * independent Gaussian noise of standard deviation `noise`, which does not enter the motion. */
+RC_API rc_status rc_system_observed(rc_system **system, const rc_system *base,
+                                    const rc_array *matrix, double noise);
+
+/** The same for an observer of `count` states, listed in `nodes` (copied) and counted from 0. */
+RC_API rc_status rc_system_observed_at(rc_system **system, const rc_system *base,
+                                       const size_t *nodes, size_t count, double noise);
+
 /** `base` with the readout y = W^T x + a. `weights` is W (N x outputs, or a vector of N for one
- * output); `offsets` is the vector a, or NULL for zero. Both are copied. */
+ * output); `offsets` is the vector a, or NULL for zero. Both are copied. Capacities are still
+ * those of the states: for those of the outputs, use rc_system_observed. */
 RC_API rc_status rc_system_with_readout(rc_system **system, const rc_system *base,
                                         const rc_array *weights, const rc_array *offsets);
 

@@ -16,6 +16,16 @@ typedef struct rc_state_space {
 /* The form of a process, in the arena. */
 rc_status rc_arma_state_space(rc_arena *arena, const rc_input *input, rc_state_space *form);
 
+/* The lattice filter of the autoregression, padded to the order above. Its states are white. */
+typedef struct rc_arma_lattice {
+    size_t order;
+    double *reflections, *cosines; /* the partial autocorrelations k, and sqrt(1 - k^2) */
+    double *output;                /* z in terms of the states, for unit innovations */
+} rc_arma_lattice;
+
+/* The lattice of a process, in the arena. */
+rc_status rc_arma_lattice_of(rc_arena *arena, const rc_input *input, rc_arma_lattice *lattice);
+
 /* Fills the input's `reflections` from its `ar`, or refuses it as not stationary. */
 rc_status rc_arma_reflect(rc_input *input);
 

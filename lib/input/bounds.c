@@ -14,10 +14,10 @@
 #include <math.h>
 
 static double absolute_sum(const double *values, size_t first, size_t end) {
-    long double sum = 0;
+    rc_twofold sum = {0};
     for (size_t k = first; k < end; k++)
-        sum += fabs(values[k]);
-    return (double)sum;
+        sum = rc_plus(sum, rc_exactly(fabs(values[k])));
+    return sum.high;
 }
 
 /* Of white noise or an ARMA process, up to lag `length`. */

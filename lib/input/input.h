@@ -3,6 +3,7 @@
 #define RC_INPUT_INPUT_H
 
 #include "base/keep.h"
+#include "input/twofold.h"
 
 #include <rescap/input.h>
 
@@ -25,7 +26,7 @@ struct rc_input {
     /* ARMA */
     double *ar, *ma;
     size_t p, q;
-    long double *reflections; /* the p partial autocorrelations of the autoregression */
+    rc_twofold *reflections; /* the p partial autocorrelations of the autoregression */
 
     /* A given autocovariance, at lags 0 to length - 1 */
     double *autocovariance;

@@ -145,9 +145,11 @@ static void activate(rc_activation activation, size_t count, double *values) {
             store(values + i, activated(activation, load(values + i)));
 }
 
-static void leak(double rate, size_t count, const double *x, double *next) {
-    for (size_t i = 0; i < count; i += LANES)
+static void leak(const double *leaks, size_t count, const double *x, double *next) {
+    for (size_t i = 0; i < count; i += LANES) {
+        vector rate = load(leaks + i);
         store(next + i, (1 - rate) * load(x + i) + rate * load(next + i));
+    }
 }
 
 static bool all_finite(size_t count, const double *values) {

@@ -26,8 +26,15 @@ typedef struct rc_network {
     rc_sliced matrix;
     size_t channels;
     double *weights, *bias; /* padded; C is column-major */
-    double factor, leak;
+    double factor;
+    double leak;   /* that all neurons share; NaN if they differ */
+    double *leaks; /* of each neuron, padded; unused if `leak` is 1 */
     rc_activation activation;
+
+    /* The network in continuous time from which A and C were made, or NULL. */
+    const struct rc_network *flow;
+    double step;
+    rc_rule rule;
 } rc_network;
 
 typedef struct rc_network_kernels {
@@ -42,7 +49,7 @@ typedef struct rc_network_kernels {
     /* Applies f to `count` values, a multiple of RC_SLICE. */
     void (*activate)(rc_activation activation, size_t count, double *values);
     /* next <- (1 - leak) x + leak next */
-    void (*leak)(double leak, size_t count, const double *x, double *next);
+    void (*leak)(const double *leaks, size_t count, const double *x, double *next);
     /* Whether `count` values, a multiple of RC_SLICE, are all finite. */
     bool (*finite)(size_t count, const double *values);
 } rc_network_kernels;

@@ -63,6 +63,18 @@ void rc_solve_triangle(const double *r, size_t n, size_t stride, bool transposed
     rc_blas_leave();
 }
 
+rc_status rc_solve(double *a, size_t n, double *b, size_t columns) {
+    rc_arena arena = {0};
+    lapack_int *pivots, size = (lapack_int)n;
+    RC_TAKE(&arena, pivots, n, 1);
+    rc_blas_enter();
+    lapack_int info =
+        LAPACKE_dgesv_work(LAPACK_COL_MAJOR, size, (lapack_int)columns, a, size, pivots, b, size);
+    rc_blas_leave();
+    rc_arena_free(&arena);
+    return rc_lapack_status(info, "solving a linear system");
+}
+
 static rc_status symmetric_eigen(rc_arena *arena, double *a, lapack_int n, double *values) {
     double size = 0, *work;
     lapack_int integer_size = 0, *integers;

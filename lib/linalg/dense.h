@@ -22,6 +22,9 @@ bool rc_invert_triangle(double *r, size_t n);
 void rc_solve_triangle(const double *r, size_t n, size_t stride, bool transposed, double *b,
                        size_t columns);
 
+/* Replaces `b` (n x columns) by a^-1 b, and spoils `a` (n x n). Refuses a singular one. */
+rc_status rc_solve(double *a, size_t n, double *b, size_t columns);
+
 /* Replaces the symmetric `a` (n x n; its upper triangle is read) by its eigenvectors, and fills
  * `values` (n) in rising order. */
 rc_status rc_symmetric_eigen(double *a, size_t n, double *values);

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-static double dot(const double *x, const double *y, size_t count) {
+double rc_dot_product(const double *x, const double *y, size_t count) {
     double sums[8] = {0};
     size_t i = 0;
     for (; i + 8 <= count; i += 8)
@@ -26,7 +26,7 @@ static void subtract(double *restrict x, double multiple, const double *y, size_
 }
 
 double rc_norm(const double *x, size_t count) {
-    double square = dot(x, x, count), norm = 0;
+    double square = rc_dot_product(x, x, count), norm = 0;
     if (square > 1e-280 && square < INFINITY)
         return sqrt(square);
     for (size_t i = 0; i < count; i++)
@@ -76,7 +76,7 @@ static rc_status lanczos(rc_arena *arena, rc_operator a, double *now, double tol
     for (size_t k = 0, check = 4;; k++) {
         RC_TRY(a.apply(a.context, now, next));
         subtract(next, k ? beside[k - 1] : 0, before, a.size);
-        diagonal[k] = dot(now, next, a.size);
+        diagonal[k] = rc_dot_product(now, next, a.size);
         subtract(next, diagonal[k], now, a.size);
         beside[k] = rc_normalize(next, a.size);
         if (!isfinite(beside[k]))
@@ -155,7 +155,7 @@ static rc_status arnoldi(rc_arena *arena, rc_operator a, const double *start, do
             break;
         longest = fmax(longest, length);
         for (size_t i = 0; i < 2 * k; i++) { /* Gram and Schmidt, twice */
-            double overlap = dot(basis + i % k * n, next, n);
+            double overlap = rc_dot_product(basis + i % k * n, next, n);
             subtract(next, overlap, basis + i % k * n, n);
             column[i % k] += overlap;
         }

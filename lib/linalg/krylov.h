@@ -11,6 +11,8 @@ typedef struct rc_operator {
     void *context;
 } rc_operator;
 
+double rc_dot_product(const double *x, const double *y, size_t count);
+
 /* The Euclidean norm, which neither overflows nor underflows on the way. */
 double rc_norm(const double *x, size_t count);
 

@@ -69,6 +69,74 @@ rc_status rc_real_schur(double *a, size_t n, size_t size, double complex *values
     return status;
 }
 
+static void rotate(double complex *x, double complex *y, size_t count, size_t stride,
+                   double complex a, double complex b) {
+    for (size_t i = 0; i < count * stride; i += stride) {
+        double complex first = x[i];
+        x[i] = a * first + b * y[i];
+        y[i] = conj(a) * y[i] - conj(b) * first;
+    }
+}
+
+/* Splits each 2 x 2 block by a rotation to one of its eigenvectors. */
+static void make_triangular(size_t n, size_t columns, rc_triangular *form) {
+    for (size_t k = 0; k < n; k++) {
+        if (cimag(form->values[k]) <= 0)
+            continue;
+        double complex *left = form->t + k * n, *right = left + n;
+        double length = hypot(cabs(right[k]), cabs(form->values[k] - left[k]));
+        double complex a = right[k] / length, b = (form->values[k] - left[k]) / length;
+        rotate(left, right, k + 2, 1, a, b);
+        rotate(left + k, left + k + 1, columns - k, n, conj(a), conj(b));
+        left[k] = form->values[k];
+        left[k + 1] = 0;
+        right[k + 1] = form->values[k + 1];
+        if (form->z)
+            rotate(form->z + k * n, form->z + (k + 1) * n, n, 1, a, b);
+    }
+}
+
+static void widen(const double *from, size_t stride, size_t rows, size_t columns,
+                  double complex *to) {
+    for (size_t j = 0; j < columns; j++)
+        for (size_t i = 0; i < rows; i++)
+            to[i + j * rows] = from[i + j * stride];
+}
+
+rc_status rc_triangular_of(rc_arena *arena, rc_array both, bool with_z, rc_triangular *form) {
+    size_t n = both.rows, size = both.columns;
+    double *real, *z = NULL;
+    *form = (rc_triangular){0};
+    RC_TAKE(arena, form->values, n, 1);
+    RC_TAKE(arena, form->t, n, size);
+    if (with_z)
+        RC_TAKE(arena, form->z, n, n);
+    rc_arena mark = *arena;
+    RC_TAKE(arena, real, size, size);
+    if (with_z)
+        RC_TAKE(arena, z, size, size);
+    rc_copy(rc_buffer_part(rc_column_major_buffer(real, size, size), 0, 0, n, size), both);
+    RC_TRY(rc_real_schur(real, n, size, form->values, z));
+    widen(real, size, n, size, form->t);
+    if (with_z)
+        widen(z, size, n, n, form->z);
+    make_triangular(n, size, form);
+    rc_arena_rewind(arena, mark);
+    return RC_SUCCESS;
+}
+
+rc_status rc_hessenberg(double *a, size_t n) {
+    rc_arena arena = {0};
+    double *work;
+    lapack_int size = (lapack_int)n, room = BLOCK * (size + 2 * BLOCK);
+    RC_TAKE(&arena, work, (size_t)room + n, 1);
+    rc_blas_enter();
+    LAPACKE_dgehrd_work(LAPACK_COL_MAJOR, size, 1, size, a, size, work + room, work, room);
+    rc_blas_leave();
+    rc_arena_free(&arena);
+    return RC_SUCCESS;
+}
+
 rc_status rc_project(rc_arena *arena, rc_array left, rc_array a, rc_array right, double **part) {
     double *image;
     RC_TAKE(arena, image, a.rows, right.columns);

@@ -18,6 +18,20 @@ void rc_balance(double *a, size_t n, double *scales);
  * order, the upper of a pair first, and the leading part of `z` (size x size) unless it is NULL. */
 rc_status rc_real_schur(double *a, size_t n, size_t size, double complex *values, double *z);
 
+/* A = Z T Z^H, with T upper triangular. */
+typedef struct rc_triangular {
+    double complex *values; /* T's diagonal, in the order of rc_real_schur */
+    double complex *t;      /* (T | Z^H B) */
+    double complex *z;      /* or NULL */
+} rc_triangular;
+
+/* The complex Schur form of `both`, which is (A | B), in the arena. */
+rc_status rc_triangular_of(rc_arena *arena, rc_array both, bool with_z, rc_triangular *form);
+
+/* Takes `a` (n x n) to Q^T a Q, which is zero below its first subdiagonal, for an orthogonal Q that
+ * leaves the first coordinate alone. Leaves scratch in place of those zeros. */
+rc_status rc_hessenberg(double *a, size_t n);
+
 /* Points `*part` at left^T a right, in the arena. */
 rc_status rc_project(rc_arena *arena, rc_array left, rc_array a, rc_array right, double **part);
 

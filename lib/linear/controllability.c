@@ -3,6 +3,8 @@
 #include "linalg/dense.h"
 #include "linalg/krylov.h"
 #include "linalg/schur.h"
+#include "linear/layer.h"
+#include "linear/margin.h"
 #include "linear/modes.h"
 #include "linear/precise.h"
 
@@ -11,8 +13,8 @@
 
 struct rc_controllability {
     rc_arena arena;
-    size_t states, rank;
-    double margin;
+    size_t states;
+    rc_rank rank;
     rc_mode *missed;
 };
 
@@ -20,7 +22,13 @@ static rc_status find_exact_rank(rc_arena *arena, const rc_system *system,
                                  const rc_options *options, size_t *rank) {
     rc_pair pair;
     rc_krylov krylov;
-    RC_TRY(rc_pair_of(arena, system, RC_ANY_COORDINATES, &pair));
+    rc_layer layer;
+    RC_TRY(rc_layer_of(arena, system, options, &layer));
+    if (layer.states && system->channels == 1 && !layer.held) {
+        *rank = layer.rank.high;
+        return RC_SUCCESS;
+    }
+    RC_TRY(rc_pair_of(arena, system, RC_ANY_COORDINATES, options, &pair));
     pair = rc_pair_connected(&pair);
     RC_TRY(rc_krylov_of(arena, &pair, false, options, &krylov));
     *rank = krylov.rank;
@@ -37,64 +45,100 @@ rc_status rc_linear_exact_rank(const rc_system *system, size_t *rank, const rc_o
 }
 
 /* Points `*basis` at an orthogonal matrix whose first columns span the exact subspace. */
-static rc_status exact_basis(rc_arena *arena, const rc_pair *pair, const rc_modes *modes,
+static rc_status exact_basis(rc_arena *arena, const rc_pair *pair, const rc_split *split,
                              double budget, const rc_options *options, double **basis) {
     RC_TAKE(arena, *basis, pair->states, pair->states);
-    RC_TRY(rc_precise_subspace(arena, pair, modes->chains, budget, options, *basis));
+    RC_TRY(rc_precise_subspace(arena, pair, split->krylov.chains, budget, options, *basis, NULL));
     return rc_qr(*basis, pair->states, pair->states, NULL);
 }
 
-/* Where the eigenvectors could not tell the missed modes, they are those of the matrix on the
- * complement of the exact subspace. A missed pole is repeated if a reached one lies as close to it
- * as a Jordan block might scatter them. */
-static rc_status find_missed_precisely(rc_arena *arena, const rc_pair *pair, const rc_modes *modes,
-                                       const rc_options *options, rc_mode *missed) {
-    size_t n = pair->states, count = n - modes->rank;
-    double *basis;
+/* The missed modes are those of the matrix on the complement of the reached subspace. A missed pole
+ * is repeated if a reached one lies as close to it as a Jordan block might scatter them. */
+static rc_status list_complement(rc_arena *arena, rc_pair pair, size_t rank, const rc_split *split,
+                                 const rc_options *options, rc_mode *missed) {
+    const double scatter = 1e-3;
+    size_t n = pair.states;
+    double *basis = split->basis;
     double complex *values;
-    rc_pair unitless = *pair;
-    RC_TRY(rc_pair_change_units(arena, modes->exponents, &unitless));
-    rc_status status = exact_basis(arena, &unitless, modes, 3 * RC_SMALL_BUDGET, options, &basis);
-    if (status == RC_ERROR_ILL_CONDITIONED) {
-        for (size_t i = modes->missed_count; i < count; i++)
-            missed[i] = (rc_mode){NAN, NAN, RC_MISS_UNKNOWN};
+    RC_TRY(rc_pair_change_units(arena, split->units.exponents, &pair));
+    rc_status status =
+        basis ? RC_SUCCESS : exact_basis(arena, &pair, split, 3 * RC_SMALL_BUDGET, options, &basis);
+    if (status == RC_ERROR_ILL_CONDITIONED)
         return RC_SUCCESS;
-    }
     RC_TRY(status);
     RC_TAKE(arena, values, n, 1);
-    RC_TRY(rc_split_eigenvalues(arena, unitless.matrix, basis, modes->rank, values));
-    for (size_t i = 0; i < count; i++) {
-        double complex value = values[modes->rank + i];
+    RC_TRY(rc_split_eigenvalues(arena, pair.matrix, basis, rank, values));
+    for (size_t i = rank; i < n; i++) {
         double nearest = INFINITY, radius = 0;
         for (size_t j = 0; j < n; j++) {
             radius = fmax(radius, cabs(values[j]));
-            nearest = j < modes->rank ? fmin(nearest, cabs(values[j] - value)) : nearest;
+            nearest = j < rank ? fmin(nearest, cabs(values[j] - values[i])) : nearest;
         }
-        missed[i] = rc_mode_at(pair->shift + pair->gain * value,
-                               nearest <= 1e-3 * radius ? RC_MISS_REPEATED : RC_MISS_ORTHOGONAL);
+        missed[i - rank] =
+            rc_mode_at(rc_pole_at(&pair.recipe, values[i]),
+                       nearest <= scatter * radius ? RC_MISS_REPEATED : RC_MISS_ORTHOGONAL);
     }
+    return RC_SUCCESS;
+}
+
+/* Puts each mode that is missed exactly in place of the nearest in the list, and blames rounding
+ * for the others. */
+static void blame_rounding(const rc_modes *modes, size_t count, rc_mode *missed) {
+    for (size_t i = 0; i < count; i++)
+        missed[i].cause = RC_MISS_ROUNDING;
+    for (size_t k = 0; k < modes->missed_count; k++) {
+        rc_mode exact = modes->missed[k];
+        size_t nearest = k;
+        for (size_t i = k; i < count; i++)
+            if (hypot(missed[i].real - exact.real, missed[i].imaginary - exact.imaginary) <
+                hypot(missed[nearest].real - exact.real,
+                      missed[nearest].imaginary - exact.imaginary))
+                nearest = i;
+        missed[nearest] = missed[k];
+        missed[k] = exact;
+    }
+}
+
+static rc_status list_missed(rc_arena *arena, const rc_pair *pair, rc_rank rank, rc_split *split,
+                             const rc_options *options, rc_mode *missed) {
+    size_t count = pair->states - rank.value, exactly = pair->states - rank.high;
+    rc_modes modes = {0};
+    if (exactly)
+        RC_TRY(rc_modes_of(arena, pair, rank, split, options, &modes));
+    for (size_t i = 0; i < count; i++)
+        missed[i] = i < modes.missed_count ? modes.missed[i] : (rc_mode){NAN, NAN, RC_MISS_UNKNOWN};
+    if (modes.missed_count == count)
+        return RC_SUCCESS;
+    RC_TRY(list_complement(arena, *pair, rank.value, split, options, missed));
+    if (modes.missed_count == exactly)
+        blame_rounding(&modes, count, missed);
     return RC_SUCCESS;
 }
 
 static rc_status analyse(rc_arena *arena, const rc_system *system, const rc_options *options,
                          rc_controllability *result) {
+    rc_layer layer;
+    RC_TRY(rc_layer_of(arena, system, options, &layer));
+    result->states = rc_inner_states(system);
+    if (layer.states) {
+        result->rank = layer.rank;
+        RC_TAKE(&result->arena, result->missed, layer.states - layer.rank.value, 1);
+        memcpy(result->missed, layer.missed, (layer.states - layer.rank.value) * sizeof(rc_mode));
+        return RC_SUCCESS;
+    }
     rc_pair pair;
-    rc_modes modes;
+    rc_split split;
     rc_eigen rest;
-    RC_TRY(rc_pair_of(arena, system, RC_ANY_COORDINATES, &pair));
+    RC_TRY(rc_pair_of(arena, system, RC_ANY_COORDINATES, options, &pair));
     rc_pair connected = rc_pair_connected(&pair), unconnected = rc_pair_unconnected(&pair);
-    RC_TRY(rc_modes_of(arena, &connected, false, options, &modes));
+    RC_TRY(rc_sample_if_aliased(arena, options, &connected));
+    RC_TRY(rc_rank_of(arena, &connected, options, &result->rank, &split));
+    RC_TRY(rc_measure_margin(arena, &connected, &split, &result->rank));
     RC_TRY(rc_eigen_of(arena, &unconnected, false, options, &rest));
-    result->states = pair.states;
-    result->rank = modes.rank;
-    result->margin = modes.margin;
-    RC_TAKE(&result->arena, result->missed, pair.states - modes.rank, 1);
+    RC_TAKE(&result->arena, result->missed, pair.states - result->rank.value, 1);
     for (size_t i = 0; i < rest.n; i++)
         result->missed[i] = rc_mode_at(rc_pole_of(&rest, rest.values[i]), RC_MISS_UNCONNECTED);
-    memcpy(result->missed + rest.n, modes.missed, modes.missed_count * sizeof *modes.missed);
-    if (modes.rank + modes.missed_count == connected.states)
-        return RC_SUCCESS;
-    return find_missed_precisely(arena, &connected, &modes, options, result->missed + rest.n);
+    return list_missed(arena, &connected, result->rank, &split, options, result->missed + rest.n);
 }
 
 rc_status rc_controllability_create(rc_controllability **controllability, const rc_system *system,
@@ -120,70 +164,75 @@ void rc_controllability_free(rc_controllability *controllability) {
 }
 
 size_t rc_controllability_rank(const rc_controllability *controllability) {
-    return controllability ? controllability->rank : 0;
+    return controllability ? controllability->rank.value : 0;
+}
+
+size_t rc_controllability_low(const rc_controllability *controllability) {
+    return controllability ? controllability->rank.low : 0;
+}
+
+size_t rc_controllability_high(const rc_controllability *controllability) {
+    return controllability ? controllability->rank.high : 0;
+}
+
+double rc_controllability_resolution(const rc_controllability *controllability) {
+    return controllability ? controllability->rank.resolution : NAN;
 }
 
 double rc_controllability_margin(const rc_controllability *controllability) {
-    return controllability ? controllability->margin : NAN;
+    return controllability ? controllability->rank.margin : NAN;
 }
 
 const rc_mode *rc_controllability_missed(const rc_controllability *controllability, size_t *count) {
     if (count)
-        *count = controllability ? controllability->states - controllability->rank : 0;
+        *count = controllability ? controllability->states - controllability->rank.value : 0;
     return controllability ? controllability->missed : NULL;
 }
 
-/* Fills `basis` (n x n) with an orthogonal matrix whose first columns span the reached subspace.
- * Its normals are the exact complement, and the missed eigenvectors too if some are faint. In a
- * large system those stand for that complement, if there are enough of them. */
-static rc_status split_space(rc_arena *arena, const rc_pair *pair, const rc_modes *modes,
-                             const rc_options *options, rc_buffer basis) {
-    size_t n = pair->states, listed = modes->normal_columns, exact = modes->rank + modes->faint;
-    size_t columns = listed + n;
-    double *normals, *values, *u, *vt;
-    RC_TAKE(arena, normals, n, columns);
-    RC_TAKE(arena, values, n, 1);
-    RC_TAKE(arena, u, n, n);
-    RC_TAKE(arena, vt, n, columns);
-    size_t skipped = 0;
-    if (exact < n) {
-        bool needed = modes->rank + modes->normal_count < n;
-        double *whole, budget = needed ? RC_LARGE_BUDGET : RC_SMALL_BUDGET;
-        rc_status status = exact_basis(arena, pair, modes, budget, options, &whole);
-        if (status == RC_SUCCESS) {
-            memcpy(normals + n * listed, whole + n * exact, n * (n - exact) * sizeof *normals);
-            skipped = modes->faint ? 0 : listed;
-        } else if (needed || status != RC_ERROR_ILL_CONDITIONED) {
-            return status;
-        }
+/* Fills `basis` (n x n) with an orthogonal matrix whose first columns span the reached subspace. */
+static rc_status split_space(rc_arena *arena, const rc_pair *pair, rc_rank rank,
+                             const rc_split *split, const rc_options *options, rc_buffer basis) {
+    size_t n = pair->states;
+    double *whole = NULL, budget = split->basis ? RC_SMALL_BUDGET : RC_LARGE_BUDGET;
+    rc_status status = rank.value < rank.high
+                           ? RC_ERROR_ILL_CONDITIONED
+                           : exact_basis(arena, pair, split, budget, options, &whole);
+    if (status == RC_ERROR_ILL_CONDITIONED && split->basis) {
+        const int *exponents = split->units.exponents;
+        int top = exponents[0];
+        for (size_t i = 0; i < n; i++)
+            top = exponents[i] > top ? exponents[i] : top;
+        RC_TAKE(arena, whole, n, n);
+        for (size_t i = 0; i < n * rank.value; i++)
+            whole[i] = ldexp(split->basis[i], exponents[i % n] - top);
+        status = rc_qr(whole, n, n, NULL);
     }
-    for (size_t i = n * skipped; i < n * listed; i++)
-        normals[i] = modes->normals[i];
-    RC_TRY(rc_svd(normals, n, columns, values, u, vt));
-    for (size_t j = 0; j < n; j++)
-        rc_copy(rc_buffer_part(basis, 0, j, n, 1), rc_column_major(u + (n - 1 - j) * n, n, 1));
+    RC_TRY(status);
+    rc_copy(rc_buffer_part(basis, 0, 0, n, n), rc_column_major(whole, n, n));
     return RC_SUCCESS;
 }
 
-/* Whether the columns of `x` (n x columns) vanish below row `rank`, compared with a norm. */
-static bool stays_within(const double *x, size_t n, size_t columns, size_t rank, double norm) {
+/* Whether the columns of `x` (n x columns) stay below `most` after row `rank`. */
+static bool stays_within(const double *x, size_t n, size_t columns, size_t rank, double most) {
     for (size_t j = 0; j < columns; j++)
-        if (!(rc_norm(x + j * n + rank, n - rank) <= 1e-8 * norm))
+        if (!(rc_norm(x + j * n + rank, n - rank) <= most))
             return false;
-    return rank == n || isfinite(norm);
+    return rank == n || isfinite(most);
 }
 
 static rc_status reduce(rc_arena *arena, const rc_system *system, const rc_buffer *result,
                         const rc_options *options, rc_system **reduced) {
     rc_pair pair;
-    rc_modes modes;
-    RC_TRY(rc_pair_of(arena, system, RC_OWN_COORDINATES, &pair));
+    rc_rank found;
+    rc_split split;
+    RC_TRY(rc_pair_of(arena, system, RC_OWN_COORDINATES, options, &pair));
+    RC_TRY(rc_sample_if_aliased(arena, options, &pair));
     size_t n = pair.states, m = pair.channels;
     if (result)
         RC_TRY(rc_check_buffer(result, n, n, "basis"));
     rc_pair connected = rc_pair_connected(&pair);
-    RC_TRY(rc_modes_of(arena, &connected, true, options, &modes));
-    size_t rank = modes.rank;
+    RC_TRY(rc_rank_of(arena, &connected, options, &found, &split));
+    size_t rank = found.value;
     if (!rank)
         return RC_FAIL(RC_ERROR_DATA, "the input reaches no state, so no reduced system remains");
 
@@ -194,15 +243,18 @@ static rc_status reduce(rc_arena *arena, const rc_system *system, const rc_buffe
     for (size_t i = 0; i < n; i++)
         q[i + i * n] = 1;
     if (rank < connected.states)
-        RC_TRY(split_space(arena, &connected, &modes, options, rc_column_major_buffer(q, n, n)));
-    rc_pair_round(&pair, rc_column_major_buffer(a, n, n), rc_column_major_buffer(a + n * n, n, m));
+        RC_TRY(split_space(arena, &connected, found, &split, options,
+                           rc_column_major_buffer(q, n, n)));
+    RC_TRY(rc_pair_sample(arena, &pair));
+    rc_pair_round(&pair, a);
     rc_array basis = rc_column_major(q, n, n), matrix = rc_column_major(a, n, n);
     RC_TRY(rc_project(arena, basis, matrix, rc_part(basis, 0, 0, n, rank), &turned));
     rc_product(1, rc_transposed(basis), rc_column_major(a + n * n, n, m), 0,
                rc_column_major_buffer(c, n, m));
 
-    if (!stays_within(turned, n, rank, rank, rc_norm(a, n * n)) ||
-        !stays_within(c, n, m, rank, rc_norm(c, n * m)))
+    double share = fmax(1e-8, 100 * split.cut); /* other units weigh the cut otherwise */
+    if (!stays_within(turned, n, rank, rank, share * rc_norm(a, n * n)) ||
+        !stays_within(c, n, m, rank, share * rc_norm(c, n * m)))
         return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
                        "the controllable subspace is too ill-conditioned to be set apart");
     rc_array reduced_matrix = rc_part(rc_column_major(turned, n, rank), 0, 0, rank, rank);

@@ -7,6 +7,7 @@
 #include "input/bounds.h"
 #include "linalg/dense.h"
 #include "linalg/schur.h"
+#include "linear/coloured.h"
 #include "linear/whiten.h"
 
 #include <float.h>
@@ -17,38 +18,61 @@ enum {
 };
 
 static rc_status start_curve(rc_arena *arena, size_t length, rc_exact_curve *curve) {
-    curve->automatic = length == RC_UNSET;
+    *curve = (rc_exact_curve){.automatic = length == RC_UNSET, .channels = 1, .most = 1};
     curve->room = curve->automatic ? MOST_AUTOMATIC_LAGS + 1 : length;
     RC_TAKE(arena, curve->values, curve->room, 1);
     return RC_SUCCESS;
 }
 
-static rc_status start_memory(rc_arena *arena, const rc_options *options, rc_exact_curves *curves) {
+rc_status rc_start_memory(rc_arena *arena, size_t channels, const rc_options *options,
+                          rc_exact_curves *curves) {
     *curves = (rc_exact_curves){0};
-    return start_curve(arena, options->lags == RC_UNSET ? RC_UNSET : options->lags + 1,
-                       &curves->memory);
+    RC_TRY(start_curve(arena, options->lags == RC_UNSET ? RC_UNSET : options->lags + 1,
+                       &curves->memory));
+    curves->memory.channels = channels;
+    return RC_SUCCESS;
 }
 
-static rc_status start_forecast(rc_arena *arena, const rc_options *options,
-                                rc_exact_curves *curves) {
+rc_status rc_start_forecast(rc_arena *arena, const rc_options *options, rc_exact_curves *curves) {
     size_t lags = curves->memory.length - 1;
     return start_curve(arena, options->horizon == RC_UNSET ? lags : options->horizon,
                        &curves->forecast);
 }
 
-static bool wants_more(const rc_exact_curve *curve) {
+bool rc_wants_more(const rc_exact_curve *curve) {
     bool covered = curve->length > 1 && curve->listed >= (1 - 1e-6) * curve->total;
     return curve->length < curve->room && !(curve->automatic && covered);
 }
 
-static void append(rc_exact_curve *curve, double value) {
-    if (wants_more(curve))
-        curve->listed += curve->values[curve->length++] = fmin(value, curve->most);
+void rc_append(rc_exact_curve *curve, double value) {
+    if (rc_wants_more(curve))
+        curve->listed += curve->values[curve->length++] =
+            fmin(fmax(value, 0), curve->channels * curve->most);
 }
 
-static void end_with_zeros(rc_exact_curve *curve) {
-    while (wants_more(curve))
-        append(curve, 0);
+rc_status rc_append_channels(rc_arena *arena, rc_exact_curve *curve, const double *values) {
+    size_t channels = curve->channels;
+    if (!rc_wants_more(curve))
+        return RC_SUCCESS;
+    RC_GROW(arena, curve->by_input, curve->by_input_room, (curve->length + 1) * channels);
+    double sum = 0;
+    for (size_t j = 0; j < channels; j++)
+        sum += curve->by_input[curve->length * channels + j] = fmin(values[j], curve->most);
+    rc_append(curve, sum);
+    curve->by_input_length = curve->length;
+    return RC_SUCCESS;
+}
+
+void rc_end_with_zeros(rc_exact_curve *curve) {
+    while (rc_wants_more(curve))
+        rc_append(curve, 0);
+}
+
+rc_status rc_forecast_nothing(rc_arena *arena, const rc_options *options, rc_exact_curves *curves) {
+    rc_end_with_zeros(&curves->memory);
+    RC_TRY(rc_start_forecast(arena, options, curves));
+    rc_end_with_zeros(&curves->forecast);
+    return RC_SUCCESS;
 }
 
 /* Adds |O v|^2 for each column v to the total, and lists them backwards if `reversed`. */
@@ -61,14 +85,13 @@ static rc_status add_head(rc_arena *arena, rc_array o, rc_array v, bool reversed
     curve->total = later + rc_sum_of_squares(rc_column_major(white, o.rows, v.columns));
     for (size_t j = 0; j < v.columns; j++) {
         const double *column = white + (reversed ? v.columns - 1 - j : j) * o.rows;
-        append(curve, rc_sum_of_squares(rc_column_major(column, o.rows, 1)));
+        rc_append(curve, rc_sum_of_squares(rc_column_major(column, o.rows, 1)));
     }
     return RC_SUCCESS;
 }
 
-/* The sum of |O A^k v|^2 over all k and the columns of v. */
-static rc_status sum_tail(rc_arena *arena, rc_array o, const rc_powers *powers, rc_array v,
-                          const rc_options *options, double *sum) {
+rc_status rc_sum_tail(rc_arena *arena, rc_array o, const rc_powers *powers, rc_array v,
+                      const rc_options *options, double *sum) {
     rc_arena mark = *arena;
     double *factor, *white;
     RC_TRY(rc_gramian(arena, powers, v, options, &factor));
@@ -84,35 +107,50 @@ static rc_status sum_tail(rc_arena *arena, rc_array o, const rc_powers *powers, 
 static rc_status list_tail(rc_arena *arena, rc_array o, const rc_powers *powers, rc_array v,
                            const rc_options *options, rc_exact_curve *curve) {
     size_t size = v.rows, width = v.columns, room = rc_max(width, RC_LAG_BLOCK);
-    double *block, *next, *white;
+    double *block, *next, *white, *values;
+    RC_TAKE(arena, values, room, 1);
     RC_TAKE(arena, block, size, room);
     RC_TAKE(arena, next, size, room);
     RC_TAKE(arena, white, o.rows, room);
     rc_copy(rc_column_major_buffer(block, size, width), v);
     size_t k = rc_spread(powers, block, &width, room);
-    for (double left = 1; wants_more(curve) && left > 1e-200;) {
+    for (double left = 1; rc_wants_more(curve) && left > 1e-200;) {
         RC_TRY(rc_report(options, "curve", (double)curve->length / curve->room));
         rc_array lags = rc_column_major(block, size, width);
         rc_product(1, o, lags, 0, rc_column_major_buffer(white, o.rows, width));
+        for (size_t j = 0; j < width; j++)
+            values[j] = rc_sum_of_squares(rc_column_major(white + j * o.rows, o.rows, 1));
         for (size_t j = 0; j < width; j += v.columns)
-            append(curve,
-                   rc_sum_of_squares(rc_column_major(white + j * o.rows, o.rows, v.columns)));
+            RC_TRY(rc_append_channels(arena, curve, values + j));
         rc_product(1, powers->power[k], lags, 0, rc_column_major_buffer(next, size, width));
         left = rc_sum_of_squares(rc_column_major(next, size, width));
         double *done = block;
-        block = next, next = done;
+        block = next;
+        next = done;
     }
-    end_with_zeros(curve);
+    rc_end_with_zeros(curve);
     return RC_SUCCESS;
 }
 
+rc_status rc_add_tail(rc_arena *arena, rc_array o, const rc_powers *powers, rc_array v,
+                      const rc_options *options, rc_exact_curve *curve) {
+    RC_TRY(rc_sum_tail(arena, o, powers, v, options, &curve->total));
+    return list_tail(arena, o, powers, v, options, curve);
+}
+
 /* The input's future is read from its present state s as e_0^T F^h s. The whitened covariance of x
- * with s is already there, beside R in the joint factor. */
-static rc_status forecast_arma(rc_arena *arena, const rc_standardizer *w, const rc_options *options,
-                               rc_exact_curve *curve) {
+ * with s is already there, beside R in the joint factor; that of outputs is O R^T times it. */
+static rc_status forecast_arma(rc_arena *arena, const rc_standardizer *w, size_t n,
+                               const rc_options *options, rc_exact_curve *curve) {
     const rc_stationary *s = &w->moments;
-    size_t n = w->o.rows, k = s->size - n;
+    size_t k = s->size - n;
     rc_array factor = rc_column_major(s->factor, s->size, s->size), o = rc_part(factor, 0, n, n, k);
+    if (w->output_root) {
+        double *seen;
+        RC_TRY(rc_project(arena, rc_transposed(rc_part(w->o, 0, 0, w->o.rows, n)),
+                          rc_row_major(w->root, n, n), o, &seen));
+        o = rc_column_major(seen, w->o.rows, k);
+    }
     rc_powers powers = s->powers;
     for (size_t i = 0; i < powers.count; i++)
         powers.power[i] = rc_transposed(rc_part(powers.power[i], n, n, k, k));
@@ -120,33 +158,36 @@ static rc_status forecast_arma(rc_arena *arena, const rc_standardizer *w, const 
     RC_TAKE(arena, first, k, 1);
     for (size_t i = 0; i < k; i++)
         first[i] = RC_AT(powers.power[0], i, 0) / deviation;
-    RC_TRY(sum_tail(arena, o, &powers, rc_column_major(first, k, 1), options, &curve->total));
-    return list_tail(arena, o, &powers, rc_column_major(first, k, 1), options, curve);
+    return rc_add_tail(arena, o, &powers, rc_column_major(first, k, 1), options, curve);
 }
 
-static rc_status find_curves(rc_arena *arena, const rc_standardizer *w, size_t channels,
-                             const rc_options *options, rc_exact_curves *curves) {
+static rc_status find_curves(rc_arena *arena, const rc_standardizer *w, size_t states,
+                             size_t channels, double most, const rc_options *options,
+                             rc_exact_curves *curves) {
     if (!(w->error <= 1e-4))
-        return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
-                       "the covariance of the states is too ill-conditioned under this input");
+        return RC_FAIL(
+            RC_ERROR_ILL_CONDITIONED,
+            most > 1 ? "the covariance of the noise is singular or too ill-conditioned, so the "
+                       "Fisher information has no bound"
+                     : "the covariance of the states is too ill-conditioned under this input");
     const rc_stationary *s = &w->moments;
     size_t size = s->size, span = s->span;
     rc_array ahead = rc_column_major(s->cross, size, span);
     rc_array behind = rc_column_major(s->cross + size * span, size, span);
     rc_array beyond = rc_column_major(s->cross + size * 2 * span, size, channels);
     double later = 0;
-    RC_TRY(start_memory(arena, options, curves));
+    RC_TRY(rc_start_memory(arena, channels, options, curves));
     curves->error = w->error;
     curves->drift = ldexp(DBL_EPSILON, (int)s->powers.count - 4);
-    curves->memory.most = curves->forecast.most = channels;
-    RC_TRY(sum_tail(arena, w->o, &s->powers, beyond, options, &later));
+    curves->memory.most = most;
+    RC_TRY(rc_sum_tail(arena, w->o, &s->powers, beyond, options, &later));
     RC_TRY(add_head(arena, w->o, behind, false, &curves->memory, later));
     RC_TRY(list_tail(arena, w->o, &s->powers, beyond, options, &curves->memory));
-    RC_TRY(start_forecast(arena, options, curves));
-    if (size > w->o.rows)
-        return forecast_arma(arena, w, options, &curves->forecast);
+    RC_TRY(rc_start_forecast(arena, options, curves));
+    if (size > states)
+        return forecast_arma(arena, w, states, options, &curves->forecast);
     RC_TRY(add_head(arena, w->o, ahead, true, &curves->forecast, 0));
-    end_with_zeros(&curves->forecast);
+    rc_end_with_zeros(&curves->forecast);
     return RC_SUCCESS;
 }
 
@@ -156,19 +197,16 @@ static rc_status white_curves(rc_arena *arena, const rc_lattice *lattice, const 
     rc_exact_curve *memory = &curves->memory;
     double *states;
     RC_TAKE(arena, states, lattice->order, 1);
-    RC_TRY(start_memory(arena, options, curves));
-    memory->total = lattice->order, memory->most = 1;
-    for (double value = 1; wants_more(memory) && value > 0; append(memory, value)) {
+    RC_TRY(rc_start_memory(arena, 1, options, curves));
+    memory->total = lattice->order;
+    for (double value = 1; rc_wants_more(memory) && value > 0; rc_append(memory, value)) {
         if (memory->length % 1024 == 0)
             RC_TRY(rc_report(options, "curve", (double)memory->length / memory->room));
         rc_lattice_step(lattice, states, memory->length == 0);
         value = rc_sum_of_squares(rc_column_major(states, lattice->order, 1));
     }
-    end_with_zeros(memory);
-    RC_TRY(start_forecast(arena, options, curves));
-    end_with_zeros(&curves->forecast);
     curves->error = 4 * DBL_EPSILON * (lattice->order + 1);
-    return RC_SUCCESS;
+    return rc_forecast_nothing(arena, options, curves);
 }
 
 rc_status rc_lattice_curves(rc_arena *arena, const rc_lattice *lattice, const rc_input *input,
@@ -177,20 +215,27 @@ rc_status rc_lattice_curves(rc_arena *arena, const rc_lattice *lattice, const rc
     RC_TRY(rc_correlation_length(input, &length));
     if (!length || !n)
         return white_curves(arena, lattice, options, curves);
+    if (input->kind == RC_INPUT_ARMA) {
+        rc_status status = rc_arma_curves(arena, lattice, input, options, curves);
+        if (status != RC_ERROR_ILL_CONDITIONED)
+            return status;
+    }
     rc_model model;
-    rc_standardizer w;
-    RC_TRY(rc_model_take(arena, n, 1, false, &model));
+    rc_standardizer w = {0};
+    RC_TRY(rc_model_take(arena, n, 1, 0, &model));
     rc_lattice_matrices(lattice, model.matrix, model.matrix + n * n);
     RC_TRY(rc_whiten_model(arena, &model, input, options, &w));
-    return find_curves(arena, &w, 1, options, curves);
+    return find_curves(arena, &w, n, 1, 1, options, curves);
 }
 
-rc_status rc_noisy_curves(rc_arena *arena, const rc_pair *pair, const rc_input *input,
-                          const rc_options *options, rc_exact_curves *curves) {
-    rc_standardizer w;
-    size_t bits = 0;
-    RC_TRY(rc_whiten_noisy(arena, pair, input, options, &w, &bits));
-    RC_TRY(find_curves(arena, &w, pair->channels, options, curves));
+rc_status rc_pair_curves(rc_arena *arena, rc_pair pair, const rc_input *input,
+                         const rc_options *options, rc_exact_curves *curves) {
+    size_t bits = 0, inputs = pair.channels - pair.noises;
+    rc_input pulses = {.kind = RC_INPUT_GAUSSIAN, .channels = inputs, .scale = 1};
+    rc_standardizer w = {0};
+    RC_TRY(rc_pair_sample(arena, &pair));
+    RC_TRY(rc_whiten_pair(arena, &pair, input ? input : &pulses, !input, options, &w, &bits));
+    RC_TRY(find_curves(arena, &w, pair.states, inputs, input ? 1 : INFINITY, options, curves));
     curves->bits = bits;
     return RC_SUCCESS;
 }

@@ -7,9 +7,9 @@
 #include "linear/eigen.h"
 
 #include "base/random.h"
+#include "linalg/krylov.h"
 #include "linalg/schur.h"
 
-#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,102 +18,6 @@ enum {
     TILE = 64, /* eigenvectors found together */
     PANEL = 16 /* columns between matrix products */
 };
-
-static int larger_exponent(int exponent, double value, int shift) {
-    return value != 0 && ilogb(value) + shift > exponent ? ilogb(value) + shift : exponent;
-}
-
-/* Balances each block, and sets `*top` to the exponent of the largest entry in any. */
-static rc_status balance_blocks(rc_arena *arena, const rc_pair *pair, int *exponents, int *top) {
-    *top = INT_MIN;
-    for (size_t first = 0; first < pair->states; first += pair->blocks[first]) {
-        size_t size = pair->blocks[first];
-        rc_arena mark = *arena;
-        double *block, largest = 0;
-        RC_TAKE(arena, block, size, size + 1);
-        rc_copy(rc_column_major_buffer(block, size, size),
-                rc_part(pair->matrix, first, first, size, size));
-        rc_balance(block, size, block + size * size);
-        for (size_t i = 0; i < size; i++)
-            exponents[first + i] = ilogb(block[size * size + i]);
-        for (size_t i = 0; i < size * size; i++)
-            largest = fabs(block[i]) > largest ? fabs(block[i]) : largest;
-        *top = larger_exponent(*top, largest, 0);
-        rc_arena_rewind(arena, mark);
-    }
-    *top = *top == INT_MIN ? 0 : *top;
-    return RC_SUCCESS;
-}
-
-/* Chooses D so that the strongest link into each block, from the input or from a block upstream,
- * is as strong as the links inside the blocks. Fills `t` (size x size) with W and V, scaled. */
-static rc_status remove_units(rc_arena *arena, const rc_pair *pair, rc_eigen *s, double *t) {
-    size_t n = s->n, size = n + s->channels;
-    int top = 0, *e;
-    RC_TAKE(arena, e, size, 1);
-    RC_TRY(balance_blocks(arena, pair, e, &top));
-    for (size_t j = n; j < size; j++) {
-        int largest = INT_MIN;
-        for (size_t i = 0; i < n; i++)
-            largest = larger_exponent(largest, RC_AT(pair->weights, i, j - n), -e[i]);
-        e[j] = largest == INT_MIN ? 0 : top - largest;
-    }
-    for (size_t j = 0; j < size; j++)
-        memcpy(t + j * size, j < n ? &RC_AT(pair->matrix, 0, j) : &RC_AT(pair->weights, 0, j - n),
-               n * sizeof *t);
-    for (size_t first = n; first--;) {
-        size_t end = first + pair->blocks[first];
-        int strongest = INT_MIN;
-        for (size_t i = first; i < end; i++)
-            for (size_t j = end; j < size; j++)
-                strongest = larger_exponent(strongest, t[i + j * size], e[j] - e[i]);
-        for (size_t i = first; i < end && strongest != INT_MIN; i++)
-            e[i] += strongest - top;
-    }
-    for (size_t j = 0; j < size; j++)
-        for (size_t i = 0; i < n; i++)
-            t[i + j * size] = ldexp(t[i + j * size], e[j] - e[i] - top);
-    s->exponents = e;
-    s->unit = ldexp(1, top);
-    s->gain = pair->gain * s->unit;
-    return RC_SUCCESS;
-}
-
-static void rotate(double complex *x, double complex *y, size_t count, size_t stride,
-                   double complex a, double complex b) {
-    for (size_t i = 0; i < count * stride; i += stride) {
-        double complex first = x[i];
-        x[i] = a * first + b * y[i];
-        y[i] = conj(a) * y[i] - conj(b) * first;
-    }
-}
-
-/* Splits each 2 x 2 block of `t` (n x n + channels) by a rotation to one of its eigenvectors. */
-static void make_triangular(const rc_eigen *s, double complex *t) {
-    size_t n = s->n;
-    for (size_t k = 0; k < n; k++) {
-        if (cimag(s->values[k]) <= 0)
-            continue;
-        double complex *left = t + k * n, *right = left + n;
-        double complex a = right[k], b = s->values[k] - left[k];
-        double length = hypot(cabs(a), cabs(b));
-        a /= length, b /= length;
-        rotate(left, right, k + 2, 1, a, b);
-        rotate(left + k, left + k + 1, n + s->channels - k, n, conj(a), conj(b));
-        left[k] = s->values[k], left[k + 1] = 0, right[k + 1] = s->values[k + 1];
-        if (s->schur)
-            rotate(s->schur + k * n, s->schur + (k + 1) * n, n, 1, a, b);
-    }
-}
-
-static rc_status widen(rc_arena *arena, const double *from, size_t stride, size_t rows,
-                       size_t columns, double complex **to) {
-    RC_TAKE(arena, *to, rows, columns);
-    for (size_t j = 0; j < columns; j++)
-        for (size_t i = 0; i < rows; i++)
-            (*to)[i + j * rows] = from[i + j * stride];
-    return RC_SUCCESS;
-}
 
 /* Rows x of `rows` x n, each to solve x (T - shift I) = what it holds. Columns of T are `stride`
  * apart. Given the `rounding` of T's diagonal, row i is instead to be the eigenvector whose entry i
@@ -212,20 +116,37 @@ static rc_status find_conditions(rc_arena *arena, rc_eigen *s, double complex *t
     return RC_SUCCESS;
 }
 
+/* The inverse of rc_pole_of. Under a hold it has many branches: this is the nearest to a value. */
+static double complex value_at(const rc_eigen *s, double complex pole, double complex near) {
+    const rc_recipe *r = &s->recipe;
+    if (r->step == 0)
+        return (pole - r->shift) / fmax(s->gain, 1e-150);
+    double complex sampled = (pole - r->shift) / r->gain;
+    double step = fmax(r->step * s->unit, 1e-150);
+    if (r->rule == RC_RULE_BILINEAR)
+        return 2 * (sampled - 1) / (sampled + 1) / step;
+    double complex x = clog(sampled);
+    return (x + I * 2 * M_PI * round((step * cimag(near) - cimag(x)) / (2 * M_PI))) / step;
+}
+
 /* The probes lie on the unit circle, or between it and the outermost pole if that is well outside.
  * They keep clear of a pole on the circle, whose error would show only at enormous lags. */
 static void place_probes(rc_eigen *s, double complex *probes) {
     double angle = 0;
+    double complex outermost = 0;
     for (size_t i = 0; i < s->n; i++) {
         double complex pole = rc_pole_of(s, s->values[i]);
-        if (!(cabs(pole) <= s->radius.value))
-            s->radius.value = cabs(pole), angle = carg(pole);
+        if (cabs(pole) <= s->radius.value)
+            continue;
+        s->radius.value = cabs(pole);
+        angle = carg(pole);
+        outermost = s->values[i];
     }
     double radius = s->radius.value;
     radius = radius > 1.01 ? (1 + radius) / 2 : fmax(1, radius + 1e-4);
     for (size_t k = 0; k < PROBES; k++) {
         double complex z = radius * cexp(I * (k ? M_PI * (k - 1) / (PROBES - 2) : angle));
-        probes[k] = (z - s->shift) / fmax(s->gain, 1e-150);
+        probes[k] = value_at(s, z, k ? 0 : outermost);
     }
 }
 
@@ -262,27 +183,24 @@ static rc_status estimate_errors(rc_arena *arena, const rc_pair *pair, rc_eigen 
 
 rc_status rc_eigen_of(rc_arena *arena, const rc_pair *pair, bool with_schur,
                       const rc_options *options, rc_eigen *eigen) {
-    size_t n = pair->states, channels = pair->channels, size = n + channels;
-    *eigen = (rc_eigen){.n = n, .channels = channels, .shift = pair->shift};
-    double *real, *z = NULL;
-    double complex *t;
-    RC_TAKE(arena, eigen->values, n, 1);
-    RC_TAKE(arena, eigen->weights, n, channels);
-    RC_TAKE(arena, real, size, size);
-    if (with_schur)
-        RC_TAKE(arena, z, size, size);
+    size_t n = pair->states, channels = pair->channels;
+    const rc_recipe *recipe = &pair->recipe;
+    *eigen = (rc_eigen){.n = n, .channels = channels, .recipe = *recipe};
+    double *both;
+    rc_triangular form;
+    RC_TAKE(arena, both, n, n + channels);
     RC_TRY(rc_report(options, "eigenvalues", 0));
-    RC_TRY(remove_units(arena, pair, eigen, real));
-    for (size_t i = 0; i < n * channels; i++) {
-        eigen->weights[i] = real[i % n + (n + i / n) * size];
-        eigen->weight = hypot(eigen->weight, eigen->weights[i]);
-    }
-    RC_TRY(rc_real_schur(real, n, size, eigen->values, z));
+    RC_TRY(rc_units_of(arena, pair, &eigen->units));
+    rc_write_in_units(pair, &eigen->units, both, n);
+    eigen->unit = ldexp(1, eigen->units.top);
+    eigen->gain = recipe->gain * eigen->unit * (recipe->step > 0 ? recipe->step : 1);
+    eigen->weights = both + n * n;
+    eigen->weight = rc_norm(eigen->weights, n * channels);
+    RC_TRY(rc_triangular_of(arena, rc_column_major(both, n, n + channels), with_schur, &form));
     RC_TRY(rc_report(options, "eigenvalues", 0.8));
-    RC_TRY(widen(arena, real, size, n, size, &t));
-    if (z)
-        RC_TRY(widen(arena, z, size, n, n, &eigen->schur));
-    make_triangular(eigen, t);
+    eigen->values = form.values;
+    eigen->schur = form.z;
+    double complex *t = form.t;
     RC_TRY(estimate_errors(arena, pair, eigen, t));
     if (!channels)
         return RC_SUCCESS;

@@ -2,7 +2,7 @@
 #ifndef RC_LINEAR_EIGEN_H
 #define RC_LINEAR_EIGEN_H
 
-#include "linear/pair.h"
+#include "linear/units.h"
 
 #include <complex.h>
 #include <float.h>
@@ -19,7 +19,8 @@ typedef struct rc_radius {
  * in the coordinates of T and in that unit. Matrices are column-major. */
 typedef struct rc_eigen {
     size_t n, channels;
-    double unit, shift, gain; /* a pole of A is shift + gain times a value */
+    rc_recipe recipe;
+    double unit, gain; /* a slow pole of A moves by gain times the change in its value */
     double complex *values;
     double *rounding; /* the backward error in the block of each value */
     rc_radius radius;
@@ -30,7 +31,7 @@ typedef struct rc_eigen {
     double *conditions;    /* of each value */
     double weight;         /* the norm of C */
 
-    int *exponents;        /* of D */
+    rc_units units;        /* D */
     double *weights;       /* D^-1 C, with each channel scaled: n x channels */
     double complex *schur; /* Z, or NULL */
 } rc_eigen;
@@ -41,7 +42,7 @@ rc_status rc_eigen_of(rc_arena *arena, const rc_pair *pair, bool with_schur,
                       const rc_options *options, rc_eigen *eigen);
 
 static inline double complex rc_pole_of(const rc_eigen *eigen, double complex value) {
-    return eigen->shift + eigen->gain * value;
+    return rc_pole_at(&eigen->recipe, eigen->unit * value);
 }
 
 static inline double rc_uncertainty(const rc_eigen *eigen, size_t mode) {

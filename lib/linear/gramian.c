@@ -46,6 +46,8 @@ rc_status rc_gramian(rc_arena *arena, const rc_powers *powers, rc_array b,
     size_t n = b.rows, count = b.columns, room = rc_max(n, count);
     double *columns, *rows;
     RC_TAKE(arena, *factor, n, n);
+    if (!count)
+        return RC_SUCCESS;
     rc_arena mark = *arena;
     RC_TAKE(arena, columns, n, room);
     RC_TAKE(arena, rows, room, n);

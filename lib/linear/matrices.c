@@ -28,13 +28,14 @@ static rc_status unsort(const rc_pair *pair, rc_array from, bool square, rc_buff
 static rc_status find_krylov_matrix(rc_arena *arena, const rc_system *system,
                                     const rc_buffer *matrix, const rc_options *options) {
     rc_pair pair;
-    RC_TRY(rc_pair_of(arena, system, RC_OWN_COORDINATES, &pair));
+    RC_TRY(rc_pair_of(arena, system, RC_OWN_COORDINATES, options, &pair));
     size_t n = pair.states, m = pair.channels;
     RC_TRY(rc_check_buffer(matrix, n, n * m, "matrix"));
-    double *a, *r;
-    RC_TAKE(arena, a, n, n);
-    RC_TAKE(arena, r, n, n * m);
-    rc_pair_round(&pair, rc_column_major_buffer(a, n, n), rc_column_major_buffer(r, n, m));
+    double *a;
+    RC_TAKE(arena, a, n, n + n * m);
+    double *r = a + n * n;
+    RC_TRY(rc_pair_sample(arena, &pair));
+    rc_pair_round(&pair, a);
     for (size_t k = 1; k < n; k++) {
         RC_TRY(rc_report(options, "controllability matrix", (double)k / n));
         rc_product(1, rc_column_major(a, n, n), rc_column_major(r + (k - 1) * n * m, n, m), 0,
@@ -76,10 +77,11 @@ static rc_status find_covariance(rc_arena *arena, const rc_system *system, const
     rc_pair pair;
     rc_model model;
     double scale = 0, *sums;
-    RC_TRY(rc_pair_of(arena, system, RC_OWN_COORDINATES, &pair));
+    RC_TRY(rc_whole_pair_of(arena, system, RC_OWN_COORDINATES, options, &pair));
     size_t n = pair.states;
-    RC_TRY(rc_require_process(input, pair.channels));
+    RC_TRY(rc_require_process(input, system->channels));
     RC_TRY(rc_check_buffer(covariance, n, n, "covariance"));
+    RC_TRY(rc_pair_sample(arena, &pair));
     RC_TRY(rc_model_of(arena, &pair, input, &model, &scale));
     RC_TAKE(arena, sums, n, 2 * n);
     rc_buffer gamma = rc_column_major_buffer(sums, n, n);
@@ -136,31 +138,30 @@ static rc_status multiply_by_root(rc_arena *arena, const rc_input *input, rc_buf
 static rc_status find_vectors(rc_arena *arena, const rc_system *system, const rc_input *input,
                               size_t past, size_t future, const rc_buffer *vectors,
                               const rc_options *options) {
-    rc_pair pair;
     rc_realisation r;
-    RC_TRY(rc_pair_of(arena, system, RC_ANY_COORDINATES, &pair));
-    RC_TRY(rc_require_process(input, pair.channels));
-    if (pair.channels > 1 || pair.noise > 0)
-        return RC_FAIL(RC_ERROR_UNSUPPORTED, "Proposition 4.1 needs one channel and no noise");
+    RC_TRY(rc_require_process(input, system->channels));
+    if (system->channels > 1 || system->noise > 0 || system->observation.inner)
+        return RC_FAIL(RC_ERROR_UNSUPPORTED,
+                       "Proposition 4.1 needs one channel, no noise and all the states");
     if (past > MOST_ENTRIES || future > MOST_ENTRIES - past)
         return RC_FAIL(RC_ERROR_LIMIT, "the vectors may have %d entries at most", MOST_ENTRIES);
-    RC_TRY(rc_realise(arena, &pair, options, &r));
-    if (past < r.rank)
-        return RC_FAIL(RC_ERROR_ARGUMENT, "past is %zu, below the rank %zu", past, r.rank);
+    RC_TRY(rc_realise(arena, system, options, &r));
+    if (past < r.rank.value)
+        return RC_FAIL(RC_ERROR_ARGUMENT, "past is %zu, below the rank %zu", past, r.rank.value);
     size_t length = past + future;
-    RC_TRY(rc_check_buffer(vectors, r.rank, length, "vectors"));
+    RC_TRY(rc_check_buffer(vectors, r.rank.value, length, "vectors"));
 
     double *states, *b;
-    RC_TAKE(arena, states, r.rank, 1);
-    RC_TAKE(arena, b, length, r.rank);
+    RC_TAKE(arena, states, r.rank.value, 1);
+    RC_TAKE(arena, b, length, r.rank.value);
     for (size_t k = 0; k < past; k++) {
         rc_lattice_step(&r.lattice, states, k == 0);
-        for (size_t i = 0; i < r.rank; i++)
+        for (size_t i = 0; i < r.rank.value; i++)
             b[(future ? past - 1 - k : k) + i * length] = states[i];
     }
-    RC_TRY(multiply_by_root(arena, input, rc_column_major_buffer(b, length, r.rank)));
-    RC_TRY(rc_qr(b, length, r.rank, NULL));
-    rc_copy(*vectors, rc_row_major(b, r.rank, length));
+    RC_TRY(multiply_by_root(arena, input, rc_column_major_buffer(b, length, r.rank.value)));
+    RC_TRY(rc_qr(b, length, r.rank.value, NULL));
+    rc_copy(*vectors, rc_row_major(b, r.rank.value, length));
     return RC_SUCCESS;
 }
 

@@ -4,36 +4,38 @@
 #define RC_LINEAR_MODES_H
 
 #include "linear/eigen.h"
-#include "linear/modular.h"
+#include "linear/rank.h"
 
 #include <rescap/linear.h>
 
-typedef struct rc_modes {
-    size_t rank;
-    size_t faint; /* the exact rank counts this many more, which only rounding reaches */
-    double margin;
-    rc_radius radius;
-    const int *exponents; /* as in rc_eigen */
-    const size_t *chains; /* as in rc_krylov, or NULL if a full rank was plain without it */
+#define RC_WANTED_ERROR 1e-11 /* of a lag; above it, a slower method is tried */
+#define RC_CLEAN_CUT 1e-14    /* that no exact subspace, once rounded, would much improve on */
 
-    /* The `rank` poles of the reached part, and the error that they leave in a capacity. That error
-     * is infinite if double precision cannot tell them from the others. */
+typedef struct rc_modes {
+    rc_radius radius;
+
+    /* The poles of the reached part, and the error that they leave in a capacity. That error is
+     * infinite if double precision cannot tell them from the others. */
     double complex *poles;
     double error;
 
-    /* The missed modes that could be told: all of them unless the error is infinite. */
+    /* Those that are missed in exact arithmetic, and that could be told. */
     rc_mode *missed;
     size_t missed_count;
-
-    /* Columns that span `normal_count` dimensions orthogonal to the reached subspace, one for each
-     * of as many missed modes. Only if asked for. */
-    double *normals;
-    size_t normal_count, normal_columns;
 } rc_modes;
 
-/* Fills `modes`, in the arena, for a pair whose states are all connected. */
-rc_status rc_modes_of(rc_arena *arena, const rc_pair *pair, bool with_normals,
+/* Fills `modes`, in the arena, for a pair whose states are all connected, and whose rank is known.
+ */
+rc_status rc_modes_of(rc_arena *arena, const rc_pair *pair, rc_rank rank, rc_split *split,
                       const rc_options *options, rc_modes *modes);
+
+/* Takes a pair in continuous time to discrete time if the step gives two of its modes one pole. The
+ * rank of any other is the same in both (Kalman, Ho and Narendra 1963). */
+rc_status rc_sample_if_aliased(rc_arena *arena, const rc_options *options, rc_pair *pair);
+
+/* Replaces the pair by the part that its channels reach. */
+rc_status rc_keep_reached(rc_arena *arena, rc_rank rank, const rc_split *split,
+                          const rc_options *options, rc_pair *pair);
 
 static inline rc_mode rc_mode_at(double complex pole, rc_miss cause) {
     return (rc_mode){creal(pole), cimag(pole), cause};

@@ -59,8 +59,8 @@ static rc_status find_moments(rc_arena *arena, const problem *w, size_t count, r
         for (size_t i = 0; i < n; i++) {
             rc_wide_add_multiple(p, AT(moments, k), rc_random_signed(&random), AT(x, i));
             next->sign = 0;
-            rc_wide_add_multiple(p, next, w->pair->gain, AT(image, i));
-            rc_wide_add_multiple(p, next, w->pair->shift, AT(x, i));
+            rc_wide_add_multiple(p, next, w->pair->recipe.gain, AT(image, i));
+            rc_wide_add_multiple(p, next, w->pair->recipe.shift, AT(x, i));
             rc_wide_copy(p, AT(x, i), next, 1);
         }
     }
@@ -182,9 +182,10 @@ static double largest(const rc_arithmetic *p, rc_wide *x, size_t n, size_t *wher
 }
 
 /* Hessenberg's process: Gaussian elimination of each Krylov vector, with the largest pivot. It is
- * `proved` if the vector that ends each chain, which should vanish, is far below every pivot. */
+ * `proved` if the vector that ends each chain, which should vanish, is far below every pivot. If
+ * the pivots are wanted, they need only be far above the precision. */
 static rc_status find_subspace(rc_arena *arena, const problem *w, const size_t *chains, size_t rank,
-                               double *basis, bool *proved) {
+                               double *basis, double *links, bool *proved) {
     const rc_arithmetic *p = &w->arithmetic;
     size_t n = w->pair->states, k = 0, *pivots;
     rc_wide *vectors, *factor;
@@ -211,10 +212,12 @@ static rc_status find_subspace(rc_arena *arena, const problem *w, const size_t *
             }
             double left = isinf(size) ? size : largest(p, x, n, &pivots[k]) - size;
             if (step == chains[channel]) {
-                remainder = fmax(remainder, left);
+                remainder = links ? remainder : fmax(remainder, left);
                 break;
             }
             weakest = fmin(weakest, left);
+            if (links)
+                links[k] = left + size;
             rc_wide_invert(p, factor, AT(x, pivots[k]));
             for (size_t i = 0; i < n; i++) {
                 rc_wide_multiply(p, AT(x, i), AT(x, i), factor);
@@ -227,7 +230,8 @@ static rc_status find_subspace(rc_arena *arena, const problem *w, const size_t *
 }
 
 rc_status rc_precise_subspace(rc_arena *arena, const rc_pair *pair, const size_t *chains,
-                              double budget, const rc_options *options, double *basis) {
+                              double budget, const rc_options *options, double *basis,
+                              double *links) {
     problem w = {.pair = pair, .options = options, .budget = budget};
     size_t rank = 0;
     for (size_t channel = 0; channel < pair->channels; channel++)
@@ -238,7 +242,7 @@ rc_status rc_precise_subspace(rc_arena *arena, const rc_pair *pair, const size_t
         rc_arena mark = *arena;
         RC_TRY(
             raise_precision(arena, &w, multiples, (pair->states / 2.0 - rank / 6.0) * rank * rank));
-        RC_TRY(find_subspace(arena, &w, chains, rank, basis, &proved));
+        RC_TRY(find_subspace(arena, &w, chains, rank, basis, links, &proved));
         rc_arena_rewind(arena, mark);
     }
     return RC_SUCCESS;

@@ -16,8 +16,10 @@ rc_status rc_precise_lattice(rc_arena *arena, const rc_pair *pair, size_t rank, 
                              const rc_options *options, rc_lattice *lattice, size_t *bits);
 
 /* Fills `basis` (states x exact rank) with a well-conditioned basis of the controllable subspace,
- * given the `chains` of rc_krylov. */
+ * given the `chains` of rc_krylov. Unless `links` is NULL, it gets the binary logarithm of what
+ * each Krylov vector adds, and the chains may end too early. */
 rc_status rc_precise_subspace(rc_arena *arena, const rc_pair *pair, const size_t *chains,
-                              double budget, const rc_options *options, double *basis);
+                              double budget, const rc_options *options, double *basis,
+                              double *links);
 
 #endif

@@ -1,13 +1,3 @@
-/* The eigenvectors of a Jordan block that rounding has scattered say nothing about the input. So
- * the missed part is split off by orthogonal steps that need none:
- *
- * 1. Missed modes at a known pole p are the left null vectors of (A - p I | C), again and again
- *    (Kublanovskaya 1966). That takes only as many steps as their longest chain has.
- * 2. The missed modes that eigenvectors can tell go next, since step 3 would amplify them.
- * 3. Krylov vectors are orthogonalised until they add only rounding (Paige 1981; Van Dooren 1981).
- *
- * Each step amplifies rounding by an amount that no formula gives. So a twin, with far larger
- * errors in its entries, takes the same steps: what is much larger in the twin is rounding. */
 #include "linear/staircase.h"
 
 #include "base/random.h"
@@ -15,196 +5,174 @@
 #include "linalg/krylov.h"
 #include "linalg/schur.h"
 
-#include <math.h>
+#include <float.h>
 #include <string.h>
 
-enum {
-    GIVEN,
-    TWIN,
-    COPIES
-};
+/* Rounding passes this in both twins less than once in a million links. */
+static const double sure_clarity = 10;
+
+/* One twin does for the quick test, since so close an agreement is no chance. */
+static const double plain_clarity = 300;
+
+/* Fills `both`, whose columns are `stride` apart, and returns what rc_twins calls the jolt. */
+static double write_twin(const rc_pair *pair, const rc_units *units, bool filled, uint64_t number,
+                         double *both, size_t stride) {
+    size_t n = pair->states;
+    rc_random random = rc_random_start(0, RC_STREAM_PROBE, 16 + number);
+    double moves = 0, moved = 0, squares = 0;
+    uint64_t bits = 0;
+    for (size_t j = 0, end = 0, count = 0; j < n + pair->channels; j++) {
+        end += j == end && j < n ? pair->blocks[j] : 0;
+        rc_resolution resolution = j < n ? pair->matrix_resolution : pair->weight_resolution;
+        for (size_t i = 0; i < n; i++) {
+            bits = count++ % 4 ? bits >> 16 : rc_random_bits(&random);
+            double given = rc_pair_at(pair, i, j), entry = rc_in_units(units, i, j, given);
+            double rounding =
+                given == 0 ? 0 : fabs(entry) * (rc_rounding_of(resolution, given) / fabs(given));
+            double size =
+                RC_JOLT_FACTOR * rounding + (given != 0 || (filled && i < end)) * RC_LEAST_JOLT;
+            double move = size * (((double)(bits & 0xffff) + 0.5) / 0x8000 - 1);
+            both[i + j * stride] = entry + move;
+            moves += move * move;
+            moved += size > 0;
+            squares += j < n ? entry * entry : 0;
+        }
+    }
+    return sqrt(moves / moved / fmax(squares / n, 1));
+}
+
+rc_status rc_twins_of(rc_arena *arena, const rc_pair *pair, const rc_units *units, bool filled,
+                      rc_twins *twins) {
+    size_t n = pair->states;
+    *twins = (rc_twins){n, pair->channels};
+    for (size_t copy = 0; copy < RC_COPIES; copy++) {
+        RC_TAKE(arena, twins->systems[copy], n, n + pair->channels);
+        if (copy)
+            twins->jolt = write_twin(pair, units, filled, copy, twins->systems[copy], n);
+    }
+    rc_write_in_units(pair, units, twins->systems[0], n);
+    return RC_SUCCESS;
+}
+
+/* Each channel has a candidate: its weights at first, and then A times its last vector. Candidates
+ * are kept orthogonal to the vectors so far. */
+typedef struct {
+    size_t n, channels, count;
+    double *vectors[RC_COPIES], *candidates[RC_COPIES], *work;
+} climber;
+
+static void remove_part(const climber *c, rc_array vectors, double *x, size_t columns) {
+    rc_buffer rest = rc_column_major_buffer(x, c->n, columns);
+    rc_buffer shares = rc_column_major_buffer(c->work, vectors.columns, columns);
+    rc_product(1, rc_transposed(vectors), rc_readable(rest), 0, shares);
+    rc_product(-1, vectors, rc_readable(shares), 1, rest);
+}
+
+static void accept(climber *c, size_t copy, const double *matrix, size_t channel) {
+    size_t n = c->n;
+    double *vector = c->vectors[copy] + c->count * n, *next = c->candidates[copy] + channel * n;
+    memcpy(vector, next, n * sizeof *vector);
+    if (c->count)
+        remove_part(c, rc_column_major(c->vectors[copy], n, c->count), vector, 1);
+    rc_normalize(vector, n);
+    rc_product(1, rc_column_major(matrix, n, n), rc_column_major(vector, n, 1), 0,
+               rc_column_major_buffer(next, n, 1));
+    remove_part(c, rc_column_major(c->vectors[copy], n, c->count + 1), next, 1);
+    remove_part(c, rc_column_major(vector, n, 1), c->candidates[copy], c->channels);
+}
 
 typedef struct {
-    const rc_options *options;
-    size_t states, channels;
-    size_t steps, most_steps; /* of step 1 */
-    rc_staircase *result;     /* its rank is the size of what is left */
-    double *systems[COPIES];  /* (A | C), on what is left */
-    double *bases[COPIES];    /* as in the result */
-    double *turns[COPIES];    /* the next change of basis */
-    double *work, *spare, *values;
-    bool singular; /* some part that was cut lay far below all that was kept */
-    bool lost;     /* rounding decides the links that step 3 kept, so they may hide more */
-} stairs;
+    size_t channel;
+    double clarity, steadiness; /* the second compares only the lengths */
+} link;
 
-static bool is_rounding(const double sizes[COPIES]) {
-    return sizes[GIVEN] < 1e-14 || (sizes[GIVEN] < 1e-6 && 10 * sizes[GIVEN] < sizes[TWIN]);
-}
-
-static void jolt_twin(stairs *s, double share) {
-    size_t n = s->result->rank;
-    rc_random random = rc_random_start(0, RC_STREAM_PROBE, n);
-    for (size_t i = 0; i < n * (n + s->channels); i++)
-        s->systems[TWIN][i] += share * rc_random_signed(&random) / sqrt((double)n);
-}
-
-/* Changes the basis by the turns, and keeps its first `kept` vectors. */
-static void turn(stairs *s, size_t kept) {
-    size_t n = s->result->rank, columns = kept + s->channels;
-    for (size_t copy = 0; copy < COPIES; copy++) {
-        double *system = s->systems[copy];
-        rc_array u = rc_column_major(s->turns[copy], n, n);
-        rc_buffer basis = rc_column_major_buffer(s->work, s->states, n);
-        rc_product(1, rc_column_major(s->bases[copy], s->states, n), u, 0, basis);
-        rc_copy(rc_column_major_buffer(s->bases[copy], s->states, n), rc_readable(basis));
-        rc_product(1, rc_column_major(system, n, n), rc_part(u, 0, 0, n, kept), 0,
-                   rc_column_major_buffer(s->work, n, kept));
-        memcpy(s->work + n * kept, system + n * n, n * s->channels * sizeof *system);
-        rc_product(1, rc_transposed(u), rc_column_major(s->work, n, columns), 0,
-                   rc_column_major_buffer(system, n, columns));
-        for (size_t j = 0; j < columns; j++) {
-            if (copy == GIVEN)
-                s->result->cut = fmax(s->result->cut, rc_norm(system + j * n + kept, n - kept));
-            memmove(system + j * kept, system + j * n, kept * sizeof *system);
+static link clearest_link(const climber *c) {
+    link best = {0};
+    for (size_t channel = 0; channel < c->channels; channel++) {
+        const double *given = c->candidates[0] + channel * c->n;
+        double length = rc_norm(given, c->n), change = 0, stretch = 0;
+        for (size_t copy = 1; copy < RC_COPIES; copy++) {
+            const double *twin = c->candidates[copy] + channel * c->n;
+            for (size_t i = 0; i < c->n; i++)
+                c->work[i] = twin[i] - given[i];
+            change = fmax(change, rc_norm(c->work, c->n));
+            stretch = fmax(stretch, fabs(rc_norm(twin, c->n) - length));
         }
+        if (length > best.clarity * change)
+            best = (link){channel, length / fmax(change, DBL_MIN), length / fmax(stretch, DBL_MIN)};
     }
-    s->result->rank = kept;
+    return best;
 }
 
-/* Puts (A - p I | C) in `work`, and returns its columns. For a complex p it is the real matrix
- * ((A - p I)(A - conj(p) I) | (A - Re p I) C | C), whose null vectors serve both p and conj(p). */
-static size_t fill_hautus(stairs *s, size_t copy, double complex pole) {
-    size_t n = s->result->rank, columns = n + s->channels;
-    double *shifted = cimag(pole) == 0 ? s->work : s->spare;
-    memcpy(shifted, s->systems[copy], n * columns * sizeof *shifted);
-    for (size_t i = 0; i < n; i++)
-        shifted[i + i * n] -= creal(pole);
-    if (cimag(pole) == 0)
-        return columns;
-    rc_product(1, rc_column_major(shifted, n, n), rc_column_major(shifted, n, columns), 0,
-               rc_column_major_buffer(s->work, n, columns));
-    for (size_t i = 0; i < n; i++)
-        s->work[i + i * n] += cimag(pole) * cimag(pole);
-    memcpy(s->work + n * columns, shifted + n * n, n * s->channels * sizeof *shifted);
-    return columns + s->channels;
-}
-
-/* Step 1. A pole other than zero has an error of its own, so the twin's has a larger one. */
-static rc_status drop_chains(stairs *s, double complex pole) {
-    double *values = s->values;
-    while (s->steps++ < s->most_steps) {
-        size_t n = s->result->rank, kept = n;
-        RC_TRY(rc_report(s->options, "missed modes", (double)s->steps / s->most_steps));
-        for (size_t copy = 0; copy < COPIES; copy++) {
-            size_t columns = fill_hautus(s, copy, pole + (copy == TWIN && pole != 0 ? 1e-11 : 0));
-            RC_TRY(rc_svd(s->work, n, columns, values + copy * n, s->turns[copy], s->spare));
-        }
-        while (kept > 1 && is_rounding((double[]){values[kept - 1], values[n + kept - 1]}))
-            kept--;
-        kept += cimag(pole) == 0 ? 0 : (n - kept) % 2;
-        if (kept == n)
+rc_status rc_climb(rc_arena *arena, const rc_twins *twins, const rc_options *options,
+                   rc_stairs *stairs) {
+    size_t n = twins->states;
+    climber c = {n, twins->channels};
+    RC_TAKE(arena, c.work, rc_max(n, c.channels), 1);
+    for (size_t copy = 0; copy < RC_COPIES; copy++) {
+        RC_TAKE(arena, c.vectors[copy], n, n);
+        RC_TAKE(arena, c.candidates[copy], n, c.channels);
+        memcpy(c.candidates[copy], twins->systems[copy] + n * n, n * c.channels * sizeof(double));
+    }
+    *stairs = (rc_stairs){.least = INFINITY, .margin = 1, .basis = c.vectors[0]};
+    double sure = fmax(sure_clarity, rc_gap_clarity(twins->jolt));
+    for (; c.count < n; c.count++) {
+        if (c.count % 16 == 15)
+            RC_TRY(rc_report(options, "missed modes", (double)c.count / n));
+        link best = clearest_link(&c);
+        if (best.clarity < RC_FIRM_CLARITY) {
+            stairs->end = best.clarity;
             break;
-        /* The singular values of a graded matrix can leave a narrower gap, but before only one. */
-        s->singular |= values[kept] < (kept + 1 < n ? 1e-6 : 1e-9) * values[kept - 1];
-        turn(s, kept);
+        }
+        stairs->least = fmin(stairs->least, best.clarity);
+        stairs->margin = fmin(stairs->margin, best.steadiness * twins->jolt);
+        stairs->sure += stairs->least >= sure;
+        for (size_t copy = 0; copy < RC_COPIES; copy++)
+            accept(&c, copy, twins->systems[copy], best.channel);
     }
+    stairs->rank = c.count;
+    stairs->gap = rc_has_gap(stairs, twins->jolt);
+    return c.count < n ? rc_qr(stairs->basis, n, n, NULL) : RC_SUCCESS;
+}
+
+bool rc_has_gap(const rc_stairs *stairs, double jolt) {
+    return stairs->least >= rc_gap_clarity(jolt) * fmax(stairs->end / RC_ROUNDING_CLARITY, 1);
+}
+
+/* The links of one mixture of the channels are the subdiagonal in the Hessenberg form of (0, 0; c,
+ * A). `space` holds that matrix, followed by the channels. */
+static rc_status find_links(size_t n, size_t channels, double *space, double *links) {
+    size_t size = n + 1;
+    rc_random random = rc_random_start(0, RC_STREAM_PROBE, 15);
+    memset(space, 0, size * sizeof *space);
+    for (size_t j = 0; j < channels; j++) {
+        double share = j ? rc_random_signed(&random) : 1;
+        for (size_t i = 1; i < size; i++)
+            space[i] += share * space[i + (size + j) * size];
+    }
+    RC_TRY(rc_hessenberg(space, size));
+    for (size_t k = 0; k < n; k++)
+        links[k] = fabs(space[k + 1 + k * size]);
     return RC_SUCCESS;
 }
 
-/* Step 2. The twin shares the normals, so it must be told of their error. */
-static rc_status drop_known(rc_arena *arena, stairs *s, rc_array normals, size_t known) {
-    size_t n = s->result->rank, columns = rc_max(n, normals.columns);
-    double *projected, *vt;
-    RC_TAKE(arena, vt, n, columns);
-    for (size_t copy = 0; copy < COPIES; copy++) {
-        RC_TAKE(arena, projected, n, columns);
-        rc_product(1, rc_row_major(s->bases[copy], n, s->states), normals, 0,
-                   rc_column_major_buffer(projected, n, normals.columns));
-        RC_TRY(rc_svd(projected, n, columns, s->values, s->work, vt));
-        rc_array reversed = {s->work + (n - 1) * n, n, n, 1, -(ptrdiff_t)n};
-        rc_copy(rc_column_major_buffer(s->turns[copy], n, n), reversed);
-    }
-    turn(s, n - known);
-    s->singular = true;
-    jolt_twin(s, 100 * s->result->cut);
-    return RC_SUCCESS;
-}
-
-/* Puts Krylov vector k after the `count` of the turn, and returns the length that they leave it. */
-static double next_vector(stairs *s, size_t copy, size_t k, size_t count) {
-    size_t n = s->result->rank;
-    double *q = s->turns[copy];
-    rc_array basis = rc_column_major(q, n, count);
-    rc_buffer x = rc_column_major_buffer(q + count * n, n, 1);
-    if (k < s->channels)
-        rc_copy(x, rc_column_major(s->systems[copy] + (n + k) * n, n, 1));
-    else
-        rc_product(1, rc_column_major(s->systems[copy], n, n),
-                   rc_column_major(q + (k - s->channels) * n, n, 1), 0, x);
-    for (int pass = 0; pass < 2 && count; pass++) {
-        rc_product(1, rc_transposed(basis), rc_readable(x), 0,
-                   rc_column_major_buffer(s->work, count, 1));
-        rc_product(-1, basis, rc_column_major(s->work, count, 1), 1, x);
-    }
-    return rc_normalize(x.data, n);
-}
-
-/* Step 3. */
-static rc_status climb(stairs *s) {
-    size_t n = s->result->rank, count = 0;
-    for (size_t k = 0; k < s->channels + count && count < n; k++) {
-        RC_TRY(rc_report(s->options, "missed modes", (double)count / n));
-        double links[] = {next_vector(s, GIVEN, k, count), next_vector(s, TWIN, k, count)};
-        if (is_rounding(links))
-            continue;
-        s->lost |= fabs(log(links[GIVEN] / links[TWIN])) > 1;
-        count++;
-    }
-    for (size_t copy = 0; copy < COPIES; copy++)
-        RC_TRY(rc_qr(s->turns[copy], n, n, NULL));
-    turn(s, count);
-    return RC_SUCCESS;
-}
-
-rc_status rc_staircase_of(rc_arena *arena, const rc_pair *pair, const rc_hints *hints,
-                          const rc_options *options, rc_staircase *result) {
-    size_t n = pair->states, columns = n + pair->channels;
-    /* A long chain in a large system is left to step 3, which is cheaper. */
-    stairs s = {options, n, pair->channels, .most_steps = 16 + 1000000000 / n / n / n,
-                .result = result};
-    double unit = 0;
-    RC_TAKE(arena, s.work, n, columns + pair->channels);
-    RC_TAKE(arena, s.spare, n, columns + pair->channels);
-    RC_TAKE(arena, s.values, n, COPIES);
-    for (size_t copy = 0; copy < COPIES; copy++) {
-        RC_TAKE(arena, s.systems[copy], n, columns);
-        RC_TAKE(arena, s.bases[copy], n, n);
-        RC_TAKE(arena, s.turns[copy], n, n);
-        double *system = s.systems[copy];
-        rc_copy(rc_column_major_buffer(system, n, n), pair->matrix);
-        rc_copy(rc_column_major_buffer(system + n * n, n, pair->channels), pair->weights);
-        unit = rc_norm(system, n * n) / sqrt((double)n);
-        for (size_t i = 0; i < n * n; i++)
-            system[i] /= unit, s.bases[copy][i] = i % (n + 1) == 0;
-        for (size_t j = n; j < columns; j++)
-            rc_normalize(system + j * n, n);
-    }
-    *result = (rc_staircase){.rank = n, .basis = s.bases[GIVEN]};
-    jolt_twin(&s, 1e-12);
-    for (size_t k = 0; k < hints->centres.count; k++)
-        RC_TRY(drop_chains(&s, hints->centres.values[k] / unit));
-    if (hints->missed && hints->missed < result->rank)
-        RC_TRY(drop_known(arena, &s, hints->normals, hints->missed));
-    RC_TRY(climb(&s));
-
-    bool coarse = result->cut > 1e-9;
-    if (!s.singular && (s.lost || coarse))
-        result->rank = n;
-    else if (s.lost && coarse)
-        return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
-                       "the input reaches at least %zu modes only at rounding level, and rounding "
-                       "hides how many more; give the system in the basis in which it was built, "
-                       "or take the exact rank",
-                       n - result->rank);
+rc_status rc_plain_margin(rc_arena *arena, const rc_pair *pair, const rc_units *units,
+                          const rc_options *options, double *margin) {
+    size_t n = pair->states, size = n + 1;
+    double *space, *links, *moved;
+    rc_arena mark = *arena;
+    RC_TAKE(arena, space, size, size + pair->channels);
+    RC_TAKE(arena, links, n, 1);
+    RC_TAKE(arena, moved, n, 1);
+    RC_TRY(rc_report(options, "rank", 0));
+    rc_write_in_units(pair, units, space + size + 1, size);
+    RC_TRY(find_links(n, pair->channels, space, links));
+    RC_TRY(rc_report(options, "rank", 0.5));
+    double jolt = write_twin(pair, units, true, 0, space + size + 1, size), change = 0;
+    RC_TRY(find_links(n, pair->channels, space, moved));
+    for (size_t k = 0; k < n; k++)
+        change = fmax(change, links[k] > RC_LEAST_JOLT ? fabs(moved[k] / links[k] - 1) : 1);
+    *margin = change * plain_clarity < 1 ? jolt / fmax(change, jolt) : 0;
+    rc_arena_rewind(arena, mark);
     return RC_SUCCESS;
 }

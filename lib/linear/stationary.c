@@ -4,6 +4,7 @@
 #include "input/bounds.h"
 #include "linalg/dense.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,32 +19,40 @@ rc_status rc_require_process(const rc_input *input, size_t channels) {
     return RC_SUCCESS;
 }
 
-rc_status rc_model_take(rc_arena *arena, size_t states, size_t channels, bool noisy,
+rc_status rc_model_take(rc_arena *arena, size_t states, size_t channels, size_t noises,
                         rc_model *model) {
-    *model = (rc_model){states, channels, noisy ? states : 0, NULL};
+    *model = (rc_model){states, channels, noises};
     RC_TAKE(arena, model->matrix, states, states + channels + model->noises);
     return RC_SUCCESS;
 }
 
 rc_status rc_model_of(rc_arena *arena, const rc_pair *pair, const rc_input *input, rc_model *model,
                       double *scale) {
-    size_t n = pair->states;
-    RC_TRY(rc_model_take(arena, n, pair->channels, pair->noise > 0, model));
-    double *c = model->matrix + n * n, *s = c + n * pair->channels;
-    rc_pair_round(pair, rc_column_major_buffer(model->matrix, n, n),
-                  rc_column_major_buffer(c, n, pair->channels));
+    size_t n = pair->states, inputs = pair->channels - pair->noises;
+    RC_TRY(rc_model_take(arena, n, inputs, pair->noises, model));
+    rc_pair_round(pair, model->matrix);
+    double *sources = model->matrix + n * n;
     double deviation = input->kind == RC_INPUT_COVARIANCE ? sqrt(input->autocovariance[0])
                                                           : rc_arma_deviation(input);
-    double largest = pair->noise;
-    for (size_t i = 0; i < n * pair->channels; i++)
-        largest = fmax(largest, fabs(c[i] *= deviation));
+    for (size_t i = 0; i < n * inputs; i++)
+        sources[i] *= deviation;
+    double largest = rc_largest(sources, n * pair->channels);
     if (!isfinite(largest) || !isfinite(rc_sum_of_squares(rc_column_major(model->matrix, n, n))))
         return RC_FAIL(RC_ERROR_DATA, "the system's numbers are so large that they overflow");
     *scale = largest > 0 ? exp2(logb(largest)) : 1;
     for (size_t i = 0; i < n * pair->channels; i++)
-        c[i] /= *scale;
-    for (size_t i = 0; i < model->noises; i++)
-        s[i + i * n] = pair->noise / *scale;
+        sources[i] /= *scale;
+
+    size_t outputs = model->outputs = pair->observation.rows, width = n + outputs;
+    RC_TAKE(arena, model->seen, outputs, width);
+    for (size_t k = 0; k < outputs; k++) {
+        double *row = model->seen + k * width;
+        rc_copy(rc_row_major_buffer(row, 1, n), rc_part(pair->observation, k, 0, 1, n));
+        row[n + k] = fmin(pair->observation_noise / *scale, DBL_MAX);
+        int exponent = ilogb(fmax(rc_largest(row, width), DBL_MIN));
+        for (size_t j = 0; j < width; j++)
+            row[j] = ldexp(row[j], -exponent);
+    }
     return RC_SUCCESS;
 }
 
@@ -133,6 +142,8 @@ rc_status rc_stationary_of(rc_arena *arena, const rc_model *model, const rc_inpu
     if (input->kind == RC_INPUT_COVARIANCE)
         return under_autocovariance(arena, model, input, options, s);
     s->cross = model->matrix + n * n;
-    s->sources = rc_column_major(s->cross, n, model->channels + model->noises);
+    size_t skipped = model->quiet ? model->channels : 0;
+    s->sources =
+        rc_column_major(s->cross + n * skipped, n, model->channels - skipped + model->noises);
     return rc_gramian(arena, &s->powers, s->sources, options, &s->factor);
 }

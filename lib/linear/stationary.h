@@ -9,15 +9,20 @@
 /* x[t] = A x[t-1] + C z[t] + S e[t], for z scaled to unit innovations (or to unit variance, if only
  * its autocovariance is given) and white e of unit variance. */
 typedef struct rc_model {
-    size_t states, channels, noises; /* noises: 0 or states */
-    double *matrix;                  /* (A | C | S), column-major */
+    size_t states, channels, noises;
+    double *matrix; /* (A | C | S), column-major */
+    bool quiet;     /* z is left out of the covariance, as for Fisher's information */
+
+    /* If there are outputs, the readout sees H x + D v, for white v of unit variance. */
+    size_t outputs;
+    double *seen; /* (H | D), row-major */
 } rc_model;
 
 /* A model of zeros, in the arena. */
-rc_status rc_model_take(rc_arena *arena, size_t states, size_t channels, bool noisy,
+rc_status rc_model_take(rc_arena *arena, size_t states, size_t channels, size_t noises,
                         rc_model *model);
 
-/* The pair's model under a process, with its states in units of `*scale`. */
+/* The model of a pair in discrete time under a process, with its states in units of `*scale`. */
 rc_status rc_model_of(rc_arena *arena, const rc_pair *pair, const rc_input *input, rc_model *model,
                       double *scale);
 

@@ -4,12 +4,14 @@
 
 #include "base/random.h"
 #include "linalg/dense.h"
+#include "linalg/krylov.h"
 #include "linalg/schur.h"
 #include "linear/realise.h"
 #include "linear/wide.h"
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_REFINED_STATES = 1000
@@ -33,7 +35,8 @@ static rc_status measure_residual(rc_arena *arena, const rc_standardizer *w, dou
     rc_product(1, rc_transposed(s->sources), now, 0, rc_column_major_buffer(y, sources, 1));
     rc_multiply_by_triangle(s->factor, size, t, 2);
     double fed = rc_sum_of_squares(before) + rc_sum_of_squares(rc_column_major(y, sources, 1));
-    *residual = n * fabs(fed / rc_sum_of_squares(now) - 1);
+    double held = rc_sum_of_squares(now);
+    *residual = fed == held ? 0 : n * fabs(fed / held - 1);
     return RC_SUCCESS;
 }
 
@@ -58,67 +61,117 @@ static rc_status remove_excess(rc_arena *arena, rc_standardizer *w, size_t n, do
     return RC_SUCCESS;
 }
 
+/* The sum over j of |column j of R|^2 |column j of O|^2. Each column of R is known to its own
+ * rounding, and the root of this is what O makes of that. */
+static double squared_condition(const double *r, size_t n, rc_array o) {
+    double sum = 0;
+    for (size_t j = 0; j < n; j++)
+        sum += rc_sum_of_squares(rc_column_major(r + j * n, n, 1)) *
+               rc_sum_of_squares(rc_part(o, 0, j, o.rows, 1));
+    return sum;
+}
+
+/* The outputs' covariance is Y^T Y, for R H^T stacked on D^T. */
+static rc_status factor_outputs(rc_arena *arena, const rc_model *model, rc_standardizer *w) {
+    size_t n = model->states, outputs = model->outputs, width = n + outputs;
+    double *stack;
+    RC_TAKE(arena, w->output_root, outputs, outputs);
+    RC_TAKE(arena, stack, width, outputs);
+    rc_array seen = rc_column_major(model->seen, width, outputs);
+    rc_buffer y = rc_column_major_buffer(stack, width, outputs);
+    rc_copy(y, seen);
+    rc_product(1, rc_column_major(w->root, n, n), rc_part(seen, 0, 0, n, outputs), 0,
+               rc_buffer_part(y, 0, 0, n, outputs));
+    if (isinf(rc_largest(stack, width * outputs)))
+        return RC_SUCCESS;
+    return rc_stack_on_triangle(w->output_root, outputs, stack, width);
+}
+
 rc_status rc_whiten_model(rc_arena *arena, const rc_model *model, const rc_input *input,
                           const rc_options *options, rc_standardizer *w) {
     RC_TRY(rc_stationary_of(arena, model, input, options, &w->moments));
-    size_t n = model->states, size = w->moments.size;
+    size_t n = model->states, size = w->moments.size, rows = model->outputs ? model->outputs : n;
     double *inverse, *o, colour = 0, condition = 0, residual = 0;
     RC_TAKE(arena, w->root, n, n);
-    RC_TAKE(arena, inverse, n, n);
-    RC_TAKE(arena, o, n, size);
-    rc_buffer root = rc_column_major_buffer(w->root, n, n);
-    rc_copy(root, rc_part(rc_column_major(w->moments.factor, size, size), 0, 0, n, n));
+    RC_TAKE(arena, inverse, rows, rows);
+    RC_TAKE(arena, o, rows, size);
+    rc_copy(rc_column_major_buffer(w->root, n, n),
+            rc_part(rc_column_major(w->moments.factor, size, size), 0, 0, n, n));
     if (w->moments.excess)
         RC_TRY(remove_excess(arena, w, n, &colour));
-    rc_copy(rc_column_major_buffer(inverse, n, n), rc_readable(root));
+    if (model->outputs)
+        RC_TRY(factor_outputs(arena, model, w));
+    memcpy(inverse, model->outputs ? w->output_root : w->root, rows * rows * sizeof *inverse);
     w->error = INFINITY;
-    if (!w->moments.powers.vanish || !rc_invert_triangle(inverse, n))
+    if (!w->moments.powers.vanish || !rc_invert_triangle(inverse, rows))
         return RC_SUCCESS;
-    rc_copy(rc_column_major_buffer(o, n, n), rc_row_major(inverse, n, n));
-    w->o = rc_column_major(o, n, size);
-
-    /* Each column of R is known to its own rounding. */
-    for (size_t j = 0; j < n; j++)
-        condition += rc_sum_of_squares(rc_column_major(w->root + j * n, n, 1)) *
-                     rc_sum_of_squares(rc_column_major(o + j * n, n, 1));
+    rc_array transposed = rc_row_major(inverse, rows, rows);
+    w->o = rc_column_major(o, rows, size);
+    if (model->outputs) {
+        rc_product(1, transposed, rc_part(rc_row_major(model->seen, rows, n + rows), 0, 0, rows, n),
+                   0, rc_column_major_buffer(o, rows, n));
+        condition = squared_condition(w->output_root, rows, transposed);
+    } else {
+        rc_copy(rc_column_major_buffer(o, n, n), transposed);
+    }
+    condition += squared_condition(w->root, n, w->o);
     RC_TRY(measure_residual(arena, w, &residual));
     double error = 8 * DBL_EPSILON * (sqrt(condition) + colour) + residual;
     w->error = isnan(error) ? INFINITY : error;
     return RC_SUCCESS;
 }
 
-/* Takes (A | C | S), held in `exact`, to the basis x' = R^-T x, and rounds it into the model. */
-static rc_status change_basis(rc_arena *arena, const rc_arithmetic *p, const double *r,
-                              const rc_options *options, rc_wide *exact, rc_model *model) {
-    size_t n = model->states, columns = n + model->channels + model->noises;
-    rc_wide *inverses, *sum;
-    RC_TRY(rc_wide_take(arena, p, n + 1, 1, &inverses));
-    sum = rc_wide_at(p, inverses, n);
-    for (size_t i = 0; i < n; i++) {
-        rc_wide_set(p, sum, r[i + i * n]);
+/* A matrix in wide numbers, column-major, and where it is rounded to. */
+typedef struct {
+    rc_wide *exact;
+    rc_buffer rounded;
+} wide_matrix;
+
+/* Replaces X by L^-T X diag(R^T, I), for upper triangular L and R. R is n x n. */
+static rc_status change_basis(rc_arena *arena, const rc_arithmetic *p, const double *l,
+                              const double *r, size_t n, const rc_options *options, wide_matrix x) {
+    size_t rows = x.rounded.rows, columns = x.rounded.columns;
+    rc_wide *inverses;
+    RC_TRY(rc_wide_take(arena, p, rows + 1, 1, &inverses));
+    rc_wide *sum = rc_wide_at(p, inverses, rows);
+    for (size_t i = 0; i < rows; i++) {
+        rc_wide_set(p, sum, l[i + i * rows]);
         rc_wide_invert(p, rc_wide_at(p, inverses, i), sum);
     }
     for (size_t j = 0; j < columns; j++) {
         RC_TRY(rc_report(options, "higher precision", (double)j / columns));
-        rc_wide *column = rc_wide_at(p, exact, j * n);
-        for (size_t i = 0; i < n; i++) {
+        rc_wide *column = rc_wide_at(p, x.exact, j * rows);
+        for (size_t i = 0; i < rows; i++) {
             sum->sign = 0;
             for (size_t k = j; k < (j < n ? n : j + 1); k++)
                 rc_wide_add_multiple(p, sum, j < n ? r[j + k * n] : 1,
-                                     rc_wide_at(p, exact, i + k * n));
+                                     rc_wide_at(p, x.exact, i + k * rows));
             for (size_t k = 0; k < i; k++)
-                rc_wide_add_multiple(p, sum, -r[k + i * n], rc_wide_at(p, column, k));
+                rc_wide_add_multiple(p, sum, -l[k + i * rows], rc_wide_at(p, column, k));
             rc_wide_multiply(p, rc_wide_at(p, column, i), sum, rc_wide_at(p, inverses, i));
-            model->matrix[i + j * n] = rc_wide_get(p, rc_wide_at(p, column, i));
+            RC_AT(x.rounded, i, j) = rc_wide_get(p, rc_wide_at(p, column, i));
         }
     }
     return RC_SUCCESS;
 }
 
-static bool is_usable(const double *r, size_t n) {
-    for (size_t i = 0; i < n; i++)
-        if (!isnormal(r[i + i * n]))
+static rc_status widen(rc_arena *arena, const rc_arithmetic *p, rc_buffer from, wide_matrix *to) {
+    to->rounded = from;
+    RC_TRY(rc_wide_take(arena, p, from.rows, from.columns, &to->exact));
+    for (size_t j = 0; j < from.columns; j++)
+        for (size_t i = 0; i < from.rows; i++)
+            rc_wide_set(p, rc_wide_at(p, to->exact, i + j * from.rows), RC_AT(from, i, j));
+    return RC_SUCCESS;
+}
+
+/* A pivot below the rounding of its column is no better than that rounding, and may be zero. */
+static bool make_usable(double *r, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        double *pivot = r + i + i * n;
+        *pivot = copysign(fmax(fabs(*pivot), DBL_EPSILON * rc_norm(r + i * n, i)), *pivot);
+        if (!isnormal(*pivot))
             return false;
+    }
     return isfinite(rc_sum_of_squares(rc_column_major(r, n, n)));
 }
 
@@ -141,43 +194,51 @@ static size_t limbs_for(size_t states) {
     return states <= 128 ? 48 : 12;
 }
 
-/* Noise ties the system to its own basis, in which Gamma may be too ill-conditioned. But even a
- * poor R leads to a better basis, as long as the change itself is made without rounding. */
+/* Noise or an observation ties the system to its own basis, in which Gamma may be too
+ * ill-conditioned. But even a poor R leads to a better basis, as long as the change itself is made
+ * without rounding. */
 static rc_status refine(rc_arena *arena, const rc_pair *pair, rc_model *model,
                         const rc_input *input, const rc_options *options, rc_standardizer *w) {
-    size_t n = model->states, count = n * (n + model->channels + model->noises);
+    size_t n = model->states, columns = n + pair->channels, outputs = model->outputs;
     rc_arithmetic p;
-    rc_wide *exact;
+    wide_matrix motion, seen;
+    rc_wide *given;
     RC_TRY(rc_arithmetic_start(arena, limbs_for(n), &p));
-    RC_TRY(rc_wide_take(arena, &p, count + 1, 1, &exact));
-    rc_wide *given = rc_wide_at(&p, exact, count);
-    for (size_t i = 0; i < count; i++) {
-        rc_wide *entry = rc_wide_at(&p, exact, i);
-        rc_wide_set(&p, entry, i >= n * n ? model->matrix[i] : i % (n + 1) ? 0 : pair->shift);
-        rc_wide_set(&p, given, i >= n * n ? 0 : RC_AT(pair->matrix, i % n, i / n));
-        rc_wide_add_multiple(&p, entry, pair->gain, given);
+    RC_TRY(rc_wide_take(arena, &p, 1, 1, &given));
+    RC_TRY(widen(arena, &p, rc_column_major_buffer(model->matrix, n, columns), &motion));
+    RC_TRY(widen(arena, &p, rc_row_major_buffer(model->seen, outputs, n + outputs), &seen));
+    for (size_t i = 0; i < n * n; i++) {
+        rc_wide *entry = rc_wide_at(&p, motion.exact, i);
+        rc_wide_set(&p, entry, i % (n + 1) ? 0 : pair->recipe.shift);
+        rc_wide_set(&p, given, RC_AT(pair->matrix, i % n, i / n));
+        rc_wide_add_multiple(&p, entry, pair->recipe.gain, given);
     }
     rc_arena mark = *arena;
     for (size_t k = 0; k < 2 * p.limbs / 3 && w->error > 1e-10; k++) {
-        if (!w->moments.powers.vanish)
+        if (!w->moments.powers.vanish) {
             RC_TRY(tame_powers(arena, n, options, w));
-        if (!is_usable(w->root, n))
+            RC_TRY(outputs ? factor_outputs(arena, model, w) : RC_SUCCESS);
+        }
+        if (!make_usable(w->root, n) || !make_usable(w->output_root, outputs))
             break;
-        RC_TRY(change_basis(arena, &p, w->root, options, exact, model));
+        RC_TRY(change_basis(arena, &p, w->root, w->root, n, options, motion));
+        if (outputs)
+            RC_TRY(change_basis(arena, &p, w->output_root, w->root, n, options, seen));
         rc_arena_rewind(arena, mark);
         w->error = INFINITY;
-        if (!isfinite(rc_sum_of_squares(rc_column_major(model->matrix, count, 1))))
+        if (!isfinite(rc_sum_of_squares(rc_column_major(model->matrix, n, columns))))
             break;
         RC_TRY(rc_whiten_model(arena, model, input, options, w));
     }
     return RC_SUCCESS;
 }
 
-rc_status rc_whiten_noisy(rc_arena *arena, const rc_pair *pair, const rc_input *input,
-                          const rc_options *options, rc_standardizer *w, size_t *bits) {
+rc_status rc_whiten_pair(rc_arena *arena, const rc_pair *pair, const rc_input *input, bool quiet,
+                         const rc_options *options, rc_standardizer *w, size_t *bits) {
     rc_model model;
     double scale = 0;
     RC_TRY(rc_model_of(arena, pair, input, &model, &scale));
+    model.quiet = quiet;
     RC_TRY(rc_whiten_model(arena, &model, input, options, w));
 
     /* Refining costs N^3 wide operations, so a large system must be further off to be worth it. */

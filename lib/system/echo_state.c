@@ -94,6 +94,11 @@ static rc_status judge(rc_arena *arena, const rc_system *system, const rc_input 
     const rc_network *network = rc_network_of(system);
     bool linear = network && network->activation == RC_ACTIVATION_IDENTITY, doubtful = false;
     *v = (verdict){false, linear ? RC_EVIDENCE_SPECTRAL_RADIUS : RC_EVIDENCE_CONTRACTION, INFINITY};
+    rc_network folded;
+    if (linear && isnan(network->leak)) {
+        RC_TRY(rc_fold_leaks(arena, network, &folded));
+        network = &folded;
+    }
     if (linear)
         RC_TRY(rc_spectral_radius(&network->matrix, network->leak * network->factor,
                                   1 - network->leak, &v->rate, &doubtful));

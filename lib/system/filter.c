@@ -15,7 +15,7 @@ enum {
 rc_status rc_filter_start(rc_arena *arena, const rc_system *system, uint64_t seed,
                           rc_filter *filter) {
     size_t padded = rc_round_up(system->dimension, RC_SLICE);
-    *filter = (rc_filter){.system = system, .seed = seed, .noise = system->noise, .padded = padded};
+    *filter = (rc_filter){.system = system, .seed = seed, .padded = padded};
     RC_TAKE(arena, filter->variables, padded, 1);
     RC_TAKE(arena, filter->next, padded, 1);
     RC_TAKE(arena, filter->scratch, system->scratch, 1);
@@ -23,6 +23,8 @@ rc_status rc_filter_start(rc_arena *arena, const rc_system *system, uint64_t see
     RC_TAKE(arena, filter->seen[0], system->states, 2);
     RC_TAKE(arena, filter->outputs, system->readout.outputs, 1);
     RC_TAKE(arena, filter->tile, TILE_ROWS, system->states);
+    RC_TAKE(arena, filter->probed, system->probes ? rc_inner_states(system) : 0, 1);
+    RC_TAKE(arena, filter->errors, system->observation.inner ? system->states : 0, 1);
     filter->seen[1] = filter->seen[0] + system->states;
     return rc_filter_reset(filter, NULL);
 }
@@ -103,15 +105,30 @@ static void read_out(const rc_readout *readout, size_t n, const double *x, doubl
     }
 }
 
+static void observe(const rc_filter *filter, const double *x, double *seen) {
+    const rc_observation *h = &filter->system->observation;
+    for (size_t k = 0; k < filter->system->states; k++) {
+        double sum = h->matrix ? 0 : x[h->nodes ? h->nodes[k] : k];
+        for (size_t i = 0; h->matrix && i < h->inner; i++)
+            sum += h->matrix[k * h->inner + i] * x[i];
+        seen[k] = sum + filter->errors[k];
+    }
+}
+
 rc_status rc_filter_observe(rc_filter *filter, const double **states, double *outputs) {
     const rc_system *system = filter->system;
     size_t n = system->states;
     uint64_t step = filter->step - (filter->step > 0);
     *states = filter->variables;
     if (system->probes) {
-        for (size_t i = 0; i < n; i++)
-            filter->seen[1][i] = filter->variables[system->probes[i]];
+        for (size_t i = 0; i < rc_inner_states(system); i++)
+            filter->probed[i] = filter->variables[system->probes[i]];
+        *states = filter->probed;
+    }
+    if (system->observation.inner) {
+        observe(filter, *states, filter->seen[1]);
         *states = filter->seen[1];
+        RC_TRY(check_values(*states, n, "observed state", step));
     }
     for (size_t done = 0;; done++) {
         if (outputs && done == system->readout.changes) {
@@ -144,9 +161,10 @@ rc_status rc_filter_reset(rc_filter *filter, const rc_array *state) {
     const rc_system *system = filter->system;
     if (!state) {
         memcpy(filter->variables, system->initial, system->dimension * sizeof *system->initial);
-    } else if (system->probes) {
-        return RC_FAIL(RC_ERROR_UNSUPPORTED, "the states of this system are probes, which do not "
-                                             "determine the rest of it");
+    } else if (rc_has_hidden_variables(system)) {
+        return RC_FAIL(RC_ERROR_UNSUPPORTED,
+                       "the states of this system are probes or observations, which do not "
+                       "determine the rest of it");
     } else {
         rc_arena arena = {0};
         double *values;
@@ -158,6 +176,7 @@ rc_status rc_filter_reset(rc_filter *filter, const rc_array *state) {
     }
     filter->step = 0;
     filter->random = rc_random_start(filter->seed, RC_STREAM_NOISE, 0);
+    filter->observer = rc_random_start(filter->seed, RC_STREAM_NOISE, 1);
     return RC_SUCCESS;
 }
 
@@ -171,12 +190,29 @@ rc_status rc_filter_evaluate(rc_filter *filter, const double *variables, double 
     return filter->system->map->advance(filter->system, &at, next);
 }
 
+static void draw_noise(rc_filter *filter, double *variables) {
+    const rc_system *system = filter->system;
+    const rc_noise_shape *noise = &system->noise_shape;
+    const size_t *probes = system->probes;
+    size_t n = rc_inner_states(system);
+    for (size_t k = 0; noise->mixing && k < noise->sources; k++) {
+        double source = rc_random_gaussian(&filter->random);
+        for (size_t i = 0; i < n; i++)
+            variables[probes ? probes[i] : i] += noise->mixing[i + k * n] * source;
+    }
+    for (size_t i = 0; system->noise > 0 && !noise->mixing && i < n; i++)
+        variables[probes ? probes[i] : i] +=
+            (noise->deviations ? noise->deviations[i] : system->noise) *
+            rc_random_gaussian(&filter->random);
+    for (size_t k = 0; system->observation.noise > 0 && k < system->states; k++)
+        filter->errors[k] = system->observation.noise * rc_random_gaussian(&filter->observer);
+}
+
 rc_status rc_filter_commit(rc_filter *filter) {
     const rc_system *system = filter->system;
     double *next = filter->next;
-    for (size_t i = 0; filter->noise > 0 && i < system->states; i++)
-        next[system->probes ? system->probes[i] : i] +=
-            filter->noise * rc_random_gaussian(&filter->random);
+    if (!filter->silent)
+        draw_noise(filter, next);
     if (!RC_KERNELS(rc_neurons)->finite(filter->padded, next))
         RC_TRY(check_values(next, system->dimension, system->probes ? "variable" : "state",
                             filter->step));

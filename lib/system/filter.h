@@ -11,12 +11,13 @@ struct rc_filter {
     rc_arena arena; /* owns a public filter; empty for one that lives in a caller's arena */
     const rc_system *system;
     uint64_t seed, step;
-    rc_random random;
-    rc_crew *crew; /* during a run */
-    double noise;
+    rc_random random, observer;         /* for the noise of the states, and of their observation */
+    rc_crew *crew;                      /* during a run */
+    bool silent;                        /* leaves out both noises */
     size_t padded;                      /* the length of a vector of variables */
     double *variables, *next, *scratch; /* for the state map */
     double *input, *seen[2], *outputs;
+    double *probed, *errors; /* the inner states, and the noise in this step's observation */
     double *tile; /* rows of states, on their way to a buffer whose rows are not contiguous */
 };
 
@@ -40,7 +41,7 @@ rc_status rc_filter_advance(rc_filter *filter, rc_array series, size_t row);
  * it is NULL. */
 rc_status rc_filter_observe(rc_filter *filter, const double **states, double *outputs);
 
-/* Sets the variables so that these are the states. For systems without probes. */
+/* Sets the variables so that these are the states. For systems without hidden variables. */
 rc_status rc_filter_place(rc_filter *filter, const double *states);
 
 /* Requires finite rows with the system's channels. */

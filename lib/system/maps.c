@@ -87,7 +87,7 @@ typedef struct {
 
 static rc_status advance_time_delay(const rc_system *system, const rc_point *at, double *next) {
     const time_delay *model = system->model;
-    size_t n = system->states;
+    size_t n = system->dimension;
     for (size_t i = 0; i < n; i++)
         at->scratch[i] = at->variables[i] + model->mask[i] * at->input[0] + model->phase;
     for (size_t i = n; i < system->scratch; i++)

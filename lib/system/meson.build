@@ -1,6 +1,8 @@
 sources += files(
   'balance.c',
+  'complex.c',
   'crew.c',
+  'diagonal.c',
   'echo_state.c',
   'filter.c',
   'generate.c',
@@ -9,8 +11,10 @@ sources += files(
   'maps.c',
   'morphism.c',
   'network.c',
+  'noise.c',
   'parts.c',
   'radius.c',
+  'sample.c',
   'sliced.c',
   'system.c',
 )

@@ -208,10 +208,10 @@ static rc_status take_image(trial *t) {
     return rc_check_finite(&image, "the image of a state");
 }
 
-/* A second system that is seen through probes cannot be put at a state, so it runs on by itself. */
+/* A second system with hidden variables cannot be put at a state, so it runs on by itself. */
 static rc_status follow_image(trial *t) {
     const double *states;
-    if (!t->second.system->probes)
+    if (!rc_has_hidden_variables(t->second.system))
         RC_TRY(rc_filter_place(&t->second, t->image));
     RC_TRY(rc_filter_observe(&t->second, &states, t->second.outputs));
     compare(&t->outputs, t->first.outputs, t->second.outputs, t->first.system->readout.outputs);
@@ -223,7 +223,7 @@ static rc_status run_trial(rc_arena *arena, const rc_system *first, const rc_sys
     RC_TRY(rc_filter_start(arena, first, 0, &t->first));
     RC_TRY(rc_filter_start(arena, second, 0, &t->second));
     RC_TAKE(arena, t->image, second->states, 1);
-    t->first.noise = t->second.noise = 0;
+    t->first.silent = t->second.silent = true;
     RC_TRY(take_image(t));
     RC_TRY(follow_image(t));
     for (size_t row = 0; row < series.rows; row++) {

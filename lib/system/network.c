@@ -33,7 +33,8 @@ static void advance_piece(void *job, size_t piece, size_t pieces) {
     kernels->gather_input(network, first, end, s->at->input, s->next);
     kernels->activate(network->activation, end - first, s->next + first);
     if (network->leak != 1)
-        kernels->leak(network->leak, end - first, s->at->variables + first, s->next + first);
+        kernels->leak(network->leaks + first, end - first, s->at->variables + first,
+                      s->next + first);
 }
 
 static rc_status advance(const rc_system *system, const rc_point *at, double *next) {
@@ -71,23 +72,35 @@ static void pull_back(const rc_system *system, const rc_point *at, double *vecto
     kernels->gather_input(network, 0, length, at->input, net);
     memcpy(values, net, length * sizeof *values);
     kernels->activate(network->activation, length, values);
-    for (size_t i = 0; i < system->states; i++)
-        values[i] = network->factor * slope(network->activation, net[i], values[i]) * vector[i];
+    for (size_t i = 0; i < system->dimension; i++)
+        values[i] = rc_leak_at(network, i) * network->factor *
+                    slope(network->activation, net[i], values[i]) * vector[i];
     rc_sliced_multiply_transposed(&network->matrix, values, net);
-    for (size_t i = 0; i < system->states; i++)
-        vector[i] = (1 - network->leak) * vector[i] + network->leak * net[i];
+    for (size_t i = 0; i < system->dimension; i++)
+        vector[i] = (1 - rc_leak_at(network, i)) * vector[i] + net[i];
 }
 
 static rc_status lipschitz(const rc_system *system, double *constant) {
     const rc_network *network = system->model;
     double norm;
     RC_TRY(rc_largest_singular_value(&network->matrix, &norm));
-    *constant = 1 - network->leak +
-                network->leak * rc_steepest_slope(network->activation) * network->factor * norm;
+    double least = 1, most = 0;
+    for (size_t i = 0; i < system->dimension; i++) {
+        least = fmin(least, rc_leak_at(network, i));
+        most = fmax(most, rc_leak_at(network, i));
+    }
+    *constant = 1 - least + most * rc_steepest_slope(network->activation) * network->factor * norm;
     return RC_SUCCESS;
 }
 
 static const rc_state_map network_map = {advance, pull_back, lipschitz};
+
+void rc_reckon_cost(rc_system *draft) {
+    const rc_network *network = draft->model;
+    size_t n = draft->dimension;
+    draft->pieces = network->matrix.columns ? 1 : n * n / 80000;
+    draft->cost = (double)(rc_sliced_count(&network->matrix) + n * (draft->channels + 10));
+}
 
 static rc_status fill_linear(rc_system *draft, const rc_array *dense, const rc_sparse *sparse,
                              const rc_array *weights) {
@@ -118,8 +131,7 @@ static rc_status fill_linear(rc_system *draft, const rc_array *dense, const rc_s
     draft->map = &network_map;
     draft->model = network;
     draft->pull_back_scratch = 2 * padded(network);
-    draft->pieces = network->matrix.columns ? 1 : n * n / 80000;
-    draft->cost = (double)(rc_sliced_count(&network->matrix) + n * (given.columns + 10));
+    rc_reckon_cost(draft);
     return RC_SUCCESS;
 }
 
@@ -139,8 +151,7 @@ const rc_network *rc_network_of(const rc_system *system) {
     return system->map == &network_map ? system->model : NULL;
 }
 
-/* Gives a draft its own copy of its network's parameters, to change. */
-static rc_status vary(rc_system *draft, rc_network **network) {
+rc_status rc_vary_network(rc_system *draft, rc_network **network) {
     if (!rc_network_of(draft) || draft->change_count)
         return RC_FAIL(RC_ERROR_UNSUPPORTED, "the system is not a linear system or an echo state "
                                              "network in its original coordinates");
@@ -156,20 +167,72 @@ rc_status rc_check_activation(rc_activation activation) {
     return RC_SUCCESS;
 }
 
+static rc_status set_leaks(rc_system *draft, rc_array leaks, rc_network *network) {
+    RC_TAKE(&draft->arena, network->leaks, padded(network), 1);
+    network->leak = RC_AT(leaks, 0, 0);
+    for (size_t i = 0; i < draft->dimension; i++) {
+        double leak = network->leaks[i] = RC_AT(leaks, i, 0);
+        if (!(leak > 0 && leak <= 1))
+            return RC_FAIL(RC_ERROR_ARGUMENT, "the leak is %g, but must be above 0 and at most 1",
+                           leak);
+        network->leak = leak == network->leak ? leak : NAN;
+    }
+    return RC_SUCCESS;
+}
+
+static rc_status fill_leaks(rc_system *draft, const rc_array *leaks) {
+    rc_network *network;
+    double *values;
+    RC_TRY(rc_vary_network(draft, &network));
+    RC_TRY(rc_keep(&draft->arena, leaks, draft->dimension, 1, "leaks", &values));
+    return set_leaks(draft, rc_column_major(values, draft->dimension, 1), network);
+}
+
+rc_status rc_system_with_leaks(rc_system **system, const rc_system *base, const rc_array *leaks) {
+    RC_REQUIRE_OUTPUT(system);
+    RC_REQUIRE(base);
+    rc_system draft;
+    rc_system_derive(&draft, base);
+    return rc_system_finish(system, &draft, fill_leaks(&draft, leaks));
+}
+
+rc_status rc_fold_leaks(rc_arena *arena, const rc_network *network, rc_network *folded) {
+    size_t n = network->matrix.size, room = rc_sliced_count(&network->matrix) + n;
+    size_t *starts, *indices;
+    double *values;
+    RC_TAKE(arena, starts, n + 2, 1);
+    RC_TAKE(arena, indices, room, 1);
+    RC_TAKE(arena, values, room, 1);
+    for (rc_entry entry = {0}; rc_next_entry(&network->matrix, &entry);)
+        starts[entry.row + 2]++;
+    for (size_t i = 0; i < n; i++) { /* each row starts with its diagonal entry */
+        starts[i + 2] += starts[i + 1] + 1;
+        indices[starts[i + 1]] = i;
+        values[starts[i + 1]++] = 1 - rc_leak_at(network, i);
+    }
+    for (rc_entry entry = {0}; rc_next_entry(&network->matrix, &entry);) {
+        size_t place = starts[entry.row + 1]++;
+        indices[place] = entry.column;
+        values[place] = rc_leak_at(network, entry.row) * network->factor * entry.value;
+    }
+    *folded = (rc_network){.channels = network->channels, .factor = 1, .leak = 1};
+    RC_TAKE(arena, folded->weights, padded(network), network->channels);
+    for (size_t i = 0; i < padded(network) * network->channels; i++)
+        folded->weights[i] = rc_leak_at(network, i % padded(network)) * network->weights[i];
+    return rc_slice_sparse(arena, &(rc_sparse){values, indices, starts, n, n}, &folded->matrix);
+}
+
 static rc_status fill_neurons(rc_system *draft, rc_activation activation, double leak,
                               const rc_array *bias) {
     RC_TRY(rc_check_activation(activation));
-    if (!(leak > 0 && leak <= 1))
-        return RC_FAIL(RC_ERROR_ARGUMENT, "the leak is %g, but must be above 0 and at most 1",
-                       leak);
     rc_network *network;
-    RC_TRY(vary(draft, &network));
+    RC_TRY(rc_vary_network(draft, &network));
     network->activation = activation;
-    network->leak = leak;
+    RC_TRY(set_leaks(draft, (rc_array){&leak, draft->dimension, 1, 0, 0}, network));
     RC_TAKE(&draft->arena, network->bias, padded(network), 1);
     if (!bias)
         return RC_SUCCESS;
-    size_t n = draft->states;
+    size_t n = draft->dimension;
     bool single = bias->rows == 1 && bias->columns == 1;
     double *values;
     RC_TRY(rc_keep(&draft->arena, bias, single ? 1 : n, 1, "bias", &values));
@@ -194,10 +257,11 @@ static rc_status fill_scale(rc_system *draft, rc_scale measure, double value) {
     const char *name = by_radius ? "spectral radius" : "largest singular value";
     RC_TRY(rc_check_range(value, 0, INFINITY, name));
     rc_network *network;
-    RC_TRY(vary(draft, &network));
+    RC_TRY(rc_vary_network(draft, &network));
     if (value == 0) { /* the one factor that does change the rank, so the entries must go */
-        rc_sparse zero = {.rows = draft->states, .columns = draft->states};
-        RC_TAKE(&draft->arena, zero.starts, draft->states + 1, 1);
+        rc_sparse zero = {.rows = draft->dimension, .columns = draft->dimension};
+        network->flow = NULL;
+        RC_TAKE(&draft->arena, zero.starts, draft->dimension + 1, 1);
         return rc_slice_sparse(&draft->arena, &zero, &network->matrix);
     }
     double size;

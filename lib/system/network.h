@@ -8,6 +8,20 @@
 /* The network that moves the system, or NULL if something else does. */
 const rc_network *rc_network_of(const rc_system *system);
 
+/* Gives a draft its own copy of its network's parameters, to change. */
+rc_status rc_vary_network(rc_system *draft, rc_network **network);
+
+/* Sets the cost of a step of the draft's network, and the threads that it has work for. */
+void rc_reckon_cost(rc_system *draft);
+
+static inline double rc_leak_at(const rc_network *network, size_t neuron) {
+    return network->leak == 1 ? 1 : network->leaks[neuron];
+}
+
+/* Fills `folded`, in the arena, with a linear network of the same motion that has no factor and no
+ * leak. Its entries are rounded. */
+rc_status rc_fold_leaks(rc_arena *arena, const rc_network *network, rc_network *folded);
+
 rc_status rc_check_activation(rc_activation activation);
 
 /* The Lipschitz constant of an activation. */

@@ -1,45 +1,19 @@
 /* Reading a network's matrices back. Under x' = M x + shift, A' = M A M^-1 and C' = M C. */
+#include "system/parts.h"
+
 #include "linalg/dense.h"
 #include "system/network.h"
 
-static rc_status copy_parts(rc_arena *arena, const rc_system *system, rc_linear_parts *parts) {
-    const rc_network *network = rc_network_of(system);
-    size_t n = system->states, channels = system->channels;
-    RC_TRY(rc_check_count(n, RC_MOST_STATES, "states"));
-    *parts = (rc_linear_parts){n, channels, .factor = network->factor, .leak = network->leak,
-                               .noise = system->noise};
-    RC_TAKE(arena, parts->matrix, n, n);
-    RC_TAKE(arena, parts->weights, n, channels);
-    rc_unslice(&network->matrix, 1, rc_column_major_buffer(parts->matrix, n, n));
-    rc_array padded = rc_column_major(network->weights, rc_round_up(n, RC_SLICE), channels);
-    rc_copy(rc_column_major_buffer(parts->weights, n, channels),
-            rc_part(padded, 0, 0, n, channels));
-    return RC_SUCCESS;
+#include <math.h>
+
+static rc_linear_form plain_form(const rc_network *network) {
+    size_t n = network->matrix.size;
+    rc_array padded =
+        rc_column_major(network->weights, rc_round_up(n, RC_SLICE), network->channels);
+    return (rc_linear_form){network->matrix, rc_part(padded, 0, 0, n, network->channels)};
 }
 
-/* Points `*product` at a b, for a (n x n) and b (n x columns). */
-static rc_status multiply(rc_arena *arena, const double *a, size_t n, size_t columns,
-                          const double *b, double **product) {
-    RC_TAKE(arena, *product, n, columns);
-    rc_product(1, rc_column_major(a, n, n), rc_column_major(b, n, columns), 0,
-               rc_column_major_buffer(*product, n, columns));
-    return RC_SUCCESS;
-}
-
-static rc_status carry(rc_arena *arena, const rc_change *change, rc_linear_parts *parts) {
-    size_t n = parts->states;
-    double *moved;
-    RC_TRY(multiply(arena, parts->matrix, n, n, change->inverse, &moved));
-    RC_TRY(multiply(arena, change->matrix, n, n, moved, &parts->matrix));
-    RC_TRY(multiply(arena, change->matrix, n, parts->channels, parts->weights, &parts->weights));
-    rc_array matrix = rc_column_major(parts->matrix, n, n);
-    rc_array weights = rc_column_major(parts->weights, n, parts->channels);
-    RC_TRY(rc_check_finite(&matrix, "the matrix in the new coordinates"));
-    return rc_check_finite(&weights, "the weights in the new coordinates");
-}
-
-rc_status rc_system_linear_parts(rc_arena *arena, const rc_system *system,
-                                 rc_coordinates coordinates, rc_linear_parts *parts) {
+static rc_status require_linear(const rc_system *system) {
     RC_REQUIRE(system);
     const rc_network *network = rc_network_of(system);
     if (!network || network->activation != RC_ACTIVATION_IDENTITY)
@@ -49,30 +23,107 @@ rc_status rc_system_linear_parts(rc_arena *arena, const rc_system *system,
         if (!system->changes[i].matrix)
             return RC_FAIL(RC_ERROR_UNSUPPORTED,
                            "the system is not linear: it was carried through a callback");
-    size_t changes = coordinates == RC_OWN_COORDINATES ? system->change_count : 0;
-    if (changes && system->noise > 0)
+    return RC_SUCCESS;
+}
+
+rc_status rc_linear_form_of(rc_arena *arena, const rc_system *system, rc_linear_form *form) {
+    RC_TRY(require_linear(system));
+    const rc_network *network = rc_network_of(system), *flow = network->flow;
+    const rc_network *given = flow ? flow : network;
+    double leak = network->leak;
+    if (isnan(leak)) {
+        rc_network folded;
+        RC_TRY(rc_fold_leaks(arena, network, &folded));
+        *form = plain_form(&folded);
+        form->recipe = (rc_recipe){.gain = 1, .drive = 1};
+        form->folded = true;
+    } else {
+        *form = plain_form(given);
+        form->recipe = (rc_recipe){.shift = 1 - leak,
+                                   .gain = leak * network->factor,
+                                   .drive = flow ? leak / flow->factor : leak,
+                                   .step = flow ? network->step * flow->factor : 0,
+                                   .rule = network->rule};
+    }
+    form->given = given;
+    return RC_SUCCESS;
+}
+
+static rc_status carry(rc_arena *arena, const rc_change *change, size_t n, size_t columns,
+                       double *both) {
+    double *moved;
+    RC_TAKE(arena, moved, n, columns);
+    rc_product(1, rc_column_major(change->matrix, n, n), rc_column_major(both, n, columns), 0,
+               rc_column_major_buffer(moved, n, columns));
+    rc_copy(rc_column_major_buffer(both, n, columns), rc_column_major(moved, n, columns));
+    rc_product(1, rc_column_major(moved, n, n), rc_column_major(change->inverse, n, n), 0,
+               rc_column_major_buffer(both, n, n));
+    rc_array matrix = rc_column_major(both, n, n);
+    rc_array weights = rc_column_major(both + n * n, n, columns - n);
+    RC_TRY(rc_check_finite(&matrix, "the matrix in the new coordinates"));
+    return rc_check_finite(&weights, "the weights in the new coordinates");
+}
+
+static rc_status require_coordinates(const rc_system *system) {
+    if (system->observation.inner)
+        return RC_FAIL(RC_ERROR_UNSUPPORTED, "an observed system has no matrices of its own; ask "
+                                             "this of the system before it was observed");
+    if (system->change_count && system->noise > 0)
         return RC_FAIL(RC_ERROR_UNSUPPORTED,
                        "after a change of coordinates the noise is no longer "
                        "independent between states; ask this of the original");
-    RC_TRY(copy_parts(arena, system, parts));
-    for (size_t i = 0; i < changes; i++)
-        RC_TRY(carry(arena, &system->changes[i], parts));
     return RC_SUCCESS;
+}
+
+rc_status rc_dense_parts(rc_arena *arena, const rc_system *system, const rc_linear_form *form,
+                         rc_coordinates coordinates, double **both) {
+    size_t n = form->matrix.size, channels = system->channels;
+    if (coordinates == RC_OWN_COORDINATES)
+        RC_TRY(require_coordinates(system));
+    RC_TRY(rc_check_count(n, RC_MOST_STATES, "states"));
+    RC_TAKE(arena, *both, n, n + channels);
+    rc_unslice(&form->matrix, 1, rc_column_major_buffer(*both, n, n));
+    rc_copy(rc_column_major_buffer(*both + n * n, n, channels), form->weights);
+    for (size_t i = 0; coordinates == RC_OWN_COORDINATES && i < system->change_count; i++)
+        RC_TRY(carry(arena, &system->changes[i], n, n + channels, *both));
+    return RC_SUCCESS;
+}
+
+size_t rc_noise_sources(const rc_system *system) {
+    if (system->noise_shape.sources)
+        return system->noise_shape.sources;
+    return system->noise > 0 ? rc_inner_states(system) : 0;
+}
+
+double rc_noise_at(const rc_system *system, size_t i, size_t j) {
+    const rc_noise_shape *shape = &system->noise_shape;
+    if (shape->mixing)
+        return shape->mixing[i + j * rc_inner_states(system)];
+    if (shape->deviations)
+        return i == shape->noisy[j] ? shape->deviations[i] : 0;
+    return i == j ? system->noise : 0;
+}
+
+double rc_observation_at(const rc_system *system, size_t i, size_t j) {
+    const rc_observation *h = &system->observation;
+    return h->matrix ? h->matrix[i * h->inner + j] : j == (h->nodes ? h->nodes[i] : i);
 }
 
 static rc_status write_matrices(rc_arena *arena, const rc_system *system, const rc_buffer *matrix,
                                 const rc_buffer *weights) {
     size_t n = system->states;
-    rc_linear_parts parts;
-    RC_TRY(rc_network_of(system) && !system->change_count
-               ? copy_parts(arena, system, &parts)
-               : rc_system_linear_parts(arena, system, RC_OWN_COORDINATES, &parts));
+    const rc_network *network = rc_network_of(system);
+    if (!network || system->change_count)
+        RC_TRY(require_linear(system));
+    rc_linear_form form = plain_form(network);
+    double *both;
+    RC_TRY(rc_dense_parts(arena, system, &form, RC_OWN_COORDINATES, &both));
     for (size_t k = 0; k < n * n; k++)
-        parts.matrix[k] *= parts.factor;
+        both[k] *= network->factor;
     if (matrix)
-        rc_copy(*matrix, rc_column_major(parts.matrix, n, n));
+        rc_copy(*matrix, rc_column_major(both, n, n));
     if (weights)
-        rc_copy(*weights, rc_column_major(parts.weights, n, parts.channels));
+        rc_copy(*weights, rc_column_major(both + n * n, n, system->channels));
     return RC_SUCCESS;
 }
 

@@ -9,6 +9,7 @@
 #include "base/components.h"
 #include "base/random.h"
 #include "base/sizes.h"
+#include "input/twofold.h"
 #include "linalg/krylov.h"
 #include "system/balance.h"
 
@@ -169,14 +170,26 @@ static rc_status radius_by_eigenvalues(rc_arena *arena, const rc_sliced *a, radi
     return RC_SUCCESS;
 }
 
+/* Of the sizes of some values that are not zero. Each is taken relative to the first, with its
+ * power of two apart, so that equal ones give just their size. */
+static double geometric_mean(const double *values, size_t count) {
+    int unit = 0;
+    double first = frexp(fabs(values[0]), &unit), twos = 0;
+    rc_twofold sum = {0};
+    for (size_t k = 0; k < count; k++) {
+        int exponent = 0;
+        sum = rc_plus(sum, rc_exactly(log2(frexp(fabs(values[k]), &exponent) / first)));
+        twos += exponent - unit;
+    }
+    double whole = floor(twos / count);
+    return ldexp(first * exp2((sum.high + (twos - whole * count)) / count), unit + (int)whole);
+}
+
 /* Of a strongly connected matrix. */
 static rc_status component_radius(rc_arena *arena, const rc_sparse *part, radii *r) {
     size_t n = part->rows;
     if (part->starts[n] <= n) { /* a ring, or a lone node */
-        long double sum = 0;
-        for (size_t k = 0; k < n; k++)
-            sum += logl(k < part->starts[n] ? fabs(part->values[k]) : 0);
-        r->value = r->jolted = (double)expl(sum / n);
+        r->value = r->jolted = part->starts[n] < n ? 0 : geometric_mean(part->values, n);
         return RC_SUCCESS;
     }
     rc_sliced a;

@@ -1,7 +1,6 @@
-/* The life of a system, and what any system can be given: noise and a readout. */
+/* The life of a system, and what any system can be given: a readout. */
 #include "system/system.h"
 
-#include <math.h>
 #include <string.h>
 
 rc_system *rc_system_retain(const rc_system *system) {
@@ -50,18 +49,6 @@ size_t rc_system_channels(const rc_system *system) {
 
 size_t rc_system_outputs(const rc_system *system) {
     return system ? system->readout.outputs : 0;
-}
-
-rc_status rc_system_with_noise(rc_system **system, const rc_system *base, double deviation) {
-    RC_REQUIRE_OUTPUT(system);
-    RC_REQUIRE(base);
-    RC_TRY(rc_check_range(deviation, 0, INFINITY, "the noise's deviation"));
-    if (base->change_count)
-        return RC_FAIL(RC_ERROR_UNSUPPORTED, "add noise before a change of coordinates, not after");
-    rc_system draft;
-    rc_system_derive(&draft, base);
-    draft.noise = deviation;
-    return rc_system_finish(system, &draft, RC_SUCCESS);
 }
 
 static rc_status fill_readout(rc_system *draft, const rc_array *weights, const rc_array *offsets) {

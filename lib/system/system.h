@@ -1,8 +1,8 @@
 /* A system, as the library reads it.
  *
  * A state map moves a vector of `dimension` variables. The N states that the user sees are those
- * variables, or probes among them, sent through any changes of coordinates. So carrying a system
- * through a morphism adds no rounding to its motion. */
+ * variables, or probes among them, sent through any observation and then any changes of
+ * coordinates. So carrying a system through a morphism adds no rounding to its motion. */
 #ifndef RC_SYSTEM_SYSTEM_H
 #define RC_SYSTEM_SYSTEM_H
 
@@ -45,6 +45,22 @@ typedef struct rc_readout {
     double *weights, *offsets; /* W is N x outputs, column-major */
 } rc_readout;
 
+/* Of state noise that is not the same on all inner states, or not independent. */
+typedef struct rc_noise_shape {
+    size_t sources;           /* the columns of the S for which the noise is S e[t], with white e */
+    const double *mixing;     /* S, column-major, unless the noise is independent */
+    const double *deviations; /* if it is: that of each state */
+    const size_t *noisy;      /* and the state of each source */
+} rc_noise_shape;
+
+/* The states are H x + noise v, for the inner states x. */
+typedef struct rc_observation {
+    size_t inner;         /* how many those are; 0 if there is no observation */
+    const double *matrix; /* H, row-major, unless each of its rows picks one of them */
+    const size_t *nodes;  /* those that are picked; NULL if all are, in order */
+    double noise;
+} rc_observation;
+
 struct rc_system {
     rc_arena arena;  /* owns the system, and what it does not share with its base */
     rc_system *base; /* kept alive, or NULL */
@@ -59,13 +75,25 @@ struct rc_system {
     double cost;          /* of a step, in multiply-adds */
     size_t pieces;        /* the most threads that a step has work for */
     double *initial;      /* dimension */
-    const size_t *probes; /* which variables are the states; NULL if all are */
-    double noise;
+    const size_t *probes; /* which variables are the inner states; NULL if all are */
+    double noise;         /* the largest deviation of the noise on an inner state */
+    rc_noise_shape noise_shape;
+    rc_observation observation;
 
     const rc_change *changes;
     size_t change_count;
     rc_readout readout;
 };
+
+/* The number of states before any observation. */
+static inline size_t rc_inner_states(const rc_system *system) {
+    return system->observation.inner ? system->observation.inner : system->states;
+}
+
+/* Whether the states fail to determine the variables. */
+static inline bool rc_has_hidden_variables(const rc_system *system) {
+    return system->probes || system->observation.inner;
+}
 
 /* A constructor fills a draft, whose memory comes from the draft's arena, and ends with
  * rc_system_finish. That makes the handle if `status` is success, and frees the arena if not. */
@@ -76,25 +104,6 @@ void rc_system_derive(rc_system *draft, const rc_system *base);
 
 /* One more owner, who must call rc_system_free. */
 rc_system *rc_system_retain(const rc_system *system);
-
-/* x[t] = (1 - leak) x[t-1] + leak (factor A x[t-1] + C z[t]) + noise e[t], about its mean */
-typedef struct rc_linear_parts {
-    size_t states, channels;
-    double *matrix;  /* A exactly as it was given: N x N, column-major */
-    double *weights; /* C: N x channels, column-major */
-    double factor, leak, noise;
-} rc_linear_parts;
-
-/* Which coordinates will do, for a system that was carried through affine maps. */
-typedef enum rc_coordinates {
-    RC_ANY_COORDINATES, /* the original ones: exact, and enough for ranks and capacities */
-    RC_OWN_COORDINATES  /* those of its states: rounded, and refused if it has noise */
-} rc_coordinates;
-
-/* Copies the parts of a linear system into the arena. RC_ERROR_UNSUPPORTED, with the cause, for any
- * other system. */
-rc_status rc_system_linear_parts(rc_arena *arena, const rc_system *system,
-                                 rc_coordinates coordinates, rc_linear_parts *parts);
 
 /* The two exponents of rc_system_lyapunov, from the rows of `series` (finite; rows x channels)
  * after the washout. Either may be NULL. */

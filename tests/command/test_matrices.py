@@ -78,7 +78,7 @@ class Matrices(Case):
             "line 1: the weight '#DIV/0!'": "p,q,#DIV/0!\nq,r,1\n",
             "contradicts --edges": "to,from\np,q\n",
             "column 3 is 'target'": "id,source,target\n0,1,2\n1,2,3\n",
-            "column 4 is 'Weight'": "Source,Target,Id,Weight\np,q,1,0.5\n",
+            "column 2 is 'Weight'": "Source,Weight,Target\np,0.5,q\n",
             "leave out --edges": BANNER + "coordinate real general\n2 2 1\n1 2 1\n",
         }
         for mention, content in damage.items():

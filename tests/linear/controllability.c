@@ -90,7 +90,10 @@ TEST(the_missed_poles_and_the_margin_are_those_of_the_matrix) {
     const rc_array *a = MATRIX(2, 2, 0.5, 0.25, 0.25, 0.5);
     assert_success(rc_system_linear(&system, a, MATRIX(2, 1, 1 + 1e-6, 1 - 1e-6)));
     assert_success(rc_controllability_create(&analysis, system, NULL));
-    assert_close(rc_controllability_margin(analysis), 1e-6, 1e-12);
+    /* At unit size the poles are d = 2 / sqrt(5) apart, and the margin is 1e-6 d / sqrt(1 + d^2).
+     */
+    assert_int_equal(rc_controllability_rank(analysis), 2);
+    assert_close(rc_controllability_margin(analysis), 1e-6 * 2 / 3, 1e-12);
     rc_controllability_free(analysis);
     rc_system_free(system);
 
@@ -239,13 +242,17 @@ TEST(a_rotation_keeps_the_rank_of_a_singular_defective_system) {
     }
 }
 
-TEST(a_rank_that_rounding_has_erased_is_refused) {
+TEST(a_rank_that_rounding_has_erased_is_an_interval) {
     /* Half of the random poles lie inside the ring into which the delay line is scattered. */
     pair p = side_by_side(gaussian_pair(60, 0.9, 1), jordan_pair(60, 0, 30));
     rc_system *system = system_of(rotated(p, 1));
     rc_controllability *analysis;
-    assert_refused(rc_controllability_create(&analysis, system, NULL), RC_ERROR_ILL_CONDITIONED,
-                   "basis");
+    assert_success(rc_controllability_create(&analysis, system, NULL));
+    assert_between(rc_controllability_low(analysis), 1, 90);
+    assert_int_equal(rc_controllability_rank(analysis), 120);
+    assert_int_equal(rc_controllability_high(analysis), 120);
+    assert_between(rc_controllability_margin(analysis), 0, 1e-14);
+    rc_controllability_free(analysis);
     rc_system_free(system);
 }
 
@@ -280,7 +287,7 @@ int main(void) {
         cmocka_unit_test(what_has_no_answer_is_refused),
         cmocka_unit_test(a_design_has_its_capacity_in_theory_and_in_simulation),
         cmocka_unit_test(a_rotation_keeps_the_rank_of_a_singular_defective_system),
-        cmocka_unit_test(a_rank_that_rounding_has_erased_is_refused),
+        cmocka_unit_test(a_rank_that_rounding_has_erased_is_an_interval),
         cmocka_unit_test(the_tiny_entries_of_a_flow_are_believed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -134,7 +134,8 @@ TEST(eigenvalues_agree_with_the_minimal_polynomial) {
         rc_pair sorted;
         rc_lattice lattice;
         assert_success(rc_linear_exact_rank(system, &rank, NULL));
-        assert_success(rc_pair_of(&arena, system, RC_ANY_COORDINATES, &sorted));
+        assert_success(
+            rc_pair_of(&arena, system, RC_ANY_COORDINATES, rc_options_or_defaults(NULL), &sorted));
         assert_success(rc_precise_lattice(&arena, &sorted, rank, RC_LARGE_BUDGET,
                                           rc_options_or_defaults(NULL), &lattice, &bits));
         rc_capacity *capacity = exact(system, white(1), 2 * n);
@@ -278,7 +279,7 @@ TEST(several_white_channels_have_a_total) {
     p.c = uniform(15, 2, 2);
     rc_capacity *capacity = exact(system_of(p), white(2), 10);
     assert_close(rc_capacity_total(capacity, RC_CURVE_MEMORY), 10, 0);
-    assert_int_equal(rc_capacity_length(capacity, RC_CURVE_MEMORY), 0);
+    assert_int_equal(rc_capacity_length(capacity, RC_CURVE_MEMORY), 11);
     rc_capacity_free(capacity);
 
     /* Two separate states, each with as much noise as input. */

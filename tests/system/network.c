@@ -1,5 +1,5 @@
 #include "system/fixtures.h"
-#include "system/system.h"
+#include "system/parts.h"
 
 static double activated(rc_activation activation, double s) {
     const double values[] = {s, tanh(s), 1 / (1 + exp(-s)), fmax(s, 0), sin(s), s / (1 + s * s)};
@@ -66,18 +66,20 @@ TEST(compressed_rows_may_be_unordered_and_repeated) {
 TEST(a_scaled_linear_system_keeps_its_entries) {
     rc_buffer a = generated(RC_GENERATOR_SPARSE, 90, 90, 0), c = uniform(90, 2, 1);
     rc_system *system;
-    rc_linear_parts parts;
+    rc_linear_form form;
+    double *both;
     assert_success(rc_system_linear(&system, READ(a), READ(c)));
     VARY(system, rc_system_with_scale, RC_SCALE_SPECTRAL_RADIUS, 0.9);
     VARY(system, rc_system_with_neurons, RC_ACTIVATION_IDENTITY, 0.5, MATRIX(1, 1, 7));
     VARY(system, rc_system_with_noise, 0.25);
-    assert_success(rc_system_linear_parts(&test_memory, system, RC_OWN_COORDINATES, &parts));
-    assert_alike(rc_column_major_buffer(parts.matrix, 90, 90), a, 0);
-    assert_alike(rc_column_major_buffer(parts.weights, 90, 2), c, 0);
-    assert_true(parts.factor < 0.5 && parts.leak == 0.5 && parts.noise == 0.25);
+    assert_success(rc_linear_form_of(&test_memory, system, &form));
+    assert_success(rc_dense_parts(&test_memory, system, &form, RC_OWN_COORDINATES, &both));
+    assert_alike(rc_column_major_buffer(both, 90, 90), a, 0);
+    assert_alike(rc_column_major_buffer(both + 90 * 90, 90, 2), c, 0);
+    assert_true(form.recipe.gain < 0.25 && form.recipe.shift == 0.5 && system->noise == 0.25);
     VARY(system, rc_system_with_neurons, RC_ACTIVATION_TANH, 1, NULL);
-    assert_refused(rc_system_linear_parts(&test_memory, system, RC_ANY_COORDINATES, &parts),
-                   RC_ERROR_UNSUPPORTED, "not linear");
+    assert_refused(rc_linear_form_of(&test_memory, system, &form), RC_ERROR_UNSUPPORTED,
+                   "not linear");
     rc_system_free(system);
 }
 

@@ -10,15 +10,6 @@ enum {
     DEFAULT_SIZE = 20
 };
 
-/* In the order of --system's choices. */
-enum {
-    ESN,
-    LINEAR_NETWORK,
-    GRAY_SCOTT,
-    LOGISTIC,
-    DELAY
-};
-
 /* Replaces the task's system by what a call makes of it. */
 #define REFINE(work, call, ...)                                                                    \
     do {                                                                                           \
@@ -48,43 +39,61 @@ static matrix read_matrix(const char *source, reading how) {
     return parse_matrix(source, read_source(source), how);
 }
 
-static rc_array read_weights(task *work, const table *nodes, double scale) {
-    const arguments *given = work->given;
+/* The states as the options know them. As the columns of a table, they can be picked by name. */
+typedef struct {
+    table nodes;
+    size_t parts; /* the system's states for each: 2 if they are complex */
+} naming;
+
+static const rc_array *unless_empty(const rc_array *array) {
+    return array->data ? array : NULL;
+}
+
+/* Sorts one part of the weights, which were read from a file, into the order of the states. */
+static rc_array place_weights(const char *source, const char **names, rc_array listed,
+                              const table *nodes, double scale) {
     size_t states = nodes->values.columns;
+    if (!names && listed.rows == 1 && listed.columns == states)
+        listed = transpose(listed);
+    if (!names && listed.rows != states)
+        fail(BAD_DATA, "%s has %zu rows, but the matrix has %zu states", source, listed.rows,
+             states);
+    rc_buffer weights = new_buffer(states, listed.columns);
+    for (size_t i = 0; i < listed.rows; i++) {
+        size_t state = names ? name_column(nodes, names[i]) : i;
+        if (state == NO_COLUMN)
+            fail(BAD_DATA, "%s names the node '%s', which %s lacks", source, names[i], nodes->name);
+        for (size_t j = 0; j < listed.columns; j++)
+            weights.data[state * listed.columns + j] += scale * element(&listed, i, j);
+    }
+    return row_major(weights.data, states, listed.columns);
+}
+
+static matrix read_weights(task *work, const table *nodes, double scale) {
+    const arguments *given = work->given;
     const char *source = get_text(given, "weights", NULL);
     if (!source && !has(given, "input-nodes"))
         fail(BAD_USAGE, "--matrix needs --weights FILE or --input-nodes LIST");
     if (!source) {
         selection picked = pick_columns(nodes, get_text(given, "input-nodes", NULL), NULL);
-        double *weights = TAKE(double, states);
+        double *weights = TAKE(double, nodes->values.columns);
         for (size_t k = 0; k < picked.count; k++)
             weights[picked.columns[k]] = scale;
-        return row_major(weights, states, 1);
+        return (matrix){.dense = row_major(weights, nodes->values.columns, 1)};
     }
     reading how = matrix_reading(given);
     how.transposed = false;
     how.labelled = has(given, "edges");
+    how.takes_complex = true;
     matrix read = read_matrix(source, how);
-    rc_array listed = dense_view(&read);
-    bool by_name = read.names && nodes->names;
-    if (how.labelled && !by_name)
+    const char **names = nodes->names ? read.names : NULL;
+    if (how.labelled && !names)
         fail(BAD_DATA, "%s: with an edge list, each line of the weights is a name and a number",
              source);
-    if (!by_name && listed.rows == 1 && listed.columns == states)
-        listed = transpose(listed);
-    if (!by_name && listed.rows != states)
-        fail(BAD_DATA, "%s has %zu rows, but the matrix has %zu states", source, listed.rows,
-             states);
-    rc_buffer weights = new_buffer(states, listed.columns);
-    for (size_t i = 0; i < listed.rows; i++) {
-        size_t state = by_name ? name_column(nodes, read.names[i]) : i;
-        if (state == NO_COLUMN)
-            fail(BAD_DATA, "%s names the node '%s', which %s lacks", source, read.names[i],
-                 nodes->name);
-        for (size_t j = 0; j < listed.columns; j++)
-            weights.data[state * listed.columns + j] += scale * element(&listed, i, j);
-    }
-    return row_major(weights.data, states, listed.columns);
+    read.dense = place_weights(source, names, dense_view(&read), nodes, scale);
+    if (read.imaginary.data)
+        read.imaginary = place_weights(source, names, read.imaginary, nodes, scale);
+    return read;
 }
 
 static int ignoring_case(const void *left, const void *right) {
@@ -104,27 +113,50 @@ static void note_lookalikes(task *work, const matrix *links) {
         }
 }
 
-static void read_network(task *work) {
+static matrix read_links(task *work) {
     const arguments *given = work->given;
     const char *source = work->subject = get_text(given, "matrix", NULL);
-    if (has(given, "edges") && matrix_reading(given).transposed)
+    reading how = matrix_reading(given);
+    how.takes_complex = true;
+    if (!has(given, "edges"))
+        return read_matrix(source, how);
+    if (how.transposed)
         fail(BAD_USAGE, "an edge list takes its direction from --edges, not from --transpose");
-    matrix links = has(given, "edges")
-                       ? parse_edges(source, read_file(source), matrix_reading(given),
-                                     get_choice(given, "edges", 0))
-                       : read_matrix(source, matrix_reading(given));
-    if (links.rows != links.columns)
-        fail(BAD_DATA, "%s is %zu x %zu, not square; an edge list needs --edges", source,
-             links.rows, links.columns);
-    if (has(given, "edges"))
-        note_lookalikes(work, &links);
-    /* As the columns of a table, the states can be picked by name. */
-    table nodes = {
-        .name = source, .values.columns = links.rows, .names = links.names, .noun = "node"};
-    rc_array weights = read_weights(
-        work, &nodes, has(given, "input-scale") ? parameter(work, "input-scale", 1) : 1);
-    check(links.dense.data ? rc_system_linear(&work->system, &links.dense, &weights)
-                           : rc_system_sparse(&work->system, &links.sparse, &weights));
+    matrix links = parse_edges(source, read_file(source), how, get_choice(given, "edges", FROM_TO));
+    note_lookalikes(work, &links);
+    return links;
+}
+
+static void read_network(task *work, naming *states) {
+    const arguments *given = work->given;
+    matrix links = read_links(work);
+    bool diagonal = get_flag(given, "diagonal"), vector = links.rows == 1 || links.columns == 1;
+    if (diagonal ? !vector : links.rows != links.columns)
+        fail(BAD_DATA, "%s is %zu x %zu, not %s", work->subject, links.rows, links.columns,
+             diagonal ? "the vector that --diagonal takes"
+             : vector ? "square; a list of poles needs --diagonal"
+                      : "square; an edge list needs --edges");
+    size_t count = diagonal ? links.rows * links.columns : links.rows;
+    states->nodes = (table){.name = work->subject,
+                            .values.columns = count,
+                            .names = links.rows == count ? links.names : NULL,
+                            .noun = "node"};
+    matrix weights = read_weights(
+        work, &states->nodes, has(given, "input-scale") ? parameter(work, "input-scale", 1) : 1);
+    states->parts = links.imaginary.data || weights.imaginary.data ? 2 : 1;
+    if (diagonal || states->parts == 2) {
+        rc_array real = dense_view(&links);
+        check((diagonal ? rc_system_diagonal
+                        : rc_system_complex)(&work->system, &real, unless_empty(&links.imaginary),
+                                             &weights.dense, unless_empty(&weights.imaginary)));
+    } else {
+        check(links.dense.data ? rc_system_linear(&work->system, &links.dense, &weights.dense)
+                               : rc_system_sparse(&work->system, &links.sparse, &weights.dense));
+    }
+    if (states->parts == 2)
+        ADD_LINE(work->notes,
+                 "Each of the %zu complex states counts as two: its real and its imaginary part.",
+                 count);
     if (has(given, "spectral-radius") && !has(given, "singular-value"))
         REFINE(work, rc_system_with_scale, RC_SCALE_SPECTRAL_RADIUS,
                parameter(work, "spectral-radius", 0));
@@ -159,18 +191,46 @@ static void generate_network(task *work, uint64_t seed) {
         thin_out(work, radius, seed);
 }
 
-static void make_network(task *work, bool linear, uint64_t seed) {
+/* Reads a file with a number for each state, and gives it to both parts of a complex one. */
+static rc_array read_per_state(task *work, const char *name, const naming *states) {
+    const char *source = get_text(work->given, name, NULL);
+    reading how = matrix_reading(work->given);
+    how.transposed = false;
+    matrix read = read_matrix(source, how);
+    rc_array listed = place_weights(source, states->nodes.names ? read.names : NULL,
+                                    dense_view(&read), &states->nodes, 1);
+    if (listed.columns != 1)
+        fail(BAD_DATA, "%s has %zu columns, but --%s takes one", source, listed.columns, name);
+    double *values = take(listed.rows, states->parts, sizeof *values);
+    for (size_t i = 0; i < listed.rows * states->parts; i++)
+        values[i] = listed.data[i / states->parts];
+    work->about = format("%s, %s from %s", work->about, without_dashes(name, ' '), source);
+    return row_major(values, listed.rows * states->parts, 1);
+}
+
+static void number_states(const task *work, naming *states) {
+    size_t count = rc_system_states(work->system);
+    if (!states->parts)
+        *states = (naming){{.name = work->subject, .values.columns = count, .noun = "node"}, 1};
+}
+
+static void make_network(task *work, bool linear, uint64_t seed, naming *states) {
     const arguments *given = work->given;
     work->subject = linear ? "a linear network" : "an echo state network";
     if (!linear)
         work->about = format(", %s neurons", get_text(given, "activation", "tanh"));
     if (has(given, "matrix"))
-        read_network(work);
+        read_network(work, states);
     else
         generate_network(work, seed);
     if (has(given, "singular-value"))
         REFINE(work, rc_system_with_scale, RC_SCALE_SINGULAR_VALUE,
                parameter(work, "singular-value", 0));
+    if (has(given, "step")) {
+        double step = parameter(work, "step", 0);
+        work->about = format("%s (%s)", work->about, get_text(given, "rule", "hold"));
+        REFINE(work, rc_system_with_step, step, get_choice(given, "rule", RC_RULE_HOLD));
+    }
     size_t biases;
     const double *values = get_numbers(given, "bias", &biases);
     rc_array bias = row_major(values, biases, 1);
@@ -179,6 +239,11 @@ static void make_network(task *work, bool linear, uint64_t seed) {
     REFINE(work, rc_system_with_neurons,
            linear ? RC_ACTIVATION_IDENTITY : get_choice(given, "activation", RC_ACTIVATION_TANH),
            has(given, "leak") ? parameter(work, "leak", 1) : 1, biases ? &bias : NULL);
+    number_states(work, states);
+    if (has(given, "leaks") && !has(given, "leak")) {
+        rc_array leaks = read_per_state(work, "leaks", states);
+        REFINE(work, rc_system_with_leaks, &leaks);
+    }
 }
 
 static void make_gray_scott(task *work, uint64_t seed) {
@@ -209,28 +274,92 @@ static void make_delay(task *work, uint64_t seed) {
                                phase, separation, seed));
 }
 
+static void add_noise(task *work, const naming *states) {
+    const arguments *given = work->given;
+    if (has(given, "noise")) {
+        REFINE(work, rc_system_with_noise, parameter(work, "noise", 0));
+    } else if (has(given, "noise-deviations")) {
+        rc_array deviations = read_per_state(work, "noise-deviations", states);
+        REFINE(work, rc_system_with_noise_deviations, &deviations);
+    } else if (has(given, "noise-covariance")) {
+        const char *source = get_text(given, "noise-covariance", NULL);
+        matrix read = read_matrix(source, matrix_reading(given));
+        rc_array covariance = dense_view(&read);
+        REFINE(work, rc_system_with_noise_covariance, &covariance);
+        work->about = format("%s, noise covariance from %s", work->about, source);
+    }
+}
+
+/* With a column for each complex state, H gives complex outputs, and both their parts are seen. */
+static rc_array read_observation(const task *work, const naming *states) {
+    reading how = matrix_reading(work->given);
+    how.transposed = false;
+    how.takes_complex = states->parts == 2;
+    const char *source = get_text(work->given, "observe", NULL);
+    matrix read = read_matrix(source, how);
+    size_t count = states->nodes.values.columns;
+    bool upright = read.columns == 1 && count > 1;
+    rc_array real = upright ? transpose(dense_view(&read)) : dense_view(&read);
+    rc_array imaginary = upright ? transpose(read.imaginary) : read.imaginary;
+    if (imaginary.data && real.columns != count)
+        fail(BAD_DATA, "%s has %zu columns, but the matrix has %zu complex states", source,
+             real.columns, count);
+    if (states->parts == 1 || real.columns != count)
+        return real;
+    rc_buffer h = new_buffer(2 * real.rows, 2 * count);
+    for (size_t i = 0; i < real.rows; i++)
+        for (size_t j = 0; j < count; j++) {
+            double *upper = h.data + 2 * (i * h.columns + j), *lower = upper + h.columns;
+            upper[0] = lower[1] = element(&real, i, j);
+            lower[0] = imaginary.data ? element(&imaginary, i, j) : 0;
+            upper[1] = -lower[0];
+        }
+    return row_major(h.data, h.rows, h.columns);
+}
+
+static void add_observation(task *work, const naming *states) {
+    const arguments *given = work->given;
+    double noise = has(given, "observation-noise") ? parameter(work, "observation-noise", 0) : 0;
+    if (has(given, "observe")) {
+        rc_array h = read_observation(work, states);
+        REFINE(work, rc_system_observed, &h, noise);
+        work->about =
+            format("%s, observed through %s", work->about, get_text(given, "observe", ""));
+    } else if (has(given, "observe-nodes")) {
+        selection picked = pick_columns(&states->nodes, get_text(given, "observe-nodes", ""), NULL);
+        size_t parts = states->parts, *nodes = TAKE(size_t, parts * picked.count);
+        for (size_t k = 0; k < parts * picked.count; k++)
+            nodes[k] = parts * picked.columns[k / parts] + k % parts;
+        REFINE(work, rc_system_observed_at, nodes, parts * picked.count, noise);
+        work->about = format("%s, observed at %s", work->about, counted(picked.count, "node"));
+    } else if (noise != 0) {
+        REFINE(work, rc_system_observed, NULL, noise);
+    }
+}
+
 void make_system(task *work, bool linear) {
     const arguments *given = work->given;
     if (!has(given, "system") && !has(given, "matrix") && !has(given, "generator") &&
         !has(given, "size"))
         fail(BAD_USAGE, "there is no system: give --matrix and --weights, or --system");
-    int kind = get_choice(given, "system", linear ? LINEAR_NETWORK : ESN);
-    if (linear && kind != LINEAR_NETWORK)
+    int kind = get_choice(given, "system", linear ? SYSTEM_LINEAR : SYSTEM_ESN);
+    if (linear && kind != SYSTEM_LINEAR)
         fail(BAD_USAGE, "'rescap %s' is for linear systems; 'rescap memory' measures any",
              given->job->name);
     uint64_t seed = get_count(given, "seed", 0);
     check(rc_options_set_seed(work->options, seed));
-    if (kind == GRAY_SCOTT)
+    naming states = {0};
+    if (kind == SYSTEM_GRAY_SCOTT)
         make_gray_scott(work, seed);
-    else if (kind == LOGISTIC)
+    else if (kind == SYSTEM_LOGISTIC)
         make_logistic(work);
-    else if (kind == DELAY)
+    else if (kind == SYSTEM_DELAY)
         make_delay(work, seed);
     else
-        make_network(work, kind == LINEAR_NETWORK, seed);
-    double noise = has(given, "noise") ? parameter(work, "noise", 0) : 0;
-    if (noise != 0)
-        REFINE(work, rc_system_with_noise, noise);
+        make_network(work, kind == SYSTEM_LINEAR, seed, &states);
+    number_states(work, &states);
+    add_noise(work, &states);
+    add_observation(work, &states);
     if (*work->about)
         work->about = format("%s\n", work->about + strlen(", "));
 }
@@ -260,7 +389,8 @@ void make_process(task *work, bool gaussian) {
         check(rc_input_arma(&work->input, ar, p, ma, q, spread));
         ADD_LINE(work->about, "correlated Gaussian input%s%s%s%s", p ? ", ar " : "",
                  get_text(given, "ar", ""), q ? ", ma " : "", get_text(given, "ma", ""));
-    } else if (get_choice(given, "distribution", gaussian)) {
+    } else if (get_choice(given, "distribution", gaussian ? LAW_GAUSSIAN : LAW_UNIFORM) ==
+               LAW_GAUSSIAN) {
         check(rc_input_gaussian(&work->input, channels, center, spread));
         ADD_LINE(work->about, "white Gaussian input of mean %g and deviation %g", center, spread);
     } else {

@@ -10,6 +10,7 @@ const rc_definition = (covariance = 0, uncentred = 1)
 const rc_precision = (single = 0, double = 1)
 const rc_repairs = (automatic = 0, none = 1)
 const rc_repeats = (automatic = 0, none = 1, trials = 2, loop = 3)
+const rc_rule = (hold = 0, bilinear = 1)
 const rc_activation = (identity = 0, tanh = 1, sigmoid = 2, relu = 3, sine = 4, mackey_glass = 5)
 const rc_scale = (spectral_radius = 0, singular_value = 1)
 const rc_kind = (memory = 0, ipc = 1, targets = 2)
@@ -77,10 +78,18 @@ rc_options_set_nodes(_options, _nodes) = @ccall library.rc_options_set_nodes(_op
 rc_options_set_resolution(_options, _resolution) = @ccall library.rc_options_set_resolution(_options::Ptr{rc_options}, _resolution::Cdouble)::Cuint
 rc_system_linear(_system, _matrix, _weights) = @ccall library.rc_system_linear(_system::Ptr{Ptr{rc_system}}, _matrix::Ptr{rc_array}, _weights::Ptr{rc_array})::Cuint
 rc_system_sparse(_system, _matrix, _weights) = @ccall library.rc_system_sparse(_system::Ptr{Ptr{rc_system}}, _matrix::Ptr{rc_sparse}, _weights::Ptr{rc_array})::Cuint
+rc_system_complex(_system, _matrix, _imaginary_matrix, _weights, _imaginary_weights) = @ccall library.rc_system_complex(_system::Ptr{Ptr{rc_system}}, _matrix::Ptr{rc_array}, _imaginary_matrix::Ptr{rc_array}, _weights::Ptr{rc_array}, _imaginary_weights::Ptr{rc_array})::Cuint
+rc_system_diagonal(_system, _poles, _imaginary_poles, _weights, _imaginary_weights) = @ccall library.rc_system_diagonal(_system::Ptr{Ptr{rc_system}}, _poles::Ptr{rc_array}, _imaginary_poles::Ptr{rc_array}, _weights::Ptr{rc_array}, _imaginary_weights::Ptr{rc_array})::Cuint
+rc_system_with_step(_system, _base, _step, _rule) = @ccall library.rc_system_with_step(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _step::Cdouble, _rule::Cuint)::Cuint
 rc_system_callback(_system, _states, _channels, _initial, _map, _data, _destroy) = @ccall library.rc_system_callback(_system::Ptr{Ptr{rc_system}}, _states::Csize_t, _channels::Csize_t, _initial::Ptr{rc_array}, _map::Ptr{Cvoid}, _data::Ptr{Cvoid}, _destroy::Ptr{Cvoid})::Cuint
 rc_system_with_neurons(_system, _base, _activation, _leak, _bias) = @ccall library.rc_system_with_neurons(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _activation::Cuint, _leak::Cdouble, _bias::Ptr{rc_array})::Cuint
+rc_system_with_leaks(_system, _base, _leaks) = @ccall library.rc_system_with_leaks(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _leaks::Ptr{rc_array})::Cuint
 rc_system_with_scale(_system, _base, _measure, _value) = @ccall library.rc_system_with_scale(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _measure::Cuint, _value::Cdouble)::Cuint
 rc_system_with_noise(_system, _base, _deviation) = @ccall library.rc_system_with_noise(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _deviation::Cdouble)::Cuint
+rc_system_with_noise_deviations(_system, _base, _deviations) = @ccall library.rc_system_with_noise_deviations(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _deviations::Ptr{rc_array})::Cuint
+rc_system_with_noise_covariance(_system, _base, _covariance) = @ccall library.rc_system_with_noise_covariance(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _covariance::Ptr{rc_array})::Cuint
+rc_system_observed(_system, _base, _matrix, _noise) = @ccall library.rc_system_observed(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _matrix::Ptr{rc_array}, _noise::Cdouble)::Cuint
+rc_system_observed_at(_system, _base, _nodes, _count, _noise) = @ccall library.rc_system_observed_at(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _nodes::Ptr{Csize_t}, _count::Csize_t, _noise::Cdouble)::Cuint
 rc_system_with_readout(_system, _base, _weights, _offsets) = @ccall library.rc_system_with_readout(_system::Ptr{Ptr{rc_system}}, _base::Ptr{rc_system}, _weights::Ptr{rc_array}, _offsets::Ptr{rc_array})::Cuint
 rc_system_free(_system) = @ccall library.rc_system_free(_system::Ptr{rc_system})::Cvoid
 rc_system_states(_system) = @ccall library.rc_system_states(_system::Ptr{rc_system})::Csize_t
@@ -128,11 +137,15 @@ rc_linear_exact_rank(_system, _rank, _options) = @ccall library.rc_linear_exact_
 rc_controllability_create(_controllability, _system, _options) = @ccall library.rc_controllability_create(_controllability::Ptr{Ptr{rc_controllability}}, _system::Ptr{rc_system}, _options::Ptr{rc_options})::Cuint
 rc_controllability_free(_controllability) = @ccall library.rc_controllability_free(_controllability::Ptr{rc_controllability})::Cvoid
 rc_controllability_rank(_controllability) = @ccall library.rc_controllability_rank(_controllability::Ptr{rc_controllability})::Csize_t
+rc_controllability_low(_controllability) = @ccall library.rc_controllability_low(_controllability::Ptr{rc_controllability})::Csize_t
+rc_controllability_high(_controllability) = @ccall library.rc_controllability_high(_controllability::Ptr{rc_controllability})::Csize_t
+rc_controllability_resolution(_controllability) = @ccall library.rc_controllability_resolution(_controllability::Ptr{rc_controllability})::Cdouble
 rc_controllability_margin(_controllability) = @ccall library.rc_controllability_margin(_controllability::Ptr{rc_controllability})::Cdouble
 rc_controllability_missed(_controllability, _count) = @ccall library.rc_controllability_missed(_controllability::Ptr{rc_controllability}, _count::Ptr{Csize_t})::Ptr{rc_mode}
 rc_linear_reduce(_reduced, _system, _basis, _options) = @ccall library.rc_linear_reduce(_reduced::Ptr{Ptr{rc_system}}, _system::Ptr{rc_system}, _basis::Ptr{rc_buffer}, _options::Ptr{rc_options})::Cuint
 rc_linear_covariance(_system, _input, _covariance, _options) = @ccall library.rc_linear_covariance(_system::Ptr{rc_system}, _input::Ptr{rc_input}, _covariance::Ptr{rc_buffer}, _options::Ptr{rc_options})::Cuint
 rc_linear_memory_vectors(_system, _input, _past, _future, _vectors, _options) = @ccall library.rc_linear_memory_vectors(_system::Ptr{rc_system}, _input::Ptr{rc_input}, _past::Csize_t, _future::Csize_t, _vectors::Ptr{rc_buffer}, _options::Ptr{rc_options})::Cuint
+rc_capacity_fisher(_capacity, _system, _options) = @ccall library.rc_capacity_fisher(_capacity::Ptr{Ptr{rc_capacity}}, _system::Ptr{rc_system}, _options::Ptr{rc_options})::Cuint
 rc_linear_design(_system, _states, _capacity, _radius) = @ccall library.rc_linear_design(_system::Ptr{Ptr{rc_system}}, _states::Csize_t, _capacity::Csize_t, _radius::Cdouble)::Cuint
 rc_generate(_generator, _density, _seed, _matrix) = @ccall library.rc_generate(_generator::Cuint, _density::Cdouble, _seed::UInt64, _matrix::Ptr{rc_buffer})::Cuint
 rc_system_reservoir(_system, _generator, _states, _channels, _radius, _input_scale, _seed) = @ccall library.rc_system_reservoir(_system::Ptr{Ptr{rc_system}}, _generator::Cuint, _states::Csize_t, _channels::Csize_t, _radius::Cdouble, _input_scale::Cdouble, _seed::UInt64)::Cuint

@@ -123,6 +123,13 @@ enumerations! {
         /// each trial plays a stimulus again and again
         Loop = RC_REPEATS_LOOP,
     }
+    /// Ways from continuous to discrete time.
+    Rule {
+        /// zero-order hold: exact for an input that is held during a step
+        Hold = RC_RULE_HOLD,
+        /// the trapezoidal rule of Tustin, as in S4
+        Bilinear = RC_RULE_BILINEAR,
+    }
     /// What a neuron makes of its net input s.
     Activation {
         /// s

@@ -1,0 +1,311 @@
+/* How the lags are shared among the channels can hang on far finer details of a system than its
+ * poles do. So the error is measured: it is the change in the curves when the last bits of the
+ * entries change. */
+#include "linear/channels.h"
+
+#include "base/random.h"
+#include "input/arma.h"
+#include "linalg/dense.h"
+#include "linalg/krylov.h"
+#include "linalg/schur.h"
+#include "linear/cascade.h"
+#include "linear/realise.h"
+#include "linear/staircase.h"
+#include "system/diagonal.h"
+
+#include <string.h>
+
+static const double last_bits = 4 * DBL_EPSILON;
+static const double worst_condition = 1e5; /* of a pole, for eigenvectors to be worth a try */
+static const double error_over_change = 4; /* since one change can happen to be small */
+
+/* The channels' independent mixtures, which are white too. Rounding would otherwise give a channel
+ * that repeats others a direction of its own, and with it a full share of the memory. */
+typedef struct {
+    size_t channels, count;
+    double *basis; /* orthonormal: channels x count, column-major */
+} mixtures;
+
+static rc_status find_mixtures(rc_arena *arena, rc_array weights, double resolution, mixtures *m) {
+    size_t n = weights.rows, channels = weights.columns, k = rc_min(n, channels);
+    double *scaled, *scales, *values, *u, *vt;
+    *m = (mixtures){channels};
+    RC_TAKE(arena, m->basis, channels, channels);
+    RC_TAKE(arena, scaled, channels, n);
+    RC_TAKE(arena, scales, channels, 1);
+    RC_TAKE(arena, values, k, 1);
+    RC_TAKE(arena, u, channels, k);
+    RC_TAKE(arena, vt, k, n);
+    for (size_t i = 0; i < n * channels; i++)
+        scales[i / n] = fmax(scales[i / n], fmax(fabs(RC_AT(weights, i % n, i / n)), DBL_MIN));
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < channels; j++)
+            scaled[j + i * channels] = RC_AT(weights, i, j) / scales[j];
+        rc_normalize(scaled + i * channels, channels);
+    }
+    RC_TRY(rc_svd(scaled, channels, n, values, u, vt));
+    double rounding = 2 * resolution + RC_ROUNDING_CLARITY * RC_LEAST_JOLT;
+    while (m->count < k && values[m->count] > rounding * values[0])
+        m->count++;
+    for (size_t i = 0; i < channels * m->count; i++)
+        m->basis[i] = m->count < channels ? u[i] * scales[i % channels] : i % (channels + 1) == 0;
+    return rc_qr(m->basis, channels, m->count, NULL);
+}
+
+/* A cascade after an impulse in each channel. */
+typedef struct {
+    rc_cascade cascade;
+    const mixtures *mixed;
+    size_t lag;
+    double *signal, *states, *work, *values;
+    rc_array readout; /* orthonormal rows, or none if all the states are read */
+    double *read;
+    double total;
+} response;
+
+static rc_status start_response(rc_arena *arena, const rc_modal *system, const mixtures *mixed,
+                                const rc_options *options, response *r) {
+    size_t runs = mixed->channels;
+    *r = (response){.mixed = mixed};
+    RC_TRY(rc_cascade_of(arena, system, options, &r->cascade));
+    RC_TAKE(arena, r->signal, mixed->count, 2 * runs);
+    RC_TAKE(arena, r->states, r->cascade.order, 2 * runs);
+    RC_TAKE(arena, r->work, 2, runs);
+    RC_TAKE(arena, r->values, runs, 1);
+    r->total = r->cascade.order;
+    return RC_SUCCESS;
+}
+
+/* For y = F x + noise v, the readout is the top of the Q in the QR of F^H stacked on noise I. Here
+ * each complex number is a real block of 2 x 2. */
+static rc_status observe(rc_arena *arena, size_t outputs, double noise, response *r) {
+    const double least_pivot = 1e-8; /* below it, an output repeats those before it */
+    size_t top = 2 * r->cascade.order, columns = 2 * outputs, rows = top + columns;
+    double *stack, *triangle;
+    RC_TAKE(arena, stack, rows, columns);
+    RC_TAKE(arena, triangle, columns, columns);
+    RC_TAKE(arena, r->read, columns, r->mixed->channels);
+    for (size_t j = 0; j < columns; j++) {
+        double *column = stack + j * rows;
+        for (size_t k = 0; k < r->cascade.order; k++) {
+            double complex entry = conj(r->cascade.seen[j / 2 + k * outputs]) * (j % 2 ? I : 1);
+            column[2 * k] = creal(entry);
+            column[2 * k + 1] = cimag(entry);
+        }
+        column[top + j] = noise;
+        rc_normalize(column, rows);
+    }
+    r->total = NAN;
+    if (isinf(rc_largest(stack, rows * columns)))
+        return RC_SUCCESS;
+    RC_TRY(rc_qr(stack, rows, columns, triangle));
+    rc_array q = rc_part(rc_column_major(stack, rows, columns), 0, 0, top, columns);
+    r->readout = rc_transposed(q);
+    r->total = noise > 0 ? rc_sum_of_squares(q) / 2 : (double)outputs;
+    for (size_t j = 0; j < columns; j++)
+        r->total = fabs(triangle[j + j * columns]) > least_pivot ? r->total : NAN;
+    return RC_SUCCESS;
+}
+
+/* Sets the values of the next lag. False once the response has died out. */
+static bool next_lag(response *r) {
+    size_t runs = r->mixed->channels, rows = 2 * r->cascade.order;
+    memset(r->signal, 0, 2 * runs * r->mixed->count * sizeof *r->signal);
+    for (size_t j = 0; !r->lag && j < r->mixed->count; j++)
+        memcpy(r->signal + 2 * j * runs, r->mixed->basis + j * runs, runs * sizeof *r->signal);
+    r->lag++;
+    rc_cascade_step(&r->cascade, runs, r->signal, r->states, r->work);
+    const double *read = r->states;
+    if (r->readout.rows) {
+        rc_product(1, r->readout, rc_row_major(read, rows, runs), 0,
+                   rc_row_major_buffer(r->read, r->readout.rows, runs));
+        read = r->read;
+        rows = r->readout.rows;
+    }
+    memset(r->values, 0, runs * sizeof *r->values);
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < runs; j++)
+            r->values[j] += read[i * runs + j] * read[i * runs + j];
+    return r->lag % 64 || rc_largest(r->states, 2 * r->cascade.order * runs) > 0;
+}
+
+static rc_status list_lags(rc_arena *arena, response *given, response *twin,
+                           const rc_options *options, rc_exact_curves *curves) {
+    size_t channels = given->mixed->channels;
+    rc_exact_curve *memory = &curves->memory;
+    RC_TRY(rc_start_memory(arena, channels, options, curves));
+    memory->total = given->total;
+    double change = fabs(given->total - twin->total) / (given->cascade.order + 1);
+    while (!isnan(change) && rc_wants_more(memory) && next_lag(given)) {
+        if (memory->length % 64 == 0)
+            RC_TRY(rc_report(options, "curve", (double)memory->length / memory->room));
+        next_lag(twin);
+        double sum = 0;
+        for (size_t j = 0; j < channels; j++)
+            sum += fabs(given->values[j] - twin->values[j]);
+        change = sum <= change ? change : sum;
+        RC_TRY(rc_append_channels(arena, memory, given->values));
+    }
+    curves->error = isnan(change)
+                        ? INFINITY
+                        : error_over_change * change + last_bits * (given->cascade.order + 1);
+    return rc_forecast_nothing(arena, options, curves);
+}
+
+/* Fills G from the `columns` (states x count) that rc_units scaled. */
+static rc_status take_columns(rc_arena *arena, const double complex *columns, const rc_units *units,
+                              rc_modal *system) {
+    size_t n = system->states, m = system->channels;
+    const int *exponents = units->exponents + n;
+    RC_TAKE(arena, system->g, n, m);
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < m; j++)
+            system->g[i * m + j] = columns[i + j * n] * ldexp(1, exponents[0] - exponents[j]);
+    return RC_SUCCESS;
+}
+
+/* Leaves the system without states if it has no eigenvectors to speak of. */
+static rc_status by_eigenvectors(rc_arena *arena, const rc_pair *pair, const rc_options *options,
+                                 rc_modal *system) {
+    size_t n = pair->states;
+    rc_eigen eigen;
+    double complex *poles;
+    RC_TRY(rc_eigen_of(arena, pair, false, options, &eigen));
+    RC_TRY(rc_judge_radius(arena, *pair, eigen.radius, options));
+    RC_TAKE(arena, poles, n, 1);
+    for (size_t i = 0; i < n; i++) {
+        const rc_recipe *r = &pair->recipe;
+        poles[i] = rc_pole_of(&eigen, eigen.values[i]);
+        for (size_t j = 0; r->step > 0 && j < pair->channels; j++)
+            eigen.drive[i + j * n] *=
+                rc_sampled_gain(r->rule, r->step * eigen.unit * eigen.values[i]);
+    }
+    bool usable = rc_largest(eigen.conditions, n) < worst_condition;
+    *system = (rc_modal){usable ? n : 0, pair->channels, .poles = poles};
+    return usable ? take_columns(arena, eigen.drive, &eigen.units, system) : RC_SUCCESS;
+}
+
+static rc_status by_schur_form(rc_arena *arena, const rc_pair *given, const rc_options *options,
+                               rc_modal *system) {
+    rc_pair pair = *given;
+    size_t n = pair.states, columns = n + pair.channels;
+    rc_units units;
+    rc_triangular form;
+    double *both;
+    RC_TRY(rc_report(options, "eigenvalues", 0));
+    RC_TRY(rc_pair_sample(arena, &pair));
+    RC_TRY(rc_units_of(arena, &pair, &units));
+    RC_TAKE(arena, both, n, columns);
+    rc_write_in_units(&pair, &units, both, n);
+    RC_TRY(rc_triangular_of(arena, rc_column_major(both, n, columns), false, &form));
+    for (size_t i = 0; i < n * n; i++)
+        form.t[i] *= ldexp(pair.recipe.gain, units.top);
+    for (size_t i = 0; i < n; i++)
+        form.values[i] = form.t[i + i * n] + pair.recipe.shift;
+    *system = (rc_modal){n, pair.channels, .poles = form.values, .t = form.t};
+    return take_columns(arena, form.t + n * n, &units, system);
+}
+
+typedef rc_status (*method)(rc_arena *, const rc_pair *, const rc_options *, rc_modal *);
+
+static rc_status attempt(rc_arena *arena, method decompose, const rc_pair pairs[2],
+                         const mixtures *mixed, const rc_options *options,
+                         rc_exact_curves *curves) {
+    response responses[2];
+    for (size_t copy = 0; copy < 2; copy++) {
+        rc_modal system;
+        rc_status status = decompose(arena, &pairs[copy], options, &system);
+        if (copy && status == RC_ERROR_UNSTABLE)
+            return RC_SUCCESS;
+        RC_TRY(status);
+        if (!system.states)
+            return RC_SUCCESS;
+        RC_TRY(start_response(arena, &system, mixed, options, &responses[copy]));
+    }
+    rc_exact_curves found;
+    RC_TRY(list_lags(arena, &responses[0], &responses[1], options, &found));
+    if (found.error < curves->error)
+        *curves = found;
+    return RC_SUCCESS;
+}
+
+rc_status rc_channel_curves(rc_arena *arena, rc_pair pair, const rc_options *options,
+                            rc_exact_curves *curves) {
+    size_t n = pair.states;
+    mixtures mixed;
+    rc_pair pairs[2];
+    RC_TRY(find_mixtures(arena, pair.weights, pair.weight_resolution.relative, &mixed));
+    rc_random random = rc_random_start(0, RC_STREAM_PROBE, 14);
+    for (size_t copy = 0; copy < 2; copy++) {
+        double *both;
+        RC_TAKE(arena, both, n, n + mixed.count);
+        rc_copy(rc_column_major_buffer(both, n, n), pair.matrix);
+        rc_product(1, pair.weights, rc_column_major(mixed.basis, mixed.channels, mixed.count), 0,
+                   rc_column_major_buffer(both + n * n, n, mixed.count));
+        for (size_t i = 0; copy && i < n * (n + mixed.count); i++)
+            both[i] *= 1 + last_bits * rc_random_signed(&random);
+        pairs[copy] = pair;
+        pairs[copy].channels = mixed.count;
+        pairs[copy].matrix = rc_column_major(both, n, n);
+        pairs[copy].weights = rc_column_major(both + n * n, n, mixed.count);
+    }
+    *curves = (rc_exact_curves){.error = INFINITY};
+    RC_TRY(attempt(arena, by_eigenvectors, pairs, &mixed, options, curves));
+    if (curves->error > 10 * RC_WANTED_ERROR)
+        RC_TRY(attempt(arena, by_schur_form, pairs, &mixed, options, curves));
+    return RC_SUCCESS;
+}
+
+/* Makes the layer's copy, in which each number is off by up to the share `jolt`. Equal poles stay
+ * equal. */
+static rc_status copy_layer(rc_arena *arena, const rc_system *system, const rc_layer *layer,
+                            const mixtures *mixed, double jolt, rc_modal *modal) {
+    size_t n = layer->states, m = mixed->count;
+    size_t outputs = rc_is_observed(system) ? system->states : 0;
+    double complex *poles, *g, *h;
+    RC_TAKE(arena, poles, n, 1);
+    RC_TAKE(arena, g, n, m);
+    RC_TAKE(arena, h, outputs, n);
+    rc_random random = rc_random_start(0, RC_STREAM_PROBE, 14);
+    for (size_t i = 0; i < n; i++) {
+        poles[i] = layer->poles[i] * (1 - jolt * fabs(sin(1e9 * cabs(2 + layer->poles[i]))));
+        for (size_t j = 0; j < m; j++) {
+            for (size_t k = 0; k < mixed->channels; k++)
+                g[i * m + j] +=
+                    layer->weights[i * mixed->channels + k] * mixed->basis[k + j * mixed->channels];
+            g[i * m + j] *= 1 + jolt * rc_random_signed(&random);
+        }
+    }
+    for (size_t i = 0, size = 0; i < n; i += size) {
+        size = rc_block_size(layer->values[i]);
+        for (size_t k = 0; k < outputs; k++) {
+            double across = size == 2 ? rc_observation_at(system, k, i + 1) : 0;
+            double complex entry = (rc_observation_at(system, k, i) - I * across) / (double)size;
+            h[k + (i + size - 1) * outputs] = conj(entry);
+            h[k + i * outputs] = entry * (1 + jolt * rc_random_signed(&random));
+        }
+    }
+    *modal = (rc_modal){n, m, outputs, poles, NULL, g, layer->kept, h};
+    return RC_SUCCESS;
+}
+
+rc_status rc_layer_curves(rc_arena *arena, const rc_system *system, const rc_layer *layer,
+                          const rc_input *input, const rc_options *options,
+                          rc_exact_curves *curves) {
+    rc_linear_form form;
+    rc_resolution of_matrix, of_weights;
+    mixtures mixed;
+    response responses[2];
+    RC_TRY(rc_linear_form_of(arena, system, &form));
+    rc_form_resolutions(&form, options, &of_matrix, &of_weights);
+    RC_TRY(find_mixtures(arena, form.weights, of_weights.relative, &mixed));
+    double noise = system->observation.noise / rc_arma_deviation(input);
+    for (size_t copy = 0; copy < 2; copy++) {
+        rc_modal modal;
+        RC_TRY(copy_layer(arena, system, layer, &mixed, copy * last_bits, &modal));
+        RC_TRY(start_response(arena, &modal, &mixed, options, &responses[copy]));
+        if (modal.outputs)
+            RC_TRY(observe(arena, modal.outputs, noise, &responses[copy]));
+    }
+    return list_lags(arena, &responses[0], &responses[1], options, curves);
+}
