@@ -20,6 +20,7 @@ static const choice system_words[] = {
     {"logistic", SYSTEM_LOGISTIC}, {"delay", SYSTEM_DELAY},   {0}};
 static const choice edges_words[] = {
     {"from-to", FROM_TO}, {"to-from", TO_FROM}, {"both", BOTH_WAYS}, {0}};
+static const choice rule_words[] = {{"hold", RC_RULE_HOLD}, {"bilinear", RC_RULE_BILINEAR}, {0}};
 static const choice generator_words[] = {
     {"gaussian", RC_GENERATOR_GAUSSIAN}, {"uniform", RC_GENERATOR_UNIFORM},
     {"sparse", RC_GENERATOR_SPARSE},     {"orthogonal", RC_GENERATOR_ORTHOGONAL},
@@ -77,6 +78,10 @@ const job jobs[] = {
      "Compute the exact curves of a linear system",
      "--matrix FILE --weights FILE [OPTIONS]\n--generator NAME --size N [OPTIONS]",
      "--matrix A.npy --weights C.npy --ar 0.9 --noise 1e-6\n--generator cycle --size 100 --plot ring.svg"},
+    {"fisher", LINEAR, prepare_fisher, run_fisher, "Fisher memory curve",
+     "Compute the Fisher memory curve of a linear system",
+     "--matrix FILE --weights FILE [OPTIONS]\n--generator NAME --size N [OPTIONS]",
+     "--matrix A.npy --weights C.npy --noise 0.1\n--generator delay-line --spectral-radius 1.05"},
     {"rank", RANK, prepare_rank, run_rank, "Controllability rank",
      "Find the controllability rank, and the modes that the input misses",
      "--matrix FILE --weights FILE [--exact]",
@@ -91,7 +96,7 @@ const job jobs[] = {
      "--system esn --samples 5000 --save-input u.npy -o x.npy\n--matrix A.npy --weights C.npy --input u.csv -o x.csv"},
     {"sweep", SWEEP, NULL, NULL, "Sweep",
      "Run a job over a grid of options, on all cores or under mpirun",
-     "memory|ipc|linear|rank|kernel --vary NAME=VALUES... [OPTIONS]",
+     "memory|ipc|linear|fisher|rank|kernel --vary NAME=VALUES...",
      "ipc --system esn --vary input-scale=0.1:2:8:log --plot a.svg\nmemory --system esn --vary leak=0.2,0.5,1 --seeds 5 -o a.csv"},
     {0},
 };
@@ -131,6 +136,7 @@ const option options[] = {
     {"system", "WORD", MODELS, "An echo state network, a linear one, the Gray-Scott reaction, the driven logistic map, or a time-delay reservoir.", .choices = system_words},
     {"matrix", "FILE", MODELS, "A network's matrix A, with the weight from j to i at (i, j): a table, Matrix Market or an edge list.", READS},
     {"edges", "WORD", MODELS, "The matrix is a list of two names and an optional weight a line, in this direction.", .choices = edges_words},
+    {"diagonal", NULL, MODELS, "The matrix is a vector, which holds the diagonal of A. In a .npy file, A and C may be complex."},
     {"weights", "FILE", MODELS, "Its input weights C, with a row for each state. For an edge list, each row starts with a name.", READS},
     {"input-nodes", "LIST", MODELS, "In place of --weights: the input enters these states with weight 1."},
     {"generator", "WORD", MODELS, "In place of --matrix. Default: orthogonal.", .choices = generator_words},
@@ -139,11 +145,19 @@ const option options[] = {
     {"channels", "N", MODELS, "Inputs of a generated network. Default: 1.", WHOLE},
     {"spectral-radius", "R", MODELS, "Scale the matrix to this. Default: 0.9, but a matrix from a file stays as it is."},
     {"singular-value", "S", MODELS, "Scale the matrix to this largest singular value instead."},
+    {"step", "DT", MODELS, "A and C are in continuous time, and the input takes a new value every DT."},
+    {"rule", "WORD", MODELS, "For --step: zero-order hold, or the bilinear rule. Default: hold.", .choices = rule_words},
     {"input-scale", "I", MODELS, "Size of the input weights. Default: 0.5; 1 for --matrix and gray-scott; 0.2 for logistic."},
     {"activation", "WORD", DRIVEN, "Default: tanh, but sine for delay.", .choices = activation_words},
     {"leak", "A", MODELS, "x[t] = (1 - A) x[t-1] + A f(...). Default: 1."},
+    {"leaks", "FILE", MODELS, "In place of --leak: one for each neuron.", READS},
     {"bias", "LIST", DRIVEN, "One for all neurons, or one for each. Default: 0."},
     {"noise", "S", DRIVEN | LINEAR, "Standard deviation of noise added to each state at each step."},
+    {"noise-deviations", "FILE", DRIVEN | LINEAR, "In place of --noise: one for each state.", READS},
+    {"noise-covariance", "FILE", DRIVEN | LINEAR, "In place of --noise: its covariance matrix.", READS},
+    {"observe", "FILE", DRIVEN | LINEAR, "Measure H x in place of the states x, for this matrix H, which has a row for each output.", READS},
+    {"observe-nodes", "LIST", DRIVEN | LINEAR, "In place of --observe: measure only these states."},
+    {"observation-noise", "S", DRIVEN | LINEAR, "Standard deviation of noise added to what is measured. It does not enter the motion."},
     {"period", "TS", DRIVEN, "gray-scott: the time for which each input is held. Default: 12."},
     {"cells", "N", DRIVEN, "gray-scott: cells along each side. Default: 100.", WHOLE},
     {"probes", "N", DRIVEN, "gray-scott: probes along each side. Default: 5.", WHOLE},

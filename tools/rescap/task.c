@@ -247,6 +247,14 @@ void run_linear(task *work) {
     check(rc_capacity_exact(&work->capacity, work->system, work->input, work->options));
 }
 
+void prepare_fisher(task *work) {
+    make_system(work, true);
+}
+
+void run_fisher(task *work) {
+    check(rc_capacity_fisher(&work->capacity, work->system, work->options));
+}
+
 void prepare_rank(task *work) {
     if (!get_flag(work->given, "exact"))
         pass_number(work, "resolution", rc_options_set_resolution);

@@ -138,7 +138,8 @@ static void report(const outcomes *found, const char *output, const char *plot) 
 
 void run_sweep(const arguments *given, char **words) {
     if (!(given->job->bit & (MEMORY | IPC | LINEAR | RANK | KERNEL)))
-        fail(BAD_USAGE, "'rescap sweep' must be followed by memory, ipc, linear, rank or kernel");
+        fail(BAD_USAGE,
+             "'rescap sweep' must be followed by memory, ipc, linear, fisher, rank or kernel");
     if (has(given, "csv") || has(given, "json") || has(given, "save-input") ||
         has(given, "save-states") || has_suffix(get_text(given, "output", ""), ".npy"))
         fail(BAD_USAGE, "a sweep's table is CSV, and goes to --output FILE or the standard output");

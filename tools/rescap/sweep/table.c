@@ -57,6 +57,9 @@ static void measure(void *data) {
     const char *limits = limit_names(work);
     put_result(at->line, work);
     put_remark(at->line, limits);
+    if (work->modes && rc_controllability_low(work->modes) < rc_controllability_high(work->modes))
+        ADD_LINE(work->notes, "The rounding of the entries allows a rank from %zu to %zu.",
+                 rc_controllability_low(work->modes), rc_controllability_high(work->modes));
     put_remark(at->line, work->notes);
     put_remark(at->line, "");
     put_remark(at->line, rc_library_version());

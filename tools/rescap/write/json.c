@@ -204,6 +204,9 @@ static void put_rank(FILE *file, const task *work) {
         put_field(file, ",\n  ", "generalisation_rank", work->generalisation);
     if (!work->modes)
         return;
+    put_field(file, ",\n  ", "rank_low", rc_controllability_low(work->modes));
+    put_field(file, ",\n  ", "rank_high", rc_controllability_high(work->modes));
+    put_field(file, ",\n  ", "resolution", rc_controllability_resolution(work->modes));
     put_field(file, ",\n  ", "margin", rc_controllability_margin(work->modes));
     fputs(",\n  \"missed\": [", file);
     size_t count;

@@ -225,8 +225,13 @@ static void put_rank(const page *to, const task *work) {
                       work->modes ? "" : ", in exact arithmetic"));
     if (!work->modes)
         return;
+    size_t low = rc_controllability_low(work->modes), high = rc_controllability_high(work->modes);
+    if (low < high)
+        put_figure(to, "Interval", format("%zu to %zu", low, high),
+                   format("what entries rounded at %.0e may stand for",
+                          rc_controllability_resolution(work->modes)));
     put_figure(to, "Margin", format("%.1e", rc_controllability_margin(work->modes)),
-               "the relative change that would lower the rank");
+               "about the relative change that would lower the rank");
     size_t count;
     const rc_mode *missed = rc_controllability_missed(work->modes, &count);
     for (rc_miss cause = 0; cause < COUNT(causes); cause++) {
