@@ -70,6 +70,8 @@ static rc_status list_terms(tally *t) {
     RC_TRY(rc_result_curve(result, RC_CURVE_TARGETS, first + ledger->count, t->errors));
     RC_TAKE(&result->arena, result->factors, factors, 1);
     RC_TAKE(&result->arena, result->factor_starts, points->length + 1, 1);
+    if (ledger->options->time_variant)
+        RC_TAKE(&result->arena, result->frequencies, points->length, 1);
     points->total = first ? points->values[0] = t->ipc->constant : 0;
     for (size_t i = first; i < points->length; i++) {
         const rc_term *term = &ledger->terms[i - first];
@@ -80,6 +82,9 @@ static rc_status list_terms(tally *t) {
         }
         result->factor_starts[i + 1] = result->factor_starts[i] + term->shape.count;
         points->total += points->values[i] = term->capacity;
+        if (term->shape.carrier)
+            result->frequencies[i] =
+                t->ipc->frequencies[term->shape.carrier - t->ipc->pool.channels] / (2 * M_PI);
         add_error(&t->all, term);
         if (term->shape.degree == 1) {
             add_error(&t->linear, term);
@@ -156,7 +161,7 @@ static double ceiling_of(const tally *t) {
 }
 
 /* The listed terms give the lower end. What is not listed may be anything up to the ceiling, but
- * in a window it has been summed. */
+ * in a window it has been summed, unless it may lie at frequencies that were not found. */
 static rc_total total_of(const tally *t) {
     const rc_ipc *ipc = t->ipc;
     rc_total total = {t->result->curves[RC_CURVE_TARGETS].total, NAN, NAN, NAN};
@@ -170,8 +175,8 @@ static rc_total total_of(const tally *t) {
     total.error = hypot(error, linear.error);
     total.low = fmin(total.value, bound) - hypot(coverage * error, linear.value - linear.low);
     total.high = ceiling_of(t);
-    if (ipc->ending == RC_ENDING_WINDOW) {
-        double margin = coverage * sqrt(error * error + t->hidden.variance);
+    if (ipc->ending == RC_ENDING_WINDOW && !ipc->ledger.options->time_variant) {
+        double margin = coverage * sqrt(error * error + t->hidden.variance + ipc->doubt);
         total.high = fmin(total.high, total.value + fmax(t->hidden.sum, 0) +
                                           hypot(margin, linear.high - linear.value));
     }
@@ -198,7 +203,9 @@ static void describe_method(rc_capacity *result, const rc_ipc *ipc, rc_basis fam
     const char *const families[] = {[RC_BASIS_AUTOMATIC] = "each channel's own polynomials",
                                     [RC_BASIS_LEGENDRE] = "Legendre polynomials",
                                     [RC_BASIS_HERMITE] = "Hermite polynomials",
-                                    [RC_BASIS_EMPIRICAL] = "polynomials fitted to the input"};
+                                    [RC_BASIS_EMPIRICAL] = "polynomials fitted to the input",
+                                    [RC_BASIS_CATEGORICAL] =
+                                        "contrasts of tokens, each set of positions together"};
     const char *test =
         options->estimator == RC_ESTIMATOR_RAW ? "raw in-sample R^2 of every target"
         : options->significance == RC_SIGNIFICANCE_CHI_SQUARED
@@ -245,7 +252,7 @@ static void note_ending(rc_capacity *result, const rc_ipc *ipc, bool at_reach, b
     else if (ipc->ending == RC_ENDING_RESOLVED)
         snprintf(cause, sizeof cause,
                  "the rest is in very weak targets, which a larger budget would follow");
-    else if (ipc->probe.span < RC_PROBED_SPAN)
+    else if (ipc->probe.targets && ipc->probe.span < RC_PROBED_SPAN)
         snprintf(cause, sizeof cause,
                  "nothing more is detectable, with factors up to %zu steps apart", ipc->probe.span);
     else
@@ -255,10 +262,27 @@ static void note_ending(rc_capacity *result, const rc_ipc *ipc, bool at_reach, b
                    cause);
 }
 
+/* The share of the rank that is neither explained nor known to be noise. */
+static double open_share(const rc_capacity *result) {
+    double noise = result->figures[RC_FIGURE_NOISE];
+    return result->figures[RC_FIGURE_UNEXPLAINED] - (isnan(noise) ? 0 : noise);
+}
+
+void rc_note_unexplained(rc_capacity *result) {
+    bool repeated = !isnan(result->figures[RC_FIGURE_NOISE]);
+    if (open_share(result) >= RC_NOTABLY_UNEXPLAINED && !isnan(result->figures[RC_FIGURE_CHANCE]))
+        rc_result_note(
+            result, RC_LIMIT_SAMPLES,
+            "%.1f%% of the rank is %sunexplained. It may be %sspread over targets weaker than "
+            "%.1g, which a longer recording would show.",
+            100 * open_share(result), repeated ? "otherwise " : "",
+            repeated ? "" : "noise, which repeated trials would show, or ",
+            result->figures[RC_FIGURE_CHANCE]);
+}
+
 /* The causes of section 3.1 that the states show by themselves. */
 static void diagnose(rc_capacity *result, const rc_ipc *ipc) {
     double rank = result->figures[RC_FIGURE_RANK], noise = result->figures[RC_FIGURE_NOISE];
-    double open = result->figures[RC_FIGURE_UNEXPLAINED] - (isnan(noise) ? 0 : noise);
     double notable = 0.002 * rank;
     bool at_reach = capacity_at_the_reach(ipc) > notable;
     bool at_top = capacity_at_the_top(result, ipc) > notable;
@@ -271,7 +295,8 @@ static void diagnose(rc_capacity *result, const rc_ipc *ipc) {
     if (noise > 0.005)
         rc_result_note(result, RC_LIMIT_NOISE,
                        "Repeated trials show that %.1f%% of the rank is noise.", 100 * noise);
-    if (open < 0.02 || ipc->ledger.options->estimator == RC_ESTIMATOR_RAW)
+    if (open_share(result) < RC_NOTABLY_UNEXPLAINED ||
+        ipc->ledger.options->estimator == RC_ESTIMATOR_RAW)
         return;
     if (at_reach || at_top)
         rc_result_note(result, RC_LIMIT_LAGS,
@@ -279,13 +304,7 @@ static void diagnose(rc_capacity *result, const rc_ipc *ipc) {
                        ipc->ending == RC_ENDING_WINDOW ? "window"
                        : at_top                        ? "degrees searched"
                                                        : "delays searched");
-    rc_result_note(
-        result, RC_LIMIT_SAMPLES,
-        "%.1f%% of the rank is %sunexplained. It may be %sspread over targets weaker than "
-        "%.1g, which a longer recording would show.",
-        100 * open, isnan(noise) ? "" : "otherwise ",
-        isnan(noise) ? "noise, which repeated trials would show, or " : "",
-        result->figures[RC_FIGURE_CHANCE]);
+    rc_note_unexplained(result);
 }
 
 /* The capacity at which a linear target passes its test, half of the time. */

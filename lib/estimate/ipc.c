@@ -43,13 +43,13 @@ typedef struct {
 } job;
 
 rc_status rc_ipc_start(rc_arena *arena, const rc_polynomials *basis, size_t channels,
-                       const rc_options *options, rc_ipc *ipc) {
+                       size_t carriers, const rc_options *options, rc_ipc *ipc) {
     if (options->estimator == RC_ESTIMATOR_HELD_OUT)
         return RC_FAIL(RC_ERROR_UNSUPPORTED, "the held-out estimator covers the memory only");
     if (options->estimator == RC_ESTIMATOR_RAW && !options->degrees)
         return RC_FAIL(RC_ERROR_ARGUMENT, "raw capacities need a window of maximum delays: a "
                                           "search keeps only the significant targets");
-    *ipc = (rc_ipc){.pool = {arena, basis, channels},
+    *ipc = (rc_ipc){.pool = {arena, basis, channels, carriers},
                     .total_error = INFINITY,
                     .reach = rc_window_reach(options),
                     .noise = NAN};
@@ -177,13 +177,12 @@ static double total_of(const job *j, const rc_term *terms, size_t count) {
     return total;
 }
 
-/* Whether the variance is explained, with at most a tenth of one state left. */
 static bool is_accounted_for(const job *j, double variance) {
     const rc_ipc *ipc = j->ipc;
     double found = total_of(j, j->fit.terms, j->fit.count) +
                    total_of(j, ipc->ledger.terms, ipc->ledger.count) +
                    (ipc->linear ? ipc->linear->value : 0);
-    return variance - found < fmin(RC_EXPLAINED * variance, 0.1);
+    return rc_is_accounted_for(variance, found);
 }
 
 /* The probe's share of the budget is kept back until it has run. */
@@ -271,13 +270,50 @@ static void share_deficits(rc_ledger *ledger) {
     }
 }
 
+static bool is_sine(const rc_ipc *ipc, const rc_shape *shape) {
+    size_t first = ipc->pool.channels;
+    return shape->carrier > first &&
+           ipc->frequencies[shape->carrier - first] == ipc->frequencies[shape->carrier - first - 1];
+}
+
+/* A target's capacities with a cosine and with its sine depend on the phase, but their sum does
+ * not. The sine's entry follows the cosine's, which takes both. */
+static rc_status merge_phases(job *j) {
+    rc_ledger *ledger = &j->ipc->ledger;
+    size_t kept = 0;
+    for (rc_term *term = ledger->terms; term < ledger->terms + ledger->count; term++)
+        if (is_sine(j->ipc, &term->shape)) {
+            rc_surpluses_drop(&ledger->surpluses, term->entry--, term->delay);
+            term->shape.carrier--;
+        }
+    qsort(ledger->terms, ledger->count, sizeof(rc_term), rc_in_pool_order);
+    for (const rc_term *term = ledger->terms; term < ledger->terms + ledger->count; term++) {
+        if (!kept || rc_in_pool_order(&ledger->terms[kept - 1], term) != 0) {
+            ledger->terms[kept++] = *term;
+            continue;
+        }
+        rc_term *both = &ledger->terms[kept - 1];
+        double *influences = NULL;
+        if (both->influences && term->influences)
+            RC_TAKE(j->arena, influences, RC_BATCHES, 1);
+        for (size_t i = 0; influences && i < RC_BATCHES; i++)
+            influences[i] = both->influences[i] + term->influences[i];
+        both->influences = influences;
+        both->capacity += term->capacity;
+        both->variance += term->variance;
+        both->omission *= term->omission;
+    }
+    ledger->count = kept;
+    return RC_SUCCESS;
+}
+
 /* States that show nothing of an input with too few events have not been measured. */
 static rc_status check_events(const job *j) {
     enum {
         ENOUGH_EVENTS = 40 /* twice what a noiseless readout needs */
     };
     double most = 0;
-    for (size_t c = 0; c < j->problem->channels; c++)
+    for (size_t c = 0; c < j->ipc->pool.channels; c++)
         most = fmax(most, rc_count_events(j->problem, c));
     if (most >= fmin(ENOUGH_EVENTS, j->problem->row_count / 8.0))
         return RC_SUCCESS;
@@ -299,6 +335,8 @@ static rc_status gather_terms(job *j) {
         if (term)
             term->influences = j->measured[i].influences;
     }
+    if (j->ipc->pool.carriers)
+        RC_TRY(merge_phases(j));
     if (rc_corrects_bias(ledger->options))
         share_deficits(ledger);
     return RC_SUCCESS;
@@ -309,7 +347,7 @@ static rc_status run(job *j, bool tails) {
     const rc_options *options = j->problem->options;
     bool searching = !options->degrees, corrected = rc_corrects_bias(options);
     bool automatic = corrected && options->significance == RC_SIGNIFICANCE_AUTOMATIC;
-    j->thorough = tails || j->problem->row_count < LONG_RECORDING;
+    j->thorough = tails || ipc->pool.carriers || j->problem->row_count < LONG_RECORDING;
     ipc->joint = automatic ? searching || j->thorough
                            : corrected && options->significance == RC_SIGNIFICANCE_JOINT;
     RC_TRY(rc_spread_start(j->arena, j->problem, &j->spread, &ipc->constant));

@@ -28,6 +28,8 @@ typedef struct rc_ipc {
     rc_probe probe;
     double noise, noise_error; /* the variance that averaging repeats has taken out, or NaN */
     double total_error;        /* as a joint fit's residual gives it, or infinity */
+    double doubt; /* a variance of the unlisted targets' sum that their scatter cannot show */
+    const double *frequencies; /* borrowed: of each of the pool's carriers, in radians a step */
     bool joint;                /* whether targets were fitted */
     rc_ending ending;
 
@@ -35,9 +37,10 @@ typedef struct rc_ipc {
     const rc_total *linear;
 } rc_ipc;
 
-/* Starts an estimate, with the options' window in its pool if they have one. */
+/* Starts an estimate, with the options' window in its pool if they have one. The basis has the
+ * channels, and then any carriers: a cosine before its sine. */
 rc_status rc_ipc_start(rc_arena *arena, const rc_polynomials *basis, size_t channels,
-                       const rc_options *options, rc_ipc *ipc);
+                       size_t carriers, const rc_options *options, rc_ipc *ipc);
 
 /* Estimates the capacities of the problem's residual, which it spoils, and rotates. `tails` says
  * that some input channel has heavy tails. */

@@ -28,7 +28,7 @@ double rc_count_targets(const rc_pool *pool, size_t degree, size_t delays) {
             all = combine(&all, &step, degree);
         step = combine(&step, &step, degree);
     }
-    return all.of[degree];
+    return all.of[degree] * (pool->carriers + 1.0);
 }
 
 static bool precedes(rc_factor a, rc_factor b) {
@@ -57,7 +57,7 @@ static rc_shape canonical(rc_factor *factors, size_t count) {
 
 /* The slot that holds a shape, or the empty one where it belongs. */
 static uint32_t *slot_of(const rc_pool *pool, const rc_shape *shape) {
-    uint64_t hash = 0;
+    uint64_t hash = (uint64_t)shape->carrier << 56;
     for (const rc_factor *f = shape->factors; f < shape->factors + shape->count; f++)
         hash = (hash ^ (hash >> 29) ^
                 ((uint64_t)f->channel << 40 | (uint64_t)f->delay << 8 | f->degree)) *
@@ -65,7 +65,7 @@ static uint32_t *slot_of(const rc_pool *pool, const rc_shape *shape) {
     for (size_t at = hash >> 32;; at++) {
         uint32_t *slot = &pool->slots[at & (pool->slot_count - 1)];
         const rc_shape *held = *slot ? &pool->entries[*slot - 1].shape : NULL;
-        if (!held || (held->count == shape->count &&
+        if (!held || (held->count == shape->count && held->carrier == shape->carrier &&
                       !memcmp(held->factors, shape->factors, shape->count * sizeof(rc_factor))))
             return slot;
     }
@@ -94,28 +94,43 @@ void rc_pool_extend(rc_pool *pool, rc_entry *entry, size_t reach) {
     pool->targets_by_degree[entry->shape.degree] += more;
 }
 
-rc_status rc_pool_add(rc_pool *pool, rc_factor *factors, size_t count, size_t reach) {
-    rc_shape shape = canonical(factors, count);
-    bool exists = rc_shape_span(&shape) <= reach;
-    for (size_t i = 0; i < shape.count; i++)
-        exists &= factors[i].degree <= pool->basis[factors[i].channel].degrees;
+static rc_status insert(rc_pool *pool, rc_shape shape, size_t reach) {
     RC_TRY(make_room(pool, shape.count));
     uint32_t *slot = slot_of(pool, &shape);
-    if (!exists || *slot)
+    if (*slot)
         return RC_SUCCESS;
-    shape.factors = memcpy(pool->spare_factors, factors, shape.count * sizeof *factors);
-    pool->spare_factors += shape.count, pool->spare_count -= shape.count;
+    shape.factors = memcpy(pool->spare_factors, shape.factors, shape.count * sizeof(rc_factor));
+    pool->spare_factors += shape.count;
+    pool->spare_count -= shape.count;
     pool->entries[pool->count] = (rc_entry){.shape = shape};
     rc_pool_extend(pool, &pool->entries[pool->count], reach);
     *slot = (uint32_t)++pool->count;
     return RC_SUCCESS;
 }
 
+rc_status rc_pool_add(rc_pool *pool, rc_factor *factors, size_t count, size_t reach) {
+    rc_shape shape = canonical(factors, count);
+    bool exists = rc_shape_span(&shape) <= reach;
+    for (size_t i = 0; i < shape.count; i++)
+        exists &= factors[i].degree <= pool->basis[factors[i].channel].degrees;
+    for (size_t k = 0; exists && k <= pool->carriers; k++) {
+        shape.carrier = k ? (uint32_t)(pool->channels + k - 1) : 0;
+        RC_TRY(insert(pool, shape, reach));
+    }
+    return RC_SUCCESS;
+}
+
+size_t rc_pool_find(const rc_pool *pool, rc_factor *factors, size_t count) {
+    rc_shape shape = canonical(factors, count);
+    return *slot_of(pool, &shape) - 1;
+}
+
 rc_status rc_pool_cover(rc_pool *pool, const rc_shape *shape, size_t reach) {
     rc_factor factors[RC_MOST_DEGREE];
     memcpy(factors, shape->factors, shape->count * sizeof *factors);
-    RC_TRY(rc_pool_add(pool, factors, shape->count, reach));
-    rc_pool_extend(pool, &pool->entries[*slot_of(pool, shape) - 1], reach);
+    size_t count = canonical(factors, shape->count).count;
+    RC_TRY(rc_pool_add(pool, factors, count, reach));
+    rc_pool_extend(pool, &pool->entries[rc_pool_find(pool, factors, count)], reach);
     return RC_SUCCESS;
 }
 

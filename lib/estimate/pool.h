@@ -20,6 +20,8 @@ typedef struct rc_pool {
     rc_arena *arena;
     const rc_polynomials *basis;
     size_t channels;
+    size_t
+        carriers; /* they follow the channels in the basis; each shape comes with each, and none */
     rc_entry *entries; /* they move as the pool grows; their factors do not */
     size_t count, room;
     size_t targets, targets_by_degree[RC_MOST_DEGREE + 1];
@@ -37,7 +39,11 @@ double rc_count_targets(const rc_pool *pool, size_t degree, size_t delays);
  * variable, have degree 0 and all be delayed; they are spoilt. */
 rc_status rc_pool_add(rc_pool *pool, rc_factor *factors, size_t count, size_t reach);
 
-/* Adds a shape of another pool, or extends it here, so that its targets go up to delay `reach`. */
+/* The entry with these factors and no carrier, which must be there. They are spoilt. */
+size_t rc_pool_find(const rc_pool *pool, rc_factor *factors, size_t count);
+
+/* Adds a shape, or extends it, so that its targets go up to delay `reach`. Its factors may come in
+ * any order and all be delayed, but must exist and lie within the reach. */
 rc_status rc_pool_cover(rc_pool *pool, const rc_shape *shape, size_t reach);
 
 /* Adds every shape of a degree that spans at most `span` steps. */

@@ -79,6 +79,11 @@ static rc_status measure_mixture(rc_arena *arena, const rc_spread *spread, const
     return RC_SUCCESS;
 }
 
+rc_status rc_spread_measure(rc_arena *scratch, rc_spread *spread) {
+    RC_TRY(measure_covariance(scratch, spread));
+    return measure_mixture(scratch, spread, NULL, &spread->plain);
+}
+
 rc_status rc_spread_start(rc_arena *arena, rc_problem *p, rc_spread *spread, double *constant) {
     size_t n = p->rank;
     rc_mixture white = {(double)n, (double)n, (double)n};
@@ -92,10 +97,8 @@ rc_status rc_spread_start(rc_arena *arena, rc_problem *p, rc_spread *spread, dou
     rc_arena mark = *arena;
     if (!p->whitened)
         RC_TRY(centre(arena, p, constant));
-    if (!p->whitened && rc_corrects_bias(p->options)) {
-        RC_TRY(measure_covariance(arena, spread));
-        RC_TRY(measure_mixture(arena, spread, NULL, &spread->plain));
-    }
+    if (!p->whitened && rc_corrects_bias(p->options))
+        RC_TRY(rc_spread_measure(arena, spread));
     rc_arena_rewind(arena, mark);
     spread->weighted = spread->plain;
     memcpy(spread->first, spread->covariance, n * n * sizeof *spread->first);

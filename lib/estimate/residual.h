@@ -8,6 +8,11 @@
 /* A direction is explained once this share of its variance, or less, is left. */
 #define RC_EXPLAINED 0.005
 
+/* Whether a capacity `found` explains the states' variance, with at most a tenth of one left. */
+static inline bool rc_is_accounted_for(double variance, double found) {
+    return variance - found < fmin(RC_EXPLAINED * variance, 0.1);
+}
+
 /* Matrices are rank x rank and row-major. */
 typedef struct rc_spread {
     rc_problem *problem;
@@ -27,6 +32,9 @@ rc_status rc_spread_start(rc_arena *arena, rc_problem *problem, rc_spread *sprea
 
 /* Keeps what rc_fit_error needs. Nothing may have been fitted yet. */
 rc_status rc_spread_keep_sample(rc_arena *arena, rc_spread *spread);
+
+/* Measures the covariance anew, for a residual that has no weights. */
+rc_status rc_spread_measure(rc_arena *scratch, rc_spread *spread);
 
 /* Follows a change in the covariance. It may rotate the residual, and give it new weights. */
 rc_status rc_spread_update(rc_arena *arena, rc_spread *spread);

@@ -55,6 +55,11 @@ static size_t reach_of(const rc_search *search, size_t degree) {
     return degree ? beyond(search, search->degrees[degree].longest) : search->reach;
 }
 
+/* The most targets that one product of factors adds. */
+static double each_shape(const rc_search *search, size_t reach) {
+    return (reach + 1.0) * (search->pool->carriers + 1.0);
+}
+
 static bool affords(rc_search *search, double targets) {
     bool within = (double)search->pool->targets + targets <= (double)search->budget;
     search->over_budget |= !within;
@@ -76,7 +81,7 @@ static rc_status add_variant(rc_search *search, const rc_entry *parent, size_t f
         factors[i].degree -= i == from;
     }
     memcpy(factors + shape.count, extra, extras * sizeof *extra);
-    if (degree > RC_SEARCH_DEGREES || !affords(search, reach + 1.0))
+    if (degree > RC_SEARCH_DEGREES || !affords(search, each_shape(search, reach)))
         return RC_SUCCESS;
     return rc_pool_add(search->pool, factors, shape.count + extras, reach);
 }
@@ -151,7 +156,8 @@ static size_t span_for(const rc_search *search, size_t degree, double quota) {
 /* With many channels, even the shapes of one moment are too many for the high degrees. Until a
  * lower degree gives cause, those get each channel's own polynomial only. */
 static rc_status add_own_polynomials(rc_search *search, size_t degree, size_t reach) {
-    for (size_t c = 0; c < search->pool->channels && affords(search, reach + 1.0); c++)
+    for (size_t c = 0; c < search->pool->channels && affords(search, each_shape(search, reach));
+         c++)
         RC_TRY(rc_pool_add(search->pool, &(rc_factor){(uint32_t)c, 0, (uint32_t)degree}, 1, reach));
     return RC_SUCCESS;
 }

@@ -9,6 +9,7 @@
 #include "kernels/lagged.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Centres a score over the rows and gives it unit variance; returns its largest size, or 0 if it
@@ -29,23 +30,18 @@ static double standardise(double *score, rc_rows rows) {
 }
 
 static rc_status refuse(size_t later, size_t earlier, size_t lag, double correlation) {
-    const char *advice = "products of its polynomials then overlap, and the IPC would count them "
-                         "twice; the memory capacity allows correlated input";
     const char *what = later % 2 || earlier % 2 ? "dependent (its size has a correlation of"
                                                 : "correlated (a correlation of";
     if (later / 2 != earlier / 2)
         return RC_FAIL(RC_ERROR_DATA,
-                       "input channels %zu and %zu are mutually %s %.2f at lag %zu): %s",
-                       earlier / 2, later / 2, what, correlation, lag, advice);
-    const char *held = lag == 1 && correlation > 0.4
-                           ? ". If each input value is held for several rows, keep one row for each"
-                           : "";
-    return RC_FAIL(RC_ERROR_DATA, "the input is serially %s %.2f at lag %zu): %s%s", what,
-                   correlation, lag, advice, held);
+                       "input channel %zu is mutually %s %.2f at lag %zu) with channel %zu",
+                       earlier / 2, what, correlation, lag, later / 2);
+    return RC_FAIL(RC_ERROR_DATA, "the input is serially %s %.2f at lag %zu)", what, correlation,
+                   lag);
 }
 
 static rc_status check(rc_arena *arena, const rc_polynomials *basis, size_t channels, size_t length,
-                       rc_rows rows) {
+                       rc_rows rows, double tolerated) {
     const double false_alarms = 1e-4, harmless = 0.01;
     size_t count = 2 * channels, total = rc_rows_total(rows);
     size_t lags = rc_min(rc_max(2048 / rc_max(count, 2), 16), total / 2) + 1;
@@ -79,7 +75,9 @@ static rc_status check(rc_arena *arena, const rc_polynomials *basis, size_t chan
                 double step = exponent * largest[i] * largest[j] / 3;
                 double bound = step + sqrt(step * step + 2 * exponent * total);
                 double sum = products[lag * count + j];
-                if ((lag || i / 2 != j / 2) && fabs(sum) > fmax(bound, harmless * total))
+                double least =
+                    fmax(harmless, i % 2 || j % 2 ? tolerated * tolerated * 2 : tolerated);
+                if ((lag || i / 2 != j / 2) && fabs(sum) > fmax(bound, least * total))
                     return refuse(j, i, lag, sum / total);
             }
         }
@@ -113,8 +111,8 @@ static size_t register_stages(const rc_polynomials *p, rc_span span) {
     return balanced && stages + 20 <= count / 2 ? stages : SIZE_MAX;
 }
 
-rc_status rc_check_independence(const rc_polynomials *basis, size_t channels, size_t length,
-                                rc_rows rows, size_t reach) {
+rc_status rc_check_register(const rc_polynomials *basis, size_t channels, rc_rows rows,
+                            size_t reach) {
     for (size_t c = 0; c < channels; c++) {
         size_t stages = register_stages(&basis[c], rows.spans[0]);
         if (stages <= reach)
@@ -125,8 +123,27 @@ rc_status rc_check_independence(const rc_polynomials *basis, size_t channels, si
                 "below %zu; the memory capacity allows this input",
                 c, stages);
     }
+    return RC_SUCCESS;
+}
+
+rc_status rc_check_correlations(const rc_polynomials *basis, size_t channels, size_t length,
+                                rc_rows rows, double tolerated) {
     rc_arena arena = {0};
-    rc_status status = check(&arena, basis, channels, length, rows);
+    rc_status status = check(&arena, basis, channels, length, rows, tolerated);
     rc_arena_free(&arena);
     return status;
+}
+
+rc_status rc_check_independence(const rc_polynomials *basis, size_t channels, size_t length,
+                                rc_rows rows, size_t reach) {
+    char fault[160];
+    RC_TRY(rc_check_register(basis, channels, rows, reach));
+    rc_status status = rc_check_correlations(basis, channels, length, rows, 0);
+    if (status != RC_ERROR_DATA)
+        return status;
+    snprintf(fault, sizeof fault, "%s", rc_error_message());
+    return RC_FAIL(status,
+                   "%s, so products of its polynomials overlap. A batch estimate can use "
+                   "its innovations, and the memory capacity allows correlated input",
+                   fault);
 }

@@ -2,7 +2,7 @@ sources += files('dispatch.c')
 
 # Each is built once for each instruction set.
 kernel_sources = files('lagged.c', 'multiply.c', 'network.c', 'reaction.c', 'residues.c', 'series.c')
-kernel_sources += files('witnesses.c')
+kernel_sources += files('periodogram.c', 'witnesses.c')
 
 # These are built in single precision too.
 single_kernel_sources = files('targets.c')

@@ -67,6 +67,10 @@ static void tabulate(const rc_table *table, const rc_span *span, size_t first, s
 /* RUN vectors of a shape, from the row whose place in the first polynomial is `row`. */
 INLINE void generate(const rc_table *table, const real *row, const rc_shape *shape, vector y[RUN]) {
     UNROLL for (int v = 0; v < RUN; v++) y[v] = broadcast(1);
+    if (shape->carrier) {
+        const real *p = row + shape->carrier * table->degrees * table->stride;
+        UNROLL for (int v = 0; v < RUN; v++) y[v] = load(p + v * LANES);
+    }
     for (size_t i = 0; i < shape->count; i++) {
         const rc_factor *f = &shape->factors[i];
         const real *p =

@@ -23,6 +23,7 @@ typedef struct rc_polynomials {
 typedef struct rc_shape {
     const rc_factor *factors;
     uint32_t count, degree, delays;
+    uint32_t carrier; /* a further channel, a function of time, that multiplies it; or 0 */
 } rc_shape;
 
 static inline size_t rc_shape_span(const rc_shape *shape) {

@@ -153,7 +153,11 @@ TEST(the_search_names_the_cap_that_stopped_it) {
     const rc_capacity *got = measure(rc_capacity_ipc, z, x, NULL);
     assert_non_null(strstr(rc_capacity_notes(got), "no degree above 30"));
     z = draw(UNIFORM, 900, 1, 36);
-    got = measure(rc_capacity_ipc, z, delay_line(z, 290, 20), NULL);
+    x = zeros(z.rows, 21); /* the last squares lie beyond a third of the rows */
+    for (size_t k = 0; k < x.columns; k++)
+        for (size_t t = 0; t < z.rows; t++)
+            RC_AT(x, t, k) = pow(z.data[(t + z.rows - 290 - k) % z.rows], 2);
+    got = measure(rc_capacity_ipc, z, x, NULL);
     assert_non_null(strstr(rc_capacity_notes(got), "no delay above"));
 }
 
@@ -349,18 +353,20 @@ TEST(results_do_not_depend_on_the_threads) {
 }
 
 TEST(dependent_input_is_refused_with_the_cause) {
-    rc_buffer x = draw(GAUSSIAN, 3000, 3, 15), z = autoregressive(0.3, 3000, 16);
-    assert_refused(attempt(rc_capacity_ipc, z, x, 1, NULL), RC_ERROR_DATA, "memory capacity");
+    rc_buffer x = draw(GAUSSIAN, 3000, 3, 15), z = zeros(3000, 1);
+    rc_options options = DEFAULTS;
+    options.hold = 1;
     for (size_t t = 0; t < z.rows; t++)
         z.data[t] = x.data[t / 4];
-    assert_refused(attempt(rc_capacity_ipc, z, x, 1, NULL), RC_ERROR_DATA, "held for several rows");
+    assert_refused(attempt(rc_capacity_ipc, z, x, 1, &options), RC_ERROR_DATA,
+                   "held for several rows");
     z.data[0] = 0.1234; /* the logistic map is uncorrelated, yet deterministic */
     for (size_t t = 1; t < z.rows; t++)
         z.data[t] = 4 * z.data[t - 1] * (1 - z.data[t - 1]);
     assert_refused(attempt(rc_capacity_ipc, z, x, 1, NULL), RC_ERROR_DATA, "serially dependent");
     z = draw(UNIFORM, 3000, 2, 17);
     for (size_t t = 9; t < z.rows; t++)
-        RC_AT(z, t, 1) += RC_AT(z, t - 9, 0);
+        RC_AT(z, t, 1) *= RC_AT(z, t - 9, 0);
     assert_refused(attempt(rc_capacity_ipc, z, x, 1, NULL), RC_ERROR_DATA, "at lag 9");
 }
 
@@ -384,7 +390,7 @@ TEST(requests_that_cannot_be_met_are_refused) {
     options.basis = RC_BASIS_HERMITE, options.scale = 0;
     assert_refused(attempt(rc_capacity_ipc, z, x, 1, &options), RC_ERROR_DATA, "not Gaussian");
     options = WINDOW(999, 999, 999);
-    assert_refused(attempt(rc_capacity_ipc, z, x, 1, &options), RC_ERROR_LIMIT, "1.68e+08 targets");
+    assert_refused(attempt(rc_capacity_ipc, z, x, 1, &options), RC_ERROR_LIMIT, "1.67e+08 targets");
     options = DEFAULTS, options.estimator = RC_ESTIMATOR_RAW;
     assert_refused(attempt(rc_capacity_ipc, z, x, 1, &options), RC_ERROR_ARGUMENT, "need a window");
     options.estimator = RC_ESTIMATOR_HELD_OUT;

@@ -46,7 +46,7 @@ TEST(a_linear_memory_that_is_given_replaces_degree_1) {
     rc_polynomials basis = rc_classical_polynomials(RC_BASIS_LEGENDRE, 0, 1);
     rc_options options = WINDOW(0, 0);
     rc_ipc ipc;
-    assert_success(rc_ipc_start(&scratch, &basis, 1, &options, &ipc));
+    assert_success(rc_ipc_start(&scratch, &basis, 1, 0, &options, &ipc));
     rc_term terms[] = {{ipc.pool.entries[0].shape, 0, .capacity = 0.5, .variance = 1},
                        {ipc.pool.entries[1].shape, 1, .capacity = 0.25, .variance = 9e-4}};
     ipc.ledger.terms = terms;

@@ -9,9 +9,12 @@
 typedef struct {
     const char *name;
     design d;
-    size_t trials;  /* or 0 for one */
-    bool repeated;  /* all trials have the same input */
-    bool unrelated; /* another input drives the states */
+    size_t trials;     /* or 0 for one */
+    bool repeated;     /* all trials have the same input */
+    bool unrelated;    /* another input drives the states */
+    bool time_variant; /* those targets are asked for */
+    double filter;     /* the input is recorded through this pole, with its channels mixed */
+    size_t symbols;    /* or as tokens, of which half stand for each of two values */
 } kind;
 
 static const kind kinds[] = {
@@ -33,6 +36,22 @@ static const kind kinds[] = {
     {"three channels", {8, 3, UNIFORM, 0.7, 0.4, .noise = 0.1}},
     {"three trials", {8, 1, UNIFORM, 0.7, 0.6, .noise = 0.1}, 3},
     {"repeated trials", {6, 1, UNIFORM, 0.7, 0.5, .noise = 0.5}, 3, .repeated = true},
+    {"filtered input", {8, 1, UNIFORM, 0.7, 0.6, .noise = 0.1}, .filter = 0.8},
+    {"filtered channels", {6, 2, UNIFORM, 0.7, 0.4, .noise = 0.1}, .filter = 0.5},
+    {"filtered, unrelated",
+     {8, 1, GAUSSIAN, 0.7, 0.9, .noise = 0.1},
+     .unrelated = true,
+     .filter = 0.9},
+    {"tokens", {6, 1, BINARY, 1, 0.5, .noise = 0.1}, .symbols = 4},
+    {"many tokens", {6, 1, BINARY, .stagger = 1, .noise = 0.3}, .symbols = 20},
+    {"tokens, unrelated", {8, 1, BINARY, 1, 0.8, .noise = 0.1}, .unrelated = true, .symbols = 10},
+    {"time-variant",
+     {5, 1, UNIFORM, .pole = 0.5, .noise = 0.2, .rhythm = 0.7},
+     .time_variant = true},
+    {"time-variant, unrelated",
+     {5, 1, UNIFORM, .pole = 0.5, .noise = 0.2, .rhythm = 0.7},
+     .unrelated = true,
+     .time_variant = true},
 };
 
 enum {
@@ -107,7 +126,7 @@ static inline void score_result(const known_system *s, const rc_options *options
     sum->intervals.bars++;
     sum->intervals.hold += miss < resolution;
     sum->far += miss > high - low + 0.02;
-    if (options->degrees && low > 0)
+    if (options->degrees && low > 0 && !options->time_variant)
         count_bar(&sum->windows, (low + high) / 2 - truth, (high - low) / 2);
     for (size_t a = 0; a < ARRAYS; a++)
         for (size_t i = 0; i < rc_capacity_length(got, curves[a]); i++) {
@@ -122,6 +141,20 @@ static inline void score_result(const known_system *s, const rc_options *options
         }
 }
 
+/* Turns the independent values that drive a system into what is recorded of them. */
+static inline void disguise(const kind *k, rc_buffer series, uint64_t seed) {
+    rc_random random = rc_random_start(seed, RC_STREAM_INPUT, 0);
+    for (size_t t = 0; t < series.rows; t++) {
+        double *row = &RC_AT(series, t, 0);
+        if (k->symbols)
+            row[0] = (double)(2 * rc_random_below(&random, k->symbols / 2) + (row[0] > 0));
+        for (size_t c = 0; k->filter > 0 && t && c < series.columns; c++)
+            row[c] += k->filter * RC_AT(series, t - 1, c);
+    }
+    for (size_t t = 0; k->filter > 0 && series.columns > 1 && t < series.rows; t++)
+        RC_AT(series, t, 0) += 0.4 * RC_AT(series, t, 1);
+}
+
 /* Draws one system of a kind, records about `rows` rows of it, and scores their estimate. */
 static inline void calibrate(const kind *k, size_t rows, const rc_options *options, uint64_t seed,
                              scores *sum) {
@@ -134,6 +167,7 @@ static inline void calibrate(const kind *k, size_t rows, const rc_options *optio
         respond(&s, series, rc_buffer_part(x, i * length, 0, length, x.columns), own);
         if (k->unrelated)
             series = draw_standard(k->d.input, series.rows, channels, own + 32);
+        disguise(k, series, own);
         rc_copy(rc_buffer_part(z, i * length, 0, length, channels),
                 rc_part(rc_readable(series), s.delays, 0, length, channels));
     }
@@ -156,6 +190,8 @@ static inline rc_options options_for(const kind *k, size_t rows, size_t budget, 
     rc_options options = seed % 2 ? DEFAULTS : WINDOW(reach, products, products / 2);
     options.budget = budget;
     options.threads = 1;
+    options.basis = k->symbols ? RC_BASIS_CATEGORICAL : RC_BASIS_AUTOMATIC;
+    options.time_variant = k->time_variant;
     return options;
 }
 

@@ -1,1 +1,2 @@
 once += ['estimate/calibration']
+on_every_isa += ['estimate/modes']

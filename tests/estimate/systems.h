@@ -27,6 +27,7 @@ typedef struct {
     double noise;   /* its deviation, over the state's */
     double drift;   /* the noise's correlation from step to step */
     size_t useless; /* this many of the states hold noise alone */
+    double rhythm;  /* a linear system's response is times a cosine of this frequency; or 0 */
 } design;
 
 typedef struct {
@@ -196,6 +197,7 @@ static inline void respond(const known_system *s, rc_buffer series, rc_buffer st
                 continue;
             noise = d->drift * noise + sqrt(1 - d->drift * d->drift) * rc_random_gaussian(&random);
             double x = d->drive > 0 ? sin(creal(sum) + s->phases[i]) : creal(sum);
+            x *= d->rhythm > 0 ? sqrt(2) * cos(d->rhythm * t + 1) : 1;
             RC_AT(states, t - s->delays, i) = x + s->noises[i] * noise;
         }
     }

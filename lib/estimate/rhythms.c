@@ -1,0 +1,259 @@
+/* A state that holds y(t) cos(w t), for a polynomial y of the input, need show no line in its own
+ * spectrum. Its product with y does: a line at w, over a floor that is flat because y is white. So
+ * each of the nearest polynomials is multiplied into a few mixtures of the residual, and the peaks
+ * of their periodograms are followed over more and more rows to the exact frequency. */
+#include "estimate/rhythms.h"
+
+#include "base/random.h"
+#include "input/polynomials.h"
+#include "kernels/multiply.h"
+#include "kernels/periodogram.h"
+#include "regress/chance.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    WIDTH = RC_PERIODOGRAM_WIDTH,
+    QUICK_STEPS = 2048,
+    QUICK_PRODUCTS = 24,
+    THOROUGH_STEPS = 32768,
+    THOROUGH_PRODUCTS = 256,
+    LOBE = 4 /* half the width of a line under Hann's window, in bins of a twice padded transform */
+};
+
+static const double false_alarms = 1e-3;
+
+/* The floor of a product with a polynomial that the states hold is not flat, but at most this many
+ * times its mean. */
+static const double unevenness = 2;
+
+typedef struct {
+    const rc_problem *problem;
+    const size_t *times;
+    size_t channels;
+    size_t start, steps, length; /* the first time; how many are transformed; to the last time */
+    size_t mixed;                /* the steps that `mixtures` covers */
+    double *mixtures;            /* for each of the rows within those, in order */
+} job;
+
+/* Products are numbered by degree (1 or 2), then channel, then delay. */
+static double factor_at(const job *j, size_t product, size_t row) {
+    size_t position = product / 2;
+    double x =
+        rc_clipped_score(&j->problem->basis[position % j->channels], row - position / j->channels);
+    return product % 2 ? x * x - 1 : x;
+}
+
+static bool next_row(const job *j, size_t steps, rc_tile *row) {
+    while (rc_next_tile(j->problem->rows, 1, row))
+        if (j->times[row->first] < j->start + steps)
+            return true;
+    return false;
+}
+
+/* Few states are taken as they are, and more are summed with random signs. */
+static rc_status mix(rc_arena *arena, job *j, size_t **rows, size_t *count) {
+    const rc_problem *p = j->problem;
+    rc_random random = rc_random_start(0, RC_STREAM_PROBE, 0);
+    double *signs;
+    *count = 0;
+    for (rc_tile row = {0}; next_row(j, j->mixed, &row);)
+        ++*count;
+    RC_TAKE(arena, signs, p->rank, WIDTH);
+    RC_TAKE(arena, j->mixtures, *count, WIDTH);
+    RC_TAKE(arena, *rows, *count, 1);
+    for (size_t i = 0; i < p->rank * WIDTH; i++)
+        signs[i] = p->rank <= WIDTH ? i / WIDTH == i % WIDTH : rc_random_bits(&random) % 2 ? 1 : -1;
+    size_t listed = 0;
+    for (rc_tile row = {0}; next_row(j, j->mixed, &row); listed++) {
+        const double *residual = rc_residual(p, row.first, 1).data;
+        (*rows)[listed] = row.first;
+        for (size_t s = 0; s < p->rank; s++)
+            for (size_t k = 0; k < WIDTH; k++)
+                j->mixtures[listed * WIDTH + k] += residual[s] * signs[s * WIDTH + k];
+    }
+    return RC_SUCCESS;
+}
+
+typedef struct {
+    const size_t *rows;
+    size_t count;
+    double *series; /* steps x WIDTH */
+} folding;
+
+/* Sums the trials' products by time, over the first `steps`, and takes off their mean. */
+static void fold(const job *j, const folding *f, size_t product, size_t steps) {
+    double mean[WIDTH] = {0};
+    memset(f->series, 0, steps * WIDTH * sizeof *f->series);
+    for (size_t i = 0; i < f->count; i++) {
+        size_t time = j->times[f->rows[i]] - j->start;
+        double y = time < steps ? factor_at(j, product, f->rows[i]) : 0;
+        for (size_t k = 0; k < WIDTH && time < steps; k++) {
+            f->series[time * WIDTH + k] += y * j->mixtures[i * WIDTH + k];
+            mean[k] += y * j->mixtures[i * WIDTH + k];
+        }
+    }
+    for (size_t i = 0; i < steps * WIDTH; i++)
+        f->series[i] -= mean[i % WIDTH] / steps;
+}
+
+static double power_at(const double *series, size_t steps, double frequency) {
+    double re[WIDTH] = {0}, im[WIDTH] = {0}, c = 1, s = 0;
+    double turn_c = cos(frequency), turn_s = sin(frequency);
+    for (size_t t = 0; t < steps; t++) {
+        for (size_t k = 0; k < WIDTH; k++) {
+            re[k] += c * series[t * WIDTH + k];
+            im[k] += s * series[t * WIDTH + k];
+        }
+        double next = c * turn_c - s * turn_s;
+        s = s * turn_c + c * turn_s;
+        c = next;
+    }
+    return rc_dot(re, re, WIDTH) + rc_dot(im, im, WIDTH);
+}
+
+/* Over n steps a line is 2 pi / n wide on either side, and its place is known to far less. So each
+ * search finds the top of a line that holds the next one's, which has four times the steps. */
+static double refine(const job *j, const folding *f, size_t product, double frequency) {
+    enum {
+        NARROWINGS = 20
+    };
+    fold(j, f, product, j->length);
+    for (size_t steps = j->steps;; steps = rc_min(4 * steps, j->length)) {
+        double low = frequency - M_PI / steps, high = frequency + M_PI / steps;
+        for (size_t i = 0; i < NARROWINGS; i++) {
+            double third = (high - low) / 3;
+            if (power_at(f->series, steps, low + third) < power_at(f->series, steps, high - third))
+                low += third;
+            else
+                high -= third;
+        }
+        frequency = (low + high) / 2;
+        if (steps == j->length)
+            return frequency > M_PI * (1 - 0.5 / steps) ? M_PI : frequency;
+    }
+}
+
+typedef struct {
+    double height; /* over what chance gives its periodogram */
+    size_t product;
+} peak;
+
+/* The multiple of its mean that a periodogram of the series exceeds with this chance. */
+static double threshold_of(const double *series, size_t steps, double chance) {
+    double products[WIDTH * WIDTH] = {0}, trace = 0;
+    rc_array columns = rc_row_major(series, steps, WIDTH);
+    rc_multiply(rc_row_major_buffer(products, WIDTH, WIDTH), rc_transposed(columns), columns);
+    for (size_t k = 0; k < WIDTH; k++)
+        trace += products[k * WIDTH + k];
+    double freedom = trace > 0 ? 2 * trace * trace / rc_dot(products, products, WIDTH * WIDTH) : 2;
+    return unevenness * rc_chi_squared_quantile(freedom, chance) / freedom;
+}
+
+/* Fills `peaks` (n / 2) with the highest periodogram in each bin. */
+static rc_status scan(rc_arena *arena, const job *j, const folding *f, size_t products, size_t n,
+                      peak *peaks) {
+    double *workspace, *power, *window;
+    RC_TAKE(arena, workspace, WIDTH + 2, n);
+    RC_TAKE(arena, power, n / 2, 1);
+    RC_TAKE(arena, window, j->steps, 1);
+    RC_KERNELS(rc_periodogram)->prepare(n, workspace);
+    for (size_t t = 0; t < j->steps; t++)
+        window[t] = pow(sin(M_PI * (t + 0.5) / j->steps), 2);
+    for (size_t product = 0; product < products; product++) {
+        RC_TRY(rc_report(j->problem->options, "finding frequencies", (double)product / products));
+        fold(j, f, product, j->steps);
+        for (size_t i = 0; i < j->steps * WIDTH; i++)
+            f->series[i] *= window[i / WIDTH];
+        RC_KERNELS(rc_periodogram)->power(f->series, j->steps, n, workspace, power);
+        double chance = false_alarms / ((double)products * j->steps);
+        double threshold = threshold_of(f->series, j->steps, chance) * 2 * rc_sum(power, n / 2) / n;
+        for (size_t k = 0; k < n / 2; k++)
+            if (power[k] > peaks[k].height * threshold)
+                peaks[k] = (peak){power[k] / threshold, product};
+    }
+    return RC_SUCCESS;
+}
+
+/* Whether a frequency completes a turn more, or less, than the constant and each one known. */
+static bool is_new(const job *j, const rc_rhythms *rhythms, double frequency) {
+    double turn = 2 * M_PI / j->length;
+    for (size_t i = 0; i < rhythms->count; i++)
+        if (fabs(frequency - rhythms->frequencies[i]) < turn)
+            return false;
+    return frequency > turn;
+}
+
+static rc_status find(rc_arena *arena, job *j, size_t products, bool thorough,
+                      rc_rhythms *rhythms) {
+    size_t n = rc_power_of_two(rc_max(2 * j->steps, 64)), lobe = 2 * LOBE * n / (2 * j->steps),
+           *rows;
+    folding f;
+    peak *peaks;
+    RC_TRY(mix(arena, j, &rows, &f.count));
+    f.rows = rows;
+    RC_TAKE(arena, f.series, j->mixed, WIDTH);
+    RC_TAKE(arena, peaks, n / 2, 1);
+    RC_TRY(scan(arena, j, &f, products, n, peaks));
+    size_t most = thorough ? RC_MOST_RHYTHMS : 1;
+    for (size_t tries = 0; tries < 2 * most && rhythms->count < most; tries++) {
+        size_t top = 0;
+        for (size_t k = 0; k < n / 2; k++)
+            top = peaks[k].height > peaks[top].height ? k : top;
+        if (peaks[top].height < 1)
+            break;
+        double frequency = (2 * top + 1) * M_PI / n;
+        if (thorough)
+            frequency = refine(j, &f, peaks[top].product, frequency);
+        if (is_new(j, rhythms, frequency) && (thorough || top >= lobe))
+            rhythms->frequencies[rhythms->count++] = frequency;
+        for (size_t k = top - rc_min(top, lobe); k < rc_min(top + lobe + 1, n / 2); k++)
+            peaks[k].height = 0;
+    }
+    return RC_SUCCESS;
+}
+
+rc_status rc_find_rhythms(const rc_problem *problem, size_t channels, size_t reach, bool thorough,
+                          rc_rhythms *rhythms) {
+    job j = {problem, rhythms->times, channels, .start = SIZE_MAX};
+    size_t end = 0;
+    for (const rc_span *span = problem->rows.spans;
+         span < problem->rows.spans + problem->rows.count; span++) {
+        j.start = rc_min(j.start, j.times[span->first]);
+        end = rc_max(end, j.times[span->end - 1] + 1);
+    }
+    j.length = end - j.start;
+    j.steps = rc_min(j.length, thorough ? THOROUGH_STEPS : QUICK_STEPS);
+    j.mixed = thorough ? j.length : j.steps;
+    size_t products = rc_min(rc_max(thorough ? THOROUGH_PRODUCTS : QUICK_PRODUCTS, 2 * channels),
+                             2 * channels * (reach + 1));
+    rc_arena arena = {0};
+    rc_status status = find(&arena, &j, products, thorough, rhythms);
+    rc_arena_free(&arena);
+    return status;
+}
+
+size_t rc_count_carriers(const rc_rhythms *rhythms) {
+    size_t count = 0;
+    for (size_t i = 0; i < rhythms->count; i++)
+        count += rhythms->frequencies[i] < M_PI ? 2 : 1;
+    return count;
+}
+
+rc_status rc_make_carriers(rc_arena *arena, const rc_rhythms *rhythms, size_t rows,
+                           rc_polynomials *carriers, double *frequencies) {
+    for (size_t i = 0; i < rhythms->count; i++) {
+        double frequency = rhythms->frequencies[i], *series;
+        size_t phases = frequency < M_PI ? 2 : 1;
+        for (size_t phase = 0; phase < phases; phase++) {
+            RC_TAKE(arena, series, rows, 1);
+            for (size_t t = 0; t < rows; t++)
+                series[t] =
+                    sqrt((double)phases) * cos(frequency * rhythms->times[t] - phase * M_PI / 2);
+            *carriers++ = (rc_polynomials){series, 0, 1, 1, .b = {0, 1}};
+            *frequencies++ = frequency;
+        }
+    }
+    return RC_SUCCESS;
+}
