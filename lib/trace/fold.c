@@ -28,7 +28,7 @@ typedef struct {
     rc_grid in_states;
     rc_response response;
     double latency;
-    bool masked;
+    bool masked, edgeless;
     const char *remark; /* on the latency */
 } folding;
 
@@ -75,9 +75,16 @@ static rc_status read_held_series(folding *f) {
 
 /* Leaves the grid without runs unless the series is held, with this hold if that is not 0. */
 static rc_status find_symbols(folding *f, rc_rows spans, double hold) {
-    f->symbols = f->given->series;
-    RC_TRY(rc_find_steps(f->arena, f->given->series, spans, hold, &f->in_series));
-    return f->in_series.count ? read_held_series(f) : RC_SUCCESS;
+    bool pulsed;
+    RC_TRY(rc_find_steps(f->arena, f->given->series, spans, hold, &f->in_series, &pulsed));
+    f->masked = false;
+    if (f->in_series.count)
+        RC_TRY(read_held_series(f));
+    if (!f->in_series.count || (pulsed && !f->masked)) {
+        f->in_series.count = 0;
+        f->symbols = f->given->series;
+    }
+    return RC_SUCCESS;
 }
 
 /* The given hold may be that of a mask, whose values are held for less or not at all. A series that
@@ -98,7 +105,7 @@ static rc_status impose_hold(folding *f, rc_rows spans) {
     RC_TRY(find_symbols(f, spans, hold));
     if (grid->count && fabs(grid->hold - hold) <= agreement * hold)
         return RC_SUCCESS;
-    f->masked = false;
+    f->edgeless = true;
     RC_TRY(rc_even_grid(f->arena, spans, hold, NULL, grid));
     for (rc_run *run = grid->runs; run < grid->runs + grid->count; run++)
         rc_cut_run(grid, run, rc_steps_within(grid, run, 0));
@@ -248,10 +255,12 @@ static void write_note(const folding *f, rc_fold *fold) {
              "A trace of %zu samples was folded into %zu steps, with a hold of %.6g samples%s and "
              "a latency of %.5g. Each step of a channel %s %zu node%s%s.%s%s",
              f->given->states.rows, fold->states.rows, fold->hold,
-             f->in_states.runs->starts ? " on an unsteady clock" : "", fold->latency,
+             f->in_states.wanders ? " on an unsteady clock" : "", fold->latency,
              averaged ? "is averaged down to" : "gives", fold->nodes, fold->nodes > 1 ? "s" : "",
              averaged && !f->options->nodes ? ", since the steps are too few for more" : "",
-             f->masked ? " The input is masked or pulsed; its largest part gives the symbols." : "",
+             f->edgeless ? " No edges were found, so steps start with each trial."
+             : f->masked ? " The input is masked or pulsed; its largest part gives the symbols."
+                         : "",
              f->remark);
 }
 

@@ -151,16 +151,16 @@ static fit fit_marks(const follower *f) {
     return (fit){hold, fmax(4 * error, 2 * harmless / longest), steady};
 }
 
-/* Interpolates the marks, for the steps from number `first` on. */
+/* Joins the marks by straight lines, which go on beyond the ends, for the steps from number `first`
+ * on. */
 static void trace_marks(const mark *marks, size_t count, double hold, double first, rc_run *run,
                         double *starts) {
     const mark *m = marks, *last = marks + count - 1;
     for (size_t n = 0; n < run->steps; n++) {
         double step = first + (double)n;
-        while (m < last && m[1].step <= step)
+        while (m + 1 < last && m[1].step <= step)
             m++;
-        bool between = m < last && m->step <= step;
-        double pace = between ? (m[1].time - m->time) / (m[1].step - m->step) : hold;
+        double pace = m < last ? (m[1].time - m->time) / (m[1].step - m->step) : hold;
         double start = m->time + (step - m->step) * pace;
         if (!n)
             run->origin = start;
@@ -185,7 +185,7 @@ static rc_status lay_grid(rc_arena *arena, const follower *f, fit line, rc_grid 
     double hold = fmax(whole ? round(line.hold) : line.hold, 2);
     RC_TRY(rc_even_grid(arena, f->trials, hold, NULL, grid));
     grid->whole = grid->whole && line.steady;
-    grid->steady = line.steady;
+    grid->wanders = !line.steady;
     grid->slack = line.slack;
     grid->steps = 0;
     for (size_t i = 0; i < grid->count; i++) {

@@ -23,7 +23,7 @@ typedef struct rc_grid {
     size_t count, steps;
 
     /* Of a grid that was fitted to edges */
-    bool steady;  /* they keep to one hold */
+    bool wanders; /* they do not keep to one hold */
     double slack; /* by how much another hold may differ, and fit as well */
 } rc_grid;
 
@@ -44,9 +44,10 @@ typedef struct rc_samples {
 } rc_samples;
 
 /* The samples that belong to a step for certain. Between whole samples a start is known to about a
- * quarter of one, and a single sample of the next step would pass for a forecast. */
+ * quarter of one, or to one if the clock wanders; and a single sample of the next step would pass
+ * for a forecast. */
 static inline rc_samples rc_own_samples(const rc_grid *grid, double start) {
-    double doubt = grid->whole || grid->hold < 2 ? 0 : 0.25;
+    double doubt = grid->whole || grid->hold < 2 ? 0 : grid->wanders && grid->hold >= 8 ? 1 : 0.25;
     return (rc_samples){rc_nearest(start + doubt), rc_nearest(start + grid->hold - doubt)};
 }
 

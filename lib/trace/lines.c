@@ -30,13 +30,15 @@ static rc_status busiest_stretch(rc_arena *arena, const rc_signals *signals, rc_
     size_t total = rc_rows_total(trials), best = 0;
     double most = 0;
     length = rc_min(length, total);
+    size_t apart = length / 64; /* a few steps */
     for (size_t i = 0; i < STRETCHES; i++) {
         size_t first = (total - length) * i / (STRETCHES - 1);
         double change = 0;
         for (const rc_signal *s = signals->each; s < signals->each + signals->count; s++)
-            for (size_t k = 0; k < PLACES; k++)
-                change += fabs(rc_sample(s, first + rc_scattered(k, length)) -
-                               rc_sample(s, first + rc_scattered(k + 1, length)));
+            for (size_t k = 0; k < PLACES; k++) {
+                size_t t = first + rc_scattered(k, length - apart);
+                change += fabs(rc_sample(s, t + apart) - rc_sample(s, t));
+            }
         if (change > most) {
             most = change;
             best = first;

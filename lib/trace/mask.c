@@ -113,7 +113,8 @@ static rc_status group_steps(rc_arena *arena, layout like, size_t symbol, rc_gri
     size_t *picked;
     double *values, hold = fine.hold * (double)like.size;
     RC_TAKE(arena, picked, fine.steps / like.size, 1);
-    grid->whole = fine.whole || (fine.steady && fabs(round(hold) - hold) <= like.size * fine.slack);
+    grid->whole =
+        fine.whole || (!fine.wanders && fabs(round(hold) - hold) <= like.size * fine.slack);
     grid->hold = grid->whole ? round(hold) : hold;
     grid->steps = 0;
     for (rc_run *run = grid->runs; run < grid->runs + grid->count; run++) {

@@ -11,6 +11,7 @@ sources += files(
   'pace.c',
   'probe.c',
   'signal.c',
+  'stillness.c',
   'symbols.c',
   'trace.c',
 )

@@ -89,7 +89,7 @@ static rc_status try_line(pacing *p, const rc_signals *signals, size_t width, do
         if (hold < ratio / most_padding || hold > ratio * most_overhang)
             continue;
         double miss = fabs(round(hold) - hold);
-        if (miss <= harmonic * line.slack && line.steady)
+        if (miss <= harmonic * line.slack && !line.wanders)
             RC_TRY(try_hold(p, round(hold), round(hold) == ratio ? INFINITY : usual_leeway(hold)));
         else if (miss * (double)p->symbols.rows <= hold / 4 * (double)p->trials.count)
             RC_TRY(try_hold(p, round(hold), 0));

@@ -6,6 +6,7 @@
 #include "base/view.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Samples are read as (sample - center) * scale, which puts most of them within +-1/2. */
@@ -38,6 +39,10 @@ double rc_sorted_quantile(double *values, size_t count, double share);
 static inline size_t rc_scattered(size_t i, size_t count) {
     uint64_t turn = (i + 1) * UINT64_C(0x9E3779B97F4A7C15);
     return (size_t)((double)(turn >> 12) * 0x1p-52 * (double)count);
+}
+
+static inline double rc_median_of_three(double a, double b, double c) {
+    return fmax(fmin(a, b), fmin(fmax(a, b), c));
 }
 
 /* Clipped at one usual range beyond either end of that range. NaN is 0. */

@@ -9,16 +9,12 @@ enum {
     MOST_LEVELS = 32
 };
 
-static double median_of_three(double a, double b, double c) {
-    return fmax(fmin(a, b), fmin(fmax(a, b), c));
-}
-
 /* The mean of the samples that lie within the series' usual range of their median, so that a
  * glitch costs no step. Exact if they are all alike. */
 static double level(const rc_signal *s, size_t first, size_t count) {
     double middle =
-        median_of_three(RC_AT(s->samples, first, 0), RC_AT(s->samples, first + count / 2, 0),
-                        RC_AT(s->samples, first + count - 1, 0));
+        rc_median_of_three(RC_AT(s->samples, first, 0), RC_AT(s->samples, first + count / 2, 0),
+                           RC_AT(s->samples, first + count - 1, 0));
     double reach = 1 / s->scale, sum = 0;
     size_t kept = 0;
     for (size_t t = first; t < first + count; t++) {

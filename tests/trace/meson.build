@@ -1,1 +1,1 @@
-once += []
+once += ['trace/alarms', 'trace/fold']
