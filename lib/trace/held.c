@@ -109,8 +109,9 @@ typedef struct {
     rc_signals signals;
     rc_rows trials;
     rc_grid *best;
-    rc_verdict merit;      /* of the best grid */
-    bool pulsed, periodic; /* as a longer period has shown */
+    rc_verdict merit; /* of the best grid */
+    double edged;     /* the first period that has edges but does not stand still, or 0 */
+    bool periodic;
 } search;
 
 /* Lays a grid near a period over some rows. */
@@ -148,10 +149,8 @@ static rc_status try_lines(search *s, const rc_lines *lines) {
     for (size_t i = 0; i < lines->count && s->merit < RC_STILL && !s->periodic; i++) {
         RC_TRY(try_period(s, lines->stretch, lines->periods[i], &on_stretch));
         s->periodic = on_stretch == RC_PERIODIC;
-        if (on_stretch == RC_EDGED && s->merit < RC_NOISY && !s->pulsed) {
-            s->pulsed = true;
-            pulse_period = lines->periods[i];
-        }
+        if (on_stretch == RC_EDGED && s->merit < RC_NOISY && s->edged == 0)
+            s->edged = pulse_period = lines->periods[i];
     }
     int most = s->periodic ? 0 : (int)fmin(pulse_period / 2 + 0.05, MOST_HARMONIC);
     for (int k = 2; k <= most && s->merit < RC_NOISY; k++)
@@ -180,6 +179,7 @@ rc_status rc_find_steps(rc_arena *arena, rc_array series, rc_rows trials, double
         RC_TRY(rc_find_lines(arena, &s.signals, trials, width, &lines));
         RC_TRY(try_lines(&s, &lines));
     }
-    *pulsed = s.pulsed;
+    double parts = grid->count ? s.edged / grid->hold : 0;
+    *pulsed = parts > 1.5 && fabs(parts - round(parts)) < 0.01 * parts;
     return RC_SUCCESS;
 }

@@ -25,6 +25,7 @@ typedef struct {
         double hold, leeway;
     } tried[MOST_TRIED];
     size_t tries;
+    double slack; /* by how much the hold that is being tried may be wrong */
 } pacing;
 
 /* The latency from the first or the second half of each run, as far as the trace covers it. */
@@ -47,6 +48,36 @@ static rc_status latency_of_halves(const pacing *p, bool second, double *latency
     return RC_SUCCESS;
 }
 
+/* Finds the response at a hold. If `checked`, `*drift` is how much later it comes in the second
+ * halves of the runs than in the first; otherwise 0. */
+static rc_status lay_grid(const pacing *p, double hold, bool checked, double *drift) {
+    double early = 0, late = 0;
+    RC_TRY(rc_even_grid(p->arena, p->spans, hold, p->trials.starts, p->grid));
+    RC_TRY(rc_find_latency(p->arena, p->symbols, p->grid, p->states, p->options, p->response));
+    if (checked && !isnan(p->response->latency)) {
+        RC_TRY(latency_of_halves(p, false, &early));
+        RC_TRY(latency_of_halves(p, true, &late));
+    }
+    *drift = late - early;
+    return RC_SUCCESS;
+}
+
+/* In a few hundred steps the response tells the hold better than the clock does. */
+static rc_status take_out_drift(const pacing *p, double drift) {
+    rc_grid grid = *p->grid;
+    rc_response response = *p->response;
+    double left, half = (double)grid.steps / (double)grid.count / 2;
+    if (fabs(drift) > half * p->slack)
+        return RC_SUCCESS; /* then it is the latencies that err */
+    RC_TRY(lay_grid(p, grid.hold + drift / half, true, &left));
+    if (isnan(p->response->latency) || !(fabs(left) < fabs(drift) / 2) ||
+        p->response->strength < 0.9 * response.strength) {
+        *p->grid = grid;
+        *p->response = response;
+    }
+    return RC_SUCCESS;
+}
+
 /* Tries a hold, unless one has been found or this one tried. The latencies early and late may
  * differ by `leeway` samples. */
 static rc_status try_hold(pacing *p, double hold, double leeway) {
@@ -58,15 +89,12 @@ static rc_status try_hold(pacing *p, double hold, double leeway) {
             return RC_SUCCESS;
     p->tried[p->tries].hold = hold;
     p->tried[p->tries++].leeway = leeway;
-    RC_TRY(rc_even_grid(p->arena, p->spans, hold, p->trials.starts, p->grid));
-    RC_TRY(rc_find_latency(p->arena, p->symbols, p->grid, p->states, p->options, p->response));
-    if (isnan(p->response->latency) || isinf(leeway))
-        return RC_SUCCESS;
-    double early, late;
-    RC_TRY(latency_of_halves(p, false, &early));
-    RC_TRY(latency_of_halves(p, true, &late));
-    if (!(fabs(late - early) <= leeway))
+    double drift;
+    RC_TRY(lay_grid(p, hold, !isinf(leeway), &drift));
+    if (!(fabs(drift) <= leeway))
         p->response->latency = NAN;
+    else if (fabs(drift) > (p->grid->whole ? 2 : 0.5))
+        RC_TRY(take_out_drift(p, drift));
     return RC_SUCCESS;
 }
 
@@ -88,6 +116,7 @@ static rc_status try_line(pacing *p, const rc_signals *signals, size_t width, do
         double hold = harmonic * line.hold;
         if (hold < ratio / most_padding || hold > ratio * most_overhang)
             continue;
+        p->slack = 4 * harmonic * line.slack;
         double miss = fabs(round(hold) - hold);
         if (miss <= harmonic * line.slack && !line.wanders)
             RC_TRY(try_hold(p, round(hold), round(hold) == ratio ? INFINITY : usual_leeway(hold)));
@@ -115,6 +144,7 @@ rc_status rc_find_pace(rc_arena *arena, rc_array symbols, rc_trials trials, rc_a
             break;
     }
     p.tries = 0;
+    p.slack = 0;
     RC_TRY(try_hold(&p, floor(ratio), floor(ratio) == ratio ? INFINITY : 0));
     RC_TRY(try_hold(&p, ratio, usual_leeway(ratio)));
     return try_hold(&p, round(ratio), usual_leeway(ratio));

@@ -3,6 +3,8 @@
 #include "kernels/multiply.h"
 #include "trace/signal.h"
 
+#include <string.h>
+
 enum {
     MOST_STEPS = 4096,
     MOST_PAST = 8,      /* earlier symbols of a channel */
@@ -42,28 +44,34 @@ static size_t admit(const rc_probe *p, size_t columns, double least) {
     return 1;
 }
 
+/* Adds a column for each signal, `lag` steps back, and returns how many columns there are then. */
+static size_t admit_symbols(const rc_probe *p, const rc_signals *signals, size_t lag,
+                            size_t columns) {
+    for (size_t c = 0; c < signals->count; c++) {
+        fill_lagged(&p->grid, &signals->each[c], lag, p->basis + columns * p->grid.steps);
+        columns += admit(p, columns, least_new);
+    }
+    return columns;
+}
+
 /* Whether products of the last three symbols explain more than a twentieth of the first news,
- * beyond chance. Works in the columns after the news. */
-static bool is_foreseeable(const rc_probe *p, const rc_signal *symbols, double *other) {
-    size_t count = p->grid.steps, columns = p->known + p->news;
-    const double *news = p->basis + p->known * count;
-    double explained = 0, *products = p->basis + columns * count, *product = products;
+ * beyond chance. Spoils the news, and works in two `spare` columns. */
+static bool is_foreseeable(const rc_probe *p, const rc_signal *symbols, double *spare) {
+    size_t count = p->grid.steps, columns = p->known;
+    double *news = spare, *other = spare + count;
+    memcpy(news, p->basis + p->known * count, count * sizeof *news);
+    double explained = 0;
     for (size_t first = 1; first <= 3; first++)
         for (size_t second = first; second <= 3; second++) {
+            double *product = p->basis + columns * count;
             fill_lagged(&p->grid, symbols, first, product);
             fill_lagged(&p->grid, symbols, second, other);
             for (size_t i = 0; i < count; i++)
                 product[i] *= other[i];
-            double before = rc_dot(product, product, count);
-            rc_project_out(product, p->basis, p->known, count);
-            rc_project_out(product, products, (size_t)(product - products) / count, count);
-            double after = rc_dot(product, product, count);
-            if (after <= least_new * before)
-                continue;
-            for (size_t i = 0; i < count; i++)
-                product[i] /= sqrt(after);
-            explained += pow(rc_dot(product, news, count), 2);
-            product += count;
+            if (admit(p, columns, least_new)) {
+                explained += pow(rc_dot(product, news, count), 2);
+                columns++;
+            }
         }
     return explained > 0.05 + 30 / (double)count;
 }
@@ -105,19 +113,16 @@ rc_status rc_take_probe(rc_arena *arena, rc_array symbols, const rc_grid *grid, 
         return RC_SUCCESS;
     size_t past = rc_clamp(count / (STEPS_A_COLUMN * signals.count), 1, MOST_PAST);
     size_t room = 1 + signals.count * (past + 2) + PRODUCTS;
-    RC_TAKE(arena, p->basis, count, room + 1);
+    RC_TAKE(arena, p->basis, count, room + 2);
     for (size_t i = 0; i < count; i++)
         p->basis[i] = 1;
     size_t columns = admit(p, 0, 0);
-    for (size_t lag = past + 1; lag--;) {
-        p->known = columns;
-        for (size_t c = 0; c < signals.count; c++) {
-            fill_lagged(&p->grid, &signals.each[c], lag, p->basis + columns * count);
-            columns += admit(p, columns, least_new);
-        }
-    }
-    p->news = columns - p->known;
-    p->foreseeable = p->news && is_foreseeable(p, signals.each, p->basis + room * count);
+    for (size_t lag = past; lag; lag--)
+        columns = admit_symbols(p, &signals, lag, columns);
+    p->known = columns;
+    if (admit_symbols(p, &signals, 0, columns) > columns)
+        p->foreseeable = is_foreseeable(p, signals.each, p->basis + room * count);
+    columns = admit_symbols(p, &signals, 0, columns);
     /* The squares of the news, not of the symbols, which the earlier ones would foretell. */
     for (size_t k = p->known, end = p->foreseeable ? 0 : columns; k < end; k++) {
         for (size_t i = 0; i < count; i++)

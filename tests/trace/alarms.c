@@ -13,6 +13,15 @@ TEST(ordinary_series_are_not_held) {
         }
 }
 
+TEST(a_hold_below_two_is_not_taken_for_its_multiple) {
+    for (int twelfths = 13; twelfths < 24; twelfths++) {
+        rc_buffer series = held(uniform(3000, 1), twelfths / 12.0, 0, 3000);
+        rc_fold fold;
+        assert_success(try_fold(series, series, 1, false, defaults(), &fold));
+        assert_false(fold.folded);
+    }
+}
+
 TEST(an_ordinary_recording_is_judged_without_its_states) {
     rc_fold fold;
     rc_buffer unreadable = {NULL, 5000, 100, 100, 1};
@@ -68,6 +77,7 @@ TEST(any_fold_stays_within_its_arrays) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCOPE_TEST(ordinary_series_are_not_held),
+        SCOPE_TEST(a_hold_below_two_is_not_taken_for_its_multiple),
         SCOPE_TEST(an_ordinary_recording_is_judged_without_its_states),
         SCOPE_TEST(any_fold_stays_within_its_arrays),
     };

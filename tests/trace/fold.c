@@ -59,8 +59,9 @@ TEST(sharp_steps_fold_exactly_at_any_hold) {
 
 TEST(a_delay_loop_gives_its_virtual_nodes) {
     rc_buffer z = uniform(STEPS, 1);
-    for (double weight = 1; weight > 0.04; weight /= 20) {
-        rc_buffer loop = delay_loop(z, 20, weight), trace = held(unrolled(loop), 1, 47, 20 * STEPS);
+    for (int weak = 0; weak < 2; weak++) {
+        rc_buffer loop = delay_loop(z, 20, weak ? 0.05 : 1),
+                  trace = held(unrolled(loop), 1, 47, 20 * STEPS);
         for (int symbols = 0; symbols < 2; symbols++) {
             rc_buffer series = symbols ? z : noisy(held(z, 20, 0, 20 * STEPS), 0.002);
             rc_fold fold = folded(series, trace, 1, defaults());
@@ -86,6 +87,15 @@ TEST(symbols_find_their_hold_in_a_trace_of_any_length) {
         rc_fold fold = folded(z, trace, 1, defaults());
         assert_close(fold.hold, hold, 1.0 / STEPS);
         assert_close(fold.latency, latency, 1);
+    }
+}
+
+TEST(a_short_trace_gets_its_hold_from_the_response) {
+    for (int draw = 0; draw < 10; draw++) {
+        rc_buffer z = uniform(250, 1), loop = unrolled(delay_loop(z, 40, 1));
+        double each = 3 + rc_random_uniform(&chance);
+        rc_fold fold = folded(z, noisy(held(loop, each, 2000, 50000), 0.002), 1, defaults());
+        assert_close(250 * fold.hold, 250 * 40 * each, 2);
     }
 }
 
@@ -240,7 +250,7 @@ TEST(pulses_and_masks_make_one_step_a_symbol) {
         rc_fold fold = folded(noisy(held(unrolled(shaped), (double)each, 0, samples), 0.001),
                               held(z, 10.0 * (double)each, 31, samples), 1, options);
         assert_close(fold.hold, 10.0 * (double)each, 0);
-        assert_true(i == 2 || strstr(fold.note, "masked or pulsed")); /* long pulses are held */
+        assert_true(strstr(fold.note, "masked or pulsed"));
         size_t first = (fold.state_origins[0] - 31) / (10 * each);
         assert_close(distance(fold.states, z, first), 0, 0);
         for (size_t t = 0; t < fold.series.rows; t++)
@@ -332,7 +342,7 @@ TEST(the_public_calls_and_the_estimators_agree) {
     rc_array series = rc_readable(held(z, 10, 0, 10 * STEPS)), rows = rc_readable(loop);
     rc_array states = rc_readable(unrolled(loop)), symbols = rc_readable(z);
     rc_trace *trace;
-    size_t trials, lengths[] = {500, 1000}, own[] = {5000, 10000};
+    size_t trials = 0, lengths[] = {500, 1000}, own[] = {5000, 10000};
     assert_success(rc_trace_fold(&trace, &symbols, &states, lengths, own, 2, NULL));
     assert_true(rc_trace_hold(trace) == 10 && rc_trace_latency(trace) == 0);
     assert_true(rc_trace_nodes(trace) == 10 && rc_trace_lengths(trace, &trials)[1] == 1000);
@@ -370,6 +380,7 @@ int main(void) {
         SCOPE_TEST(sharp_steps_fold_exactly_at_any_hold),
         SCOPE_TEST(a_delay_loop_gives_its_virtual_nodes),
         SCOPE_TEST(symbols_find_their_hold_in_a_trace_of_any_length),
+        SCOPE_TEST(a_short_trace_gets_its_hold_from_the_response),
         SCOPE_TEST(slow_edges_leave_nothing_of_the_last_symbol),
         SCOPE_TEST(slow_and_even_responses_start_on_time),
         SCOPE_TEST(correlated_repeated_and_chaotic_symbols),
