@@ -21,6 +21,15 @@ static layout layout_of(rc_array a) {
 
 void rc_product(double alpha, rc_array a, rc_array b, double beta, rc_buffer c) {
     layout of_a = layout_of(a), of_b = layout_of(b), of_c = layout_of(rc_readable(c));
+    if (c.columns == 1 && c.rows > 1 && a.columns > 1 && b.row_stride > 0 && c.row_stride > 0) {
+        rc_array stored = of_a.transposed ? rc_transposed(a) : a;
+        rc_blas_enter(); /* the general product would spend its time on packing */
+        cblas_dgemv(CblasColMajor, of_a.transposed ? CblasTrans : CblasNoTrans,
+                    (lapack_int)stored.rows, (lapack_int)stored.columns, alpha, a.data, of_a.stride,
+                    b.data, (lapack_int)b.row_stride, beta, c.data, (lapack_int)c.row_stride);
+        rc_blas_leave();
+        return;
+    }
     rc_blas_enter();
     cblas_dgemm(of_c.transposed ? CblasRowMajor : CblasColMajor,
                 of_a.transposed == of_c.transposed ? CblasNoTrans : CblasTrans,

@@ -137,6 +137,23 @@ rc_status rc_hessenberg(double *a, size_t n) {
     return RC_SUCCESS;
 }
 
+rc_status rc_coarse_hessenberg(double *a, size_t n) {
+    rc_arena arena = {0};
+    float *narrow;
+    lapack_int size = (lapack_int)n, room = BLOCK * (size + 2 * BLOCK);
+    RC_TAKE(&arena, narrow, n * n + n + (size_t)room, 1);
+    for (size_t i = 0; i < n * n; i++)
+        narrow[i] = (float)a[i];
+    rc_blas_enter();
+    LAPACKE_sgehrd_work(LAPACK_COL_MAJOR, size, 1, size, narrow, size, narrow + n * n,
+                        narrow + n * n + n, room);
+    rc_blas_leave();
+    for (size_t k = 0; k + 1 < n; k++)
+        a[k + 1 + k * n] = narrow[k + 1 + k * n];
+    rc_arena_free(&arena);
+    return RC_SUCCESS;
+}
+
 rc_status rc_project(rc_arena *arena, rc_array left, rc_array a, rc_array right, double **part) {
     double *image;
     RC_TAKE(arena, image, a.rows, right.columns);

@@ -32,6 +32,9 @@ rc_status rc_triangular_of(rc_arena *arena, rc_array both, bool with_z, rc_trian
  * leaves the first coordinate alone. Leaves scratch in place of those zeros. */
 rc_status rc_hessenberg(double *a, size_t n);
 
+/* Only the subdiagonal of that, in single precision and half the time. */
+rc_status rc_coarse_hessenberg(double *a, size_t n);
+
 /* Points `*part` at left^T a right, in the arena. */
 rc_status rc_project(rc_arena *arena, rc_array left, rc_array a, rc_array right, double **part);
 

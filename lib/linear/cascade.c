@@ -25,7 +25,8 @@ static inline double complex over(double complex a, double complex b) {
     return times(a, conj(b)) * (1 / rc_squared(b));
 }
 
-static double complex along(const double complex *row, const double complex *u, size_t channels) {
+static inline double complex along(const double complex *row, const double complex *u,
+                                   size_t channels) {
     double complex sum = 0;
     for (size_t j = 0; j < channels; j++)
         sum += times(row[j], u[j]);
@@ -33,8 +34,8 @@ static double complex along(const double complex *row, const double complex *u, 
 }
 
 /* Takes the row's part along u away before it adds the new one, which may be far smaller. */
-static void replace_part(double complex *row, const double complex *u, size_t channels,
-                         double complex old, double complex new) {
+static inline void replace_part(double complex *row, const double complex *u, size_t channels,
+                                double complex old, double complex new) {
     for (size_t j = 0; j < channels; j++)
         row[j] -= times(old, conj(u[j]));
     new -= along(row, u, channels);
@@ -78,6 +79,19 @@ static rc_status peel_triangle(rc_arena *arena, const rc_modal *s, const rc_opti
     return RC_SUCCESS;
 }
 
+/* rc_normalize, but quick for a short row that was of unit length a step ago. */
+static inline double normalize_row(double complex *row, size_t channels) {
+    double squares = 0;
+    for (size_t j = 0; j < channels; j++)
+        squares += rc_squared(row[j]);
+    if (squares < 1e-280)
+        return rc_normalize((double *)row, 2 * channels);
+    double length = sqrt(squares), inverse = 1 / length;
+    for (size_t j = 0; j < channels; j++)
+        row[j] *= inverse;
+    return length;
+}
+
 /* Rows are kept at unit length, with their `scales` apart. The largest goes first. */
 static rc_status peel_diagonal(rc_arena *arena, const rc_modal *s, const rc_options *options,
                                rc_cascade *c) {
@@ -110,7 +124,7 @@ static rc_status peel_diagonal(rc_arena *arena, const rc_modal *s, const rc_opti
                 seen[j] +=
                     times(s->h[j + i * s->outputs], w) * (scales[i] * c->gains[c->order - 1]);
             replace_part(row, u, m, part, times(s->poles[i] - p, w));
-            double length = rc_normalize((double *)row, 2 * m);
+            double length = normalize_row(row, m);
             scales[i] = scales[i] > 1e-250 ? scales[i] * length : 0; /* denormals are slow */
         }
         left[best] = left[count - 1];
@@ -141,8 +155,10 @@ static inline double unless_tiny(double value) {
     return fabs(value) < 1e-100 ? 0 : value;
 }
 
-static inline void step(const rc_cascade *c, size_t channels, size_t runs, double *restrict signal,
-                        double *restrict states, double *restrict work) {
+__attribute__((always_inline)) static inline void step(const rc_cascade *c, size_t channels,
+                                                       size_t runs, double *restrict signal,
+                                                       double *restrict states,
+                                                       double *restrict work) {
     for (size_t k = 0; k < c->order; k++) {
         const double complex *u = c->directions + k * channels;
         double *x = states + 2 * k * runs, a = c->gains[k];
@@ -167,5 +183,11 @@ static inline void step(const rc_cascade *c, size_t channels, size_t runs, doubl
 
 void rc_cascade_step(const rc_cascade *cascade, size_t runs, double *signal, double *states,
                      double *work) {
-    step(cascade, cascade->channels, runs, signal, states, work);
+    if (cascade->channels == 2 && runs == 2) { /* unrolled, it stays in registers */
+        double own_signal[8], own_work[4];
+        memcpy(own_signal, signal, sizeof own_signal);
+        step(cascade, 2, 2, own_signal, states, own_work);
+    } else {
+        step(cascade, cascade->channels, runs, signal, states, work);
+    }
 }

@@ -122,10 +122,12 @@ static bool next_lag(response *r) {
         read = r->read;
         rows = r->readout.rows;
     }
-    memset(r->values, 0, runs * sizeof *r->values);
-    for (size_t i = 0; i < rows; i++)
-        for (size_t j = 0; j < runs; j++)
-            r->values[j] += read[i * runs + j] * read[i * runs + j];
+    for (size_t j = 0; j < runs; j++) {
+        double sum = 0;
+        for (size_t i = j; i < rows * runs; i += 2 * runs)
+            sum += read[i] * read[i] + read[i + runs] * read[i + runs];
+        r->values[j] = sum;
+    }
     return r->lag % 64 || rc_largest(r->states, 2 * r->cascade.order * runs) > 0;
 }
 

@@ -4,6 +4,7 @@
  * each v is a matrix times the one before, so an infinite total is one more Gramian. */
 #include "linear/curves.h"
 
+#include "base/random.h"
 #include "input/bounds.h"
 #include "linalg/dense.h"
 #include "linalg/schur.h"
@@ -161,15 +162,9 @@ static rc_status forecast_arma(rc_arena *arena, const rc_standardizer *w, size_t
     return rc_add_tail(arena, o, &powers, rc_column_major(first, k, 1), options, curve);
 }
 
-static rc_status find_curves(rc_arena *arena, const rc_standardizer *w, size_t states,
-                             size_t channels, double most, const rc_options *options,
+static rc_status find_curves(rc_arena *arena, const rc_standardizer *w, const rc_options *options,
                              rc_exact_curves *curves) {
-    if (!(w->error <= 1e-4))
-        return RC_FAIL(
-            RC_ERROR_ILL_CONDITIONED,
-            most > 1 ? "the covariance of the noise is singular or too ill-conditioned, so the "
-                       "Fisher information has no bound"
-                     : "the covariance of the states is too ill-conditioned under this input");
+    size_t states = w->model.states, channels = w->model.channels;
     const rc_stationary *s = &w->moments;
     size_t size = s->size, span = s->span;
     rc_array ahead = rc_column_major(s->cross, size, span);
@@ -179,7 +174,7 @@ static rc_status find_curves(rc_arena *arena, const rc_standardizer *w, size_t s
     RC_TRY(rc_start_memory(arena, channels, options, curves));
     curves->error = w->error;
     curves->drift = ldexp(DBL_EPSILON, (int)s->powers.count - 4);
-    curves->memory.most = most;
+    curves->memory.most = w->model.quiet ? INFINITY : 1;
     RC_TRY(rc_sum_tail(arena, w->o, &s->powers, beyond, options, &later));
     RC_TRY(add_head(arena, w->o, behind, false, &curves->memory, later));
     RC_TRY(list_tail(arena, w->o, &s->powers, beyond, options, &curves->memory));
@@ -189,6 +184,59 @@ static rc_status find_curves(rc_arena *arena, const rc_standardizer *w, size_t s
     RC_TRY(add_head(arena, w->o, ahead, true, &curves->forecast, 0));
     rc_end_with_zeros(&curves->forecast);
     return RC_SUCCESS;
+}
+
+static double largest_change(const rc_exact_curve *a, const rc_exact_curve *b) {
+    double change = fabs(a->total - b->total) / (1 + a->total);
+    for (size_t i = 0; i < rc_min(a->length, b->length); i++)
+        change = fmax(change, fabs(a->values[i] - b->values[i]));
+    return isnan(b->total) ? INFINITY : change;
+}
+
+/* How far the curves move when the last bits of the model change. */
+static rc_status measure_change(rc_arena *arena, rc_model model, const rc_input *input,
+                                uint64_t twin, const rc_exact_curves *curves,
+                                const rc_options *options, double *change) {
+    size_t count = model.states * (model.states + model.channels + model.noises);
+    const double *given = model.matrix;
+    rc_arena mark = *arena;
+    RC_TAKE(arena, model.matrix, count, 1);
+    rc_random random = rc_random_start(0, RC_STREAM_PROBE, 40 + twin);
+    for (size_t i = 0; i < count; i++)
+        model.matrix[i] = given[i] * (1 + 4 * DBL_EPSILON * rc_random_signed(&random));
+    rc_standardizer w = {0};
+    rc_exact_curves moved;
+    RC_TRY(rc_whiten_model(arena, &model, input, options, &w));
+    *change = INFINITY;
+    if (isfinite(w.error)) {
+        RC_TRY(find_curves(arena, &w, options, &moved));
+        *change = fmax(largest_change(&curves->memory, &moved.memory),
+                       largest_change(&curves->forecast, &moved.forecast));
+    }
+    rc_arena_rewind(arena, mark);
+    return RC_SUCCESS;
+}
+
+/* Under a very uneven ARMA spectrum, the check of the factor loses twice as many digits as the
+ * curves do. Their error is then measured, on two twins. */
+static rc_status trusted_curves(rc_arena *arena, const rc_standardizer *w, const rc_input *input,
+                                const rc_options *options, rc_exact_curves *curves) {
+    const double doubtful = 1e-9, refused = 1e-4, error_over_change = 30;
+    bool measured = isfinite(w->error) && w->error > doubtful && w->moments.size > w->model.states;
+    double error = w->error, changes[2];
+    if (measured || error <= refused)
+        RC_TRY(find_curves(arena, w, options, curves));
+    for (uint64_t twin = 0; measured && twin < 2; twin++)
+        RC_TRY(measure_change(arena, w->model, input, twin, curves, options, &changes[twin]));
+    if (measured)
+        error = curves->error = error_over_change * fmax(changes[0], changes[1]);
+    if (error <= refused)
+        return RC_SUCCESS;
+    return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
+                   w->model.quiet
+                       ? "the covariance of the noise is singular or too ill-conditioned, so the "
+                         "Fisher information has no bound"
+                       : "the covariance of the states is too ill-conditioned under this input");
 }
 
 /* Under white noise Gamma is the identity, and the total is the order (Corollary 4.2). */
@@ -225,17 +273,18 @@ rc_status rc_lattice_curves(rc_arena *arena, const rc_lattice *lattice, const rc
     RC_TRY(rc_model_take(arena, n, 1, 0, &model));
     rc_lattice_matrices(lattice, model.matrix, model.matrix + n * n);
     RC_TRY(rc_whiten_model(arena, &model, input, options, &w));
-    return find_curves(arena, &w, n, 1, 1, options, curves);
+    return trusted_curves(arena, &w, input, options, curves);
 }
 
 rc_status rc_pair_curves(rc_arena *arena, rc_pair pair, const rc_input *input,
                          const rc_options *options, rc_exact_curves *curves) {
     size_t bits = 0, inputs = pair.channels - pair.noises;
     rc_input pulses = {.kind = RC_INPUT_GAUSSIAN, .channels = inputs, .scale = 1};
+    const rc_input *drive = input ? input : &pulses;
     rc_standardizer w = {0};
     RC_TRY(rc_pair_sample(arena, &pair));
-    RC_TRY(rc_whiten_pair(arena, &pair, input ? input : &pulses, !input, options, &w, &bits));
-    RC_TRY(find_curves(arena, &w, pair.states, inputs, input ? 1 : INFINITY, options, curves));
+    RC_TRY(rc_whiten_pair(arena, &pair, drive, !input, options, &w, &bits));
+    RC_TRY(trusted_curves(arena, &w, drive, options, curves));
     curves->bits = bits;
     return RC_SUCCESS;
 }

@@ -18,7 +18,7 @@ enum {
 };
 
 /* Sets `*sure` to the highest count of the staircases. The later ones are spared once nothing is in
- * doubt, and the last also once there is a gap. */
+ * doubt, and the last unless rounding has hidden both the gap and the exact structure. */
 static rc_status climb_all(rc_arena *arena, const rc_pair *pair, const rc_units *units,
                            size_t exact, const rc_options *options, rc_stairs stairs[WAYS],
                            size_t *sure) {
@@ -32,7 +32,7 @@ static rc_status climb_all(rc_arena *arena, const rc_pair *pair, const rc_units 
         RC_TRY(rc_climb_clusters(arena, &twins, options, &stairs[BY_CLUSTERS]));
         *sure = rc_max(*sure, stairs[BY_CLUSTERS].sure);
     }
-    if (*sure < exact && !stairs[WHOLE].gap && !stairs[BY_CLUSTERS].gap)
+    if (*sure < exact && exact == pair->states && !stairs[WHOLE].gap && !stairs[BY_CLUSTERS].gap)
         RC_TRY(rc_climb_past_zero(arena, &twins, options, &stairs[PAST_ZERO]));
     *sure = rc_min(rc_max(*sure, stairs[PAST_ZERO].sure), exact);
     return RC_SUCCESS;

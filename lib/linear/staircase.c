@@ -14,6 +14,10 @@ static const double sure_clarity = 10;
 /* One twin does for the quick test, since so close an agreement is no chance. */
 static const double plain_clarity = 300;
 
+enum {
+    LARGE = 256 /* states, from which a twin in single precision is tried first, for speed */
+};
+
 /* Fills `both`, whose columns are `stride` apart, and returns what rc_twins calls the jolt. */
 static double write_twin(const rc_pair *pair, const rc_units *units, bool filled, uint64_t number,
                          double *both, size_t stride) {
@@ -141,7 +145,7 @@ bool rc_has_gap(const rc_stairs *stairs, double jolt) {
 
 /* The links of one mixture of the channels are the subdiagonal in the Hessenberg form of (0, 0; c,
  * A). `space` holds that matrix, followed by the channels. */
-static rc_status find_links(size_t n, size_t channels, double *space, double *links) {
+static rc_status find_links(size_t n, size_t channels, bool coarse, double *space, double *links) {
     size_t size = n + 1;
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 15);
     memset(space, 0, size * sizeof *space);
@@ -150,7 +154,7 @@ static rc_status find_links(size_t n, size_t channels, double *space, double *li
         for (size_t i = 1; i < size; i++)
             space[i] += share * space[i + (size + j) * size];
     }
-    RC_TRY(rc_hessenberg(space, size));
+    RC_TRY((coarse ? rc_coarse_hessenberg : rc_hessenberg)(space, size));
     for (size_t k = 0; k < n; k++)
         links[k] = fabs(space[k + 1 + k * size]);
     return RC_SUCCESS;
@@ -166,13 +170,20 @@ rc_status rc_plain_margin(rc_arena *arena, const rc_pair *pair, const rc_units *
     RC_TAKE(arena, moved, n, 1);
     RC_TRY(rc_report(options, "rank", 0));
     rc_write_in_units(pair, units, space + size + 1, size);
-    RC_TRY(find_links(n, pair->channels, space, links));
-    RC_TRY(rc_report(options, "rank", 0.5));
-    double jolt = write_twin(pair, units, true, 0, space + size + 1, size), change = 0;
-    RC_TRY(find_links(n, pair->channels, space, moved));
+    RC_TRY(find_links(n, pair->channels, false, space, links));
+    *margin = 0;
+    bool linked = true;
     for (size_t k = 0; k < n; k++)
-        change = fmax(change, links[k] > RC_LEAST_JOLT ? fabs(moved[k] / links[k] - 1) : 1);
-    *margin = change * plain_clarity < 1 ? jolt / fmax(change, jolt) : 0;
+        linked = linked && links[k] > RC_LEAST_JOLT;
+    for (int coarse = n >= LARGE; linked && coarse >= 0 && *margin == 0; coarse--) {
+        RC_TRY(rc_report(options, "rank", 0.5));
+        double jolt = write_twin(pair, units, true, 0, space + size + 1, size), change = 0;
+        RC_TRY(find_links(n, pair->channels, coarse, space, moved));
+        for (size_t k = 0; k < n; k++)
+            change = fmax(change, fabs(moved[k] / links[k] - 1));
+        jolt = hypot(jolt, coarse ? 4 * FLT_EPSILON / sqrt((double)n) : 0);
+        *margin = change * plain_clarity < 1 ? jolt / fmax(change, jolt) : 0;
+    }
     rc_arena_rewind(arena, mark);
     return RC_SUCCESS;
 }

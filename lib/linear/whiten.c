@@ -89,6 +89,7 @@ static rc_status factor_outputs(rc_arena *arena, const rc_model *model, rc_stand
 
 rc_status rc_whiten_model(rc_arena *arena, const rc_model *model, const rc_input *input,
                           const rc_options *options, rc_standardizer *w) {
+    w->model = *model;
     RC_TRY(rc_stationary_of(arena, model, input, options, &w->moments));
     size_t n = model->states, size = w->moments.size, rows = model->outputs ? model->outputs : n;
     double *inverse, *o, colour = 0, condition = 0, residual = 0;

@@ -5,6 +5,7 @@
 #include "linear/stationary.h"
 
 typedef struct rc_standardizer {
+    rc_model model;
     rc_stationary moments;
     double *root;        /* R, with R^T R the covariance of the states alone */
     double *output_root; /* the same for the outputs, if there are any */

@@ -14,6 +14,13 @@ static inline rc_system *system_of(pair p) {
     return system;
 }
 
+static inline pair matrices_of(const rc_system *system) {
+    size_t n = rc_system_states(system);
+    pair p = {zeros(n, n), zeros(n, rc_system_channels(system))};
+    assert_success(rc_system_matrices(system, &p.a, &p.c));
+    return p;
+}
+
 static inline rc_buffer product(rc_array a, rc_array b) {
     rc_buffer c = zeros(a.rows, b.columns);
     for (size_t i = 0; i < a.rows; i++)

@@ -26,13 +26,6 @@ static size_t between(rc_random *random, size_t low, size_t high) {
     return low + rc_random_below(random, high - low + 1);
 }
 
-static pair matrices_of(const rc_system *system) {
-    size_t n = rc_system_states(system);
-    pair p = {zeros(n, n), zeros(n, rc_system_channels(system))};
-    assert_success(rc_system_matrices(system, &p.a, &p.c));
-    return p;
-}
-
 static model sampled(pair p, double step, rc_rule rule) {
     rc_system *system = system_of(p);
     VARY(system, rc_system_with_step, step, rule);
@@ -200,9 +193,134 @@ TEST(the_interval_holds_the_intended_rank_and_a_gap_gives_it) {
     assert_between(margins, 0.95 * right, right);
 }
 
+/* Frees the analysis. */
+static void assert_interval(rc_controllability *analysis, size_t rank, size_t low, size_t high) {
+    assert_int_equal(rc_controllability_rank(analysis), rank);
+    assert_int_equal(rc_controllability_low(analysis), low);
+    assert_int_equal(rc_controllability_high(analysis), high);
+    rc_controllability_free(analysis);
+}
+
+static double resolution_of(rc_buffer a, const char *format) {
+    rc_buffer b = zeros(a.rows, a.columns), c = zeros(a.rows, 1);
+    for (size_t i = 0; i < a.rows * a.columns; i++) {
+        char text[40];
+        snprintf(text, sizeof text, format, a.data[i]);
+        b.data[i] = strtod(text, NULL);
+    }
+    rc_controllability *analysis = analysed((pair){b, c}, 0);
+    double resolution = rc_controllability_resolution(analysis);
+    rc_controllability_free(analysis);
+    return resolution;
+}
+
+TEST(the_entries_show_their_resolution) {
+    rc_buffer many = uniform(9, 9, 1), few = uniform(2, 2, 1);
+    assert_close(resolution_of(many, "%.17g"), 0x1p-53, 0x1p-53);
+    assert_close(resolution_of(many, "%.12g"), 5e-12, 1e-20);
+    assert_close(resolution_of(many, "%.4f"), 5e-4, 1e-15);
+    assert_close(resolution_of(few, "%.6g"), 5e-6, 1e-15);
+    assert_close(resolution_of(stored(many, 1), "%.17g"), 0x1p-24, 0);
+    assert_close(resolution_of(stored(many, 1), "%.9g"), 0x1p-24, 0);
+    assert_close(resolution_of(stored(many, 1), "%.12g"), 0x1p-24, 0);
+
+    /* Typed numbers mean what they say. */
+    assert_close(resolution_of(many, "%.2f"), 0x1p-53, 0);
+    assert_close(resolution_of(few, "%.4f"), 0x1p-53, 0);
+    assert_close(resolution_of(scaled(many, 1e6), "%.0f"), 0x1p-53, 0);
+}
+
+TEST(a_stated_resolution_decides_what_is_rounding) {
+    pair p = {rc_row_major_buffer((double[]){0.5, 0.25, 0.25, 0.5}, 2, 2),
+              rc_row_major_buffer((double[]){1.000001, 0.999999}, 2, 1)};
+    assert_interval(analysed(p, 0), 2, 1, 2);
+    assert_interval(analysed(p, 1e-15), 2, 2, 2);
+    assert_interval(analysed(p, 1e-5), 1, 1, 2);
+    p.a = rc_row_major_buffer((double[]){0.5, 0, 0, 0.500001}, 2, 2);
+    assert_interval(analysed(p, 0), 2, 1, 2);
+    assert_interval(analysed(p, 1e-5), 1, 1, 2);
+}
+
+TEST(a_speck_may_be_a_unit_or_a_zero) {
+    for (size_t coupled = 0; coupled < 2; coupled++) {
+        pair p = {rc_row_major_buffer((double[]){0.5, (double)coupled, 0, 0.25}, 2, 2),
+                  rc_row_major_buffer((double[]){1, cos(M_PI / 2)}, 2, 1)};
+        assert_interval(analysed(p, 0), 2, 1, 2);
+    }
+}
+
+TEST(a_delay_line_keeps_its_rank_under_any_weights) {
+    for (uint64_t seed = 0; seed < 12; seed++)
+        assert_interval(analysed((pair){jordan_pair(60, 0, 0).a, uniform(60, 1, seed)}, 0), 60, 60,
+                        60);
+}
+
+static pair legendre_unit(size_t n) {
+    pair p = {zeros(n, n), zeros(n, 1)};
+    for (size_t i = 0; i < n; i++) {
+        p.c.data[i] = (2.0 * i + 1) * (i % 2 ? -1 : 1);
+        for (size_t j = 0; j < n; j++)
+            RC_AT(p.a, i, j) = (2.0 * i + 1) * (i < j || (i - j) % 2 == 0 ? -1 : 1);
+    }
+    return p;
+}
+
+/* Its fast modes die within a step, one after another. */
+TEST(without_a_gap_every_mode_stays_and_the_total_has_an_interval) {
+    for (size_t window = 4; window <= 16; window *= 2) {
+        model m = sampled(legendre_unit(48), 1.0 / window, RC_RULE_HOLD);
+        rc_capacity *ideal = exact(m.ideal, white(1), 60);
+        rc_capacity *rounded = exact(system_of(m.computed), white(1), 60);
+        assert_close(rc_capacity_low(ideal, RC_CURVE_MEMORY), 48, 0);
+        assert_close(rc_capacity_total(rounded, RC_CURVE_MEMORY), 48, 0);
+        assert_close(rc_capacity_high(rounded, RC_CURVE_MEMORY), 48, 0);
+        assert_between(rc_capacity_low(rounded, RC_CURVE_MEMORY), window, 40);
+        assert_true(rc_capacity_limits(rounded) & RC_LIMIT_CONDITIONING);
+        for (size_t lag = 0; lag <= 60; lag++)
+            assert_close(rc_capacity_values(rounded, RC_CURVE_MEMORY)[lag],
+                         rc_capacity_values(ideal, RC_CURVE_MEMORY)[lag], 1e-10);
+        rc_capacity_free(ideal);
+        rc_capacity_free(rounded);
+    }
+}
+
+TEST(a_rounded_model_has_the_intended_curve_within_its_error) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        model m = make_model(seed);
+        size_t format = seed / FAMILIES % FORMATS, channels = m.computed.c.columns;
+        pair p = {stored(m.computed.a, format), stored(m.computed.c, format)};
+        rc_input *input = white(channels);
+        rc_capacity *ideal;
+        rc_status status = rc_capacity_exact(&ideal, m.ideal, input, NULL);
+        rc_system_free(m.ideal);
+        rc_input_free(input);
+        if (status == RC_ERROR_UNSTABLE || seed % FAMILIES == 0) { /* diffusion has a pole at 1 */
+            rc_capacity_free(ideal);
+            continue;
+        }
+        assert_success(status);
+        rc_capacity *got = exact(system_of(p), white(channels), 1);
+        double total = rc_capacity_total(ideal, RC_CURVE_MEMORY);
+        assert_between(total, rc_capacity_low(got, RC_CURVE_MEMORY),
+                       rc_capacity_high(got, RC_CURVE_MEMORY));
+        for (size_t lag = 0; lag < 2 && total == rc_capacity_total(got, RC_CURVE_MEMORY); lag++)
+            assert_close(rc_capacity_values(got, RC_CURVE_MEMORY)[lag],
+                         rc_capacity_values(ideal, RC_CURVE_MEMORY)[lag],
+                         rc_capacity_errors(got, RC_CURVE_MEMORY)[lag] + 100 * resolutions[format]);
+        rc_capacity_free(ideal);
+        rc_capacity_free(got);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interval_holds_the_intended_rank_and_a_gap_gives_it),
+        cmocka_unit_test(the_entries_show_their_resolution),
+        cmocka_unit_test(a_stated_resolution_decides_what_is_rounding),
+        cmocka_unit_test(a_speck_may_be_a_unit_or_a_zero),
+        cmocka_unit_test(a_delay_line_keeps_its_rank_under_any_weights),
+        cmocka_unit_test(without_a_gap_every_mode_stays_and_the_total_has_an_interval),
+        cmocka_unit_test(a_rounded_model_has_the_intended_curve_within_its_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,2 +1,2 @@
-once += ['system/morphism', 'system/radius', 'system/stability']
+once += ['system/morphism', 'system/radius', 'system/stability', 'system/variants']
 on_every_isa += ['system/models', 'system/network']

@@ -18,6 +18,7 @@ export Input, uniform_input, gaussian_input, arma_input, covariance_input, recor
 export nchannels, nrows, draw, autocovariance, spectrum, bounds
 export System, linear_system, reservoir, gray_scott, logistic_map, time_delay, design, generate
 export with_neurons, with_scale, with_noise, with_readout, nstates, noutputs, matrices
+export diagonal_system, with_step, observed, observed_at, fisher
 export through_affine, through_bijection, standardized, test_morphism
 export simulate, Filter, reset!, step!, run!, lyapunov, echo_state, kernel_ranks
 export controllability, controllability_matrix, exact_rank, reduced, state_covariance

@@ -17,10 +17,18 @@ function exact(system::System, input::Input = white(system); options...)
 end
 
 """
-    controllability(system; options...) -> (; rank, margin, missed)
+    fisher(system; options...)
+
+The Fisher memory curve of a stable linear system, as the result's `memory`.
+"""
+fisher(system::System; options...) = measure(rc_capacity_fisher, system, Options(; options...))
+
+"""
+    controllability(system; options...) -> (; rank, margin, missed, low, high, resolution)
 
 `rank` is the memory capacity under white noise, and `margin` about the relative change in the
-system that would lower it. `missed` lists the other modes as `(; pole, cause)`.
+system that would lower it. `missed` lists the other modes as `(; pole, cause)`. If the entries
+were rounded at `resolution`, the model stands for a rank from `low` to `high`.
 """
 function controllability(system::System; options...)
     arguments, count = (system, Options(; options...)), Ref{Csize_t}()
@@ -28,7 +36,9 @@ function controllability(system::System; options...)
     modes = GC.@preserve found copied(rc_controllability_missed(found, count), count[])
     mode(m) = (pole = complex(m.real, m.imaginary), cause = name_of(rc_miss, m.cause))
     rank, margin = Int(rc_controllability_rank(found)), rc_controllability_margin(found)
-    return (; rank, margin, missed = map(mode, modes))
+    low, high = Int(rc_controllability_low(found)), Int(rc_controllability_high(found))
+    resolution = rc_controllability_resolution(found)
+    return (; rank, margin, missed = map(mode, modes), low, high, resolution)
 end
 
 """

@@ -47,6 +47,7 @@ const HEEDED = Dict(
     :rc_capacity_system_memory => [RECORDING..., SIMULATION..., MEMORY...],
     :rc_capacity_system_ipc => [RECORDING..., SIMULATION..., WINDOW..., :budget],
     :rc_capacity_exact => [:lags, :horizon, :resolution],
+    :rc_capacity_fisher => [:lags],
     :rc_accumulator_memory => [:washout, :repairs, :lags, :horizon, :estimator],
     :rc_accumulator_ipc => [:washout, :repairs, WINDOW...],
     :rc_trace_fold => [:hold, :latency, :nodes],

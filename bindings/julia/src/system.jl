@@ -37,16 +37,39 @@ end
 """
     linear_system(A, C)
 
-`x[t] = A x[t-1] + C z[t]`. The matrix may be sparse.
+`x[t] = A x[t-1] + C z[t]`. The matrix may be sparse. N complex states are 2N real ones: the real and
+then the imaginary part of each.
 """
-linear_system(matrix, weights) = make(System, rc_system_linear, View(matrix), View(weights))
+linear_system(matrix, weights) = dense_system(matrix, weights)
+
+is_complex(values) = eltype(values) <: Complex
+
+function complex_parts(values)
+    return is_complex(values) ? (View(real(values)), View(imag(values))) : (View(values), C_NULL)
+end
+
+function dense_system(matrix, weights)
+    is_complex(matrix) || is_complex(weights) ||
+        return make(System, rc_system_linear, View(matrix), View(weights))
+    return make(System, rc_system_complex, complex_parts(matrix)..., complex_parts(weights)...)
+end
 
 # The compressed columns of the transpose are the compressed rows that C takes.
 function linear_system(matrix::SparseMatrixCSC, weights)
+    (is_complex(matrix) || is_complex(weights)) && return dense_system(matrix, weights)
     rows = permutedims(matrix)
     parts = Float64.(nonzeros(rows)), Csize_t.(rowvals(rows) .- 1), Csize_t.(getcolptr(rows) .- 1)
     sparse = Ref(rc_sparse(map(pointer, parts)..., size(matrix)...))
     return GC.@preserve parts make(System, rc_system_sparse, sparse, View(weights))
+end
+
+"""
+    diagonal_system(poles, C)
+
+[`linear_system`](@ref) for the diagonal matrix of `poles`, real or complex, which is never formed.
+"""
+function diagonal_system(poles, weights)
+    return make(System, rc_system_diagonal, complex_parts(poles)..., complex_parts(weights)...)
 end
 
 """
@@ -106,12 +129,23 @@ function derive(f, base::System, arguments...; keep = nothing)
 end
 
 """
+    with_step(network, step, rule = :hold)
+
+One `step` of `dx/dt = A x + C z`, by zero-order `:hold` or by the `:bilinear` rule.
+"""
+function with_step(base::System, step, rule = :hold)
+    return derive(rc_system_with_step, base, step, choice(rc_rule, rule))
+end
+
+"""
     with_neurons(network, f; leak = 1, bias = nothing)
 
 `x[t] = (1 - leak) x[t-1] + leak f(A x[t-1] + C z[t] + bias)`, where `f` is `:identity`, `:tanh`,
-`:sigmoid`, `:relu`, `:sine` or `:mackey_glass`.
+`:sigmoid`, `:relu`, `:sine` or `:mackey_glass`. The leak and the bias are one number, or one for
+each neuron.
 """
 function with_neurons(base::System, f; leak = 1, bias = nothing)
+    leak isa Real || return derive(rc_system_with_leaks, with_neurons(base, f; bias), View(leak))
     return derive(rc_system_with_neurons, base, choice(rc_activation, f), leak, View(bias))
 end
 
@@ -126,10 +160,40 @@ end
 
 """
     with_noise(system, deviation)
+    with_noise(system; covariance)
 
-The system with Gaussian noise added to each state after each step.
+The system with Gaussian noise added to each state after each step. The deviation is one number, or
+one for each state.
 """
 with_noise(base::System, deviation) = derive(rc_system_with_noise, base, deviation)
+
+function with_noise(base::System, deviations::AbstractVecOrMat)
+    return derive(rc_system_with_noise_deviations, base, View(deviations))
+end
+
+function with_noise(base::System; covariance)
+    return derive(rc_system_with_noise_covariance, base, View(covariance))
+end
+
+"""
+    observed(system, H = nothing; noise = 0)
+
+The system with the states `H * x + v`, for Gaussian `v` of deviation `noise`.
+"""
+function observed(base::System, matrix = nothing; noise = 0)
+    return derive(rc_system_observed, base, View(matrix), noise)
+end
+
+"""
+    observed_at(system, nodes; noise = 0)
+
+The system with the states `x[nodes] + v`, for Gaussian `v` of deviation `noise`.
+"""
+function observed_at(base::System, nodes; noise = 0)
+    checkbounds(1:nstates(base), nodes)
+    listed = Csize_t[node - 1 for node in (1:nstates(base))[nodes]]
+    return derive(rc_system_observed_at, base, listed, length(listed), noise)
+end
 
 """
     with_readout(system, weights, offsets = nothing)

@@ -6,7 +6,7 @@ dlopen("librescap")
 using Rescap, Serialization, SparseArrays, Test
 
 @testset verbose = true "Rescap" begin
-    @testset "$name" for name in ["lint", "tour", "binding", "recordings", "stored"]
+    @testset "$name" for name in ["lint", "tour", "binding", "recordings", "models", "stored"]
         include("$name.jl")
     end
 

@@ -99,6 +99,7 @@ _HEEDED = {
     "rc_capacity_system_memory": f"{_RECORDING} {_SIMULATION} {_MEMORY}",
     "rc_capacity_system_ipc": f"{_RECORDING} {_SIMULATION} {_WINDOW} budget",
     "rc_capacity_exact": "lags horizon resolution",
+    "rc_capacity_fisher": "lags",
     "rc_accumulator_memory": "washout repairs lags horizon estimator",
     "rc_accumulator_ipc": f"washout repairs {_WINDOW}",
     "rc_trace_fold": "hold latency nodes",

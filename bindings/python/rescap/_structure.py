@@ -42,10 +42,24 @@ class Mode(NamedTuple):
     cause: str
 
 
-class Controllability(NamedTuple):
-    """The modes that the input reaches. `rank` is the memory capacity under white noise, and
-    `margin` about the relative change in the system that would lower it."""
-
+class _Reach(NamedTuple):
     rank: int
     margin: float
     missed: tuple[Mode, ...]
+
+
+class Controllability(_Reach):
+    """The modes that the input reaches. `rank` is the memory capacity under white noise, and
+    `margin` about the relative change in the system that would lower it.
+
+    The attributes `low` and `high` bound the rank that the model stands for, if its entries were
+    rounded at `resolution`. They are None in a result that version 1.0 stored.
+    """
+
+    low: int | None = None
+    high: int | None = None
+    resolution: float | None = None
+
+    def __repr__(self) -> str:
+        interval = f"low={self.low}, high={self.high}, resolution={self.resolution}"
+        return f"{super().__repr__()[:-1]}, {interval})"

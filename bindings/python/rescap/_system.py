@@ -1,6 +1,7 @@
 """Driven systems x[t] = F(x[t-1], z[t]): making them, running them and measuring them."""
 
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, Protocol, Self, Unpack, runtime_checkable
 
 import numpy as np
@@ -51,6 +52,11 @@ def _wrap(ctype: str, function: Callable[..., ArrayLike], sizes: list[int], leng
     return callback(ctype, apply)
 
 
+def _parts(values: ArrayLike) -> tuple[ArrayLike, ArrayLike | None]:
+    """The real and the imaginary part, which is None unless the type is complex."""
+    return (np.real(values), np.imag(values)) if np.iscomplexobj(values) else (values, None)  # type: ignore[arg-type]
+
+
 def _rows(series: ArrayLike, columns: int) -> Array:
     return np.empty((len(np.atleast_1d(series)), columns))
 
@@ -64,8 +70,13 @@ class System(Handle):
 
     @classmethod
     def linear(cls, matrix: ArrayLike | Sparse, weights: ArrayLike) -> Self:
-        """x[t] = matrix @ x[t-1] + weights @ z[t]. The matrix may be one of SciPy's sparse ones."""
+        """x[t] = matrix @ x[t-1] + weights @ z[t]. A real matrix may be one of SciPy's sparse ones.
+
+        N complex states are 2 N real ones: the real and then the imaginary part of each.
+        """
         if not isinstance(matrix, Sparse):
+            if np.iscomplexobj(matrix) or np.iscomplexobj(weights):
+                return cls._make(lib.rc_system_complex, *_parts(matrix), *_parts(weights))
             return cls._make(lib.rc_system_linear, matrix, weights)
         csr = matrix.tocsr()
         values = ffi.from_buffer("double[]", vector(csr.data, None, "matrix"))
@@ -73,6 +84,11 @@ class System(Handle):
         starts = ffi.from_buffer("size_t[]", csr.indptr.astype(np.uintp))
         sparse = ffi.new("rc_sparse *", (values, indices, starts, *csr.shape))
         return cls._make(lib.rc_system_sparse, sparse, weights)
+
+    @classmethod
+    def diagonal(cls, poles: ArrayLike, weights: ArrayLike) -> Self:
+        """`linear` for the diagonal matrix of `poles`, real or complex, which is never formed."""
+        return cls._make(lib.rc_system_diagonal, *_parts(poles), *_parts(weights))
 
     @classmethod
     def from_map(
@@ -147,11 +163,18 @@ class System(Handle):
     def _derive(self, function: Any, *arguments: object, keep: object = None) -> Self:
         return self._make(function, self, *arguments, keep=(self._kept, keep))
 
+    def with_step(self, step: float, rule: Literal["hold", "bilinear"] = "hold") -> Self:
+        """One `step` of dx/dt = A x + C z, with this A and C."""
+        return self._derive(lib.rc_system_with_step, step, rule)
+
     def with_neurons(
-        self, activation: Activation, *, leak: float = 1, bias: ArrayLike | None = None
+        self, activation: Activation, *, leak: ArrayLike = 1, bias: ArrayLike | None = None
     ) -> Self:
-        """x[t] = (1 - leak) x[t-1] + leak f(A x[t-1] + C z[t] + bias), with this A and C."""
-        return self._derive(lib.rc_system_with_neurons, activation, leak, bias)
+        """x[t] = (1 - leak) x[t-1] + leak f(A x[t-1] + C z[t] + bias), with this A and C. The leak
+        and the bias are one number, or one for each neuron."""
+        if np.ndim(leak) == 0:
+            return self._derive(lib.rc_system_with_neurons, activation, leak, bias)
+        return self.with_neurons(activation, bias=bias)._derive(lib.rc_system_with_leaks, leak)
 
     def with_scale(
         self,
@@ -161,9 +184,29 @@ class System(Handle):
         """This network with A multiplied so that its `measure` is `value`."""
         return self._derive(lib.rc_system_with_scale, measure, value)
 
-    def with_noise(self, deviation: float) -> Self:
-        """This system with Gaussian noise added to each state after each step."""
-        return self._derive(lib.rc_system_with_noise, deviation)
+    def with_noise(
+        self, deviation: ArrayLike | None = None, *, covariance: ArrayLike | None = None
+    ) -> Self:
+        """This system with Gaussian noise added to each state after each step. Give one
+        `deviation`, one for each state, or the `covariance`."""
+        if (deviation is None) == (covariance is None):
+            raise TypeError("give either the noise's deviation or its covariance")
+        if deviation is None:
+            return self._derive(lib.rc_system_with_noise_covariance, covariance)
+        if np.ndim(deviation) == 0:
+            return self._derive(lib.rc_system_with_noise, deviation)
+        return self._derive(lib.rc_system_with_noise_deviations, deviation)
+
+    def observed(self, matrix: ArrayLike | None = None, *, noise: float = 0) -> Self:
+        """This system with the states matrix @ x + v, for Gaussian v of deviation `noise`."""
+        return self._derive(lib.rc_system_observed, matrix, noise)
+
+    def observed_at(self, nodes: Iterable[int], *, noise: float = 0) -> Self:
+        """This system with the states x[nodes] + v, for Gaussian v of deviation `noise`."""
+        listed = [operator.index(node) for node in nodes]
+        if any(node < 0 for node in listed):
+            raise ValueError("nodes count from 0, and cannot be negative")
+        return self._derive(lib.rc_system_observed_at, listed, len(listed), noise)
 
     def with_readout(self, weights: ArrayLike, offsets: ArrayLike | None = None) -> Self:
         """This system with the outputs x @ weights + offsets."""
@@ -225,6 +268,10 @@ class System(Handle):
         """The exact memory and forecasting capacities of a linear system under a process."""
         return measure(lib.rc_capacity_exact, self, self._drive(input), c_options(options))
 
+    def fisher(self, **options: Unpack[Options]) -> Capacity:
+        """The Fisher memory curve of a linear system, as the result's `memory`."""
+        return measure(lib.rc_capacity_fisher, self, c_options(options))
+
     def lyapunov(self, input: Drive = None, **options: Unpack[Options]) -> Lyapunov:
         """The Lyapunov exponents in a simulation."""
         drive = self._drive(input)
@@ -262,11 +309,15 @@ class System(Handle):
         count = ffi.new("size_t *")
         first = lib.rc_controllability_missed(analysis, count)
         missed = (first[i] for i in range(count[0]))
-        return Controllability(
+        found = Controllability(
             lib.rc_controllability_rank(analysis),
             lib.rc_controllability_margin(analysis),
             tuple(Mode(complex(m.real, m.imaginary), name_of("rc_miss", m.cause)) for m in missed),
         )
+        found.low = lib.rc_controllability_low(analysis)
+        found.high = lib.rc_controllability_high(analysis)
+        found.resolution = lib.rc_controllability_resolution(analysis)
+        return found
 
     def controllability_matrix(self, **options: Unpack[Options]) -> Array:
         """(C | AC | ... | A^(N-1) C), whose rank in floating point says little."""

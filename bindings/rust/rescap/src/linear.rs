@@ -17,6 +17,11 @@ pub struct Mode {
 pub struct Controllability {
     /// The memory capacity under white noise (Theorem 4.4).
     pub rank: usize,
+    /// The least rank that the model may stand for, if its entries were rounded at `resolution`.
+    pub low: usize,
+    /// The greatest.
+    pub high: usize,
+    pub resolution: f64,
     /// About the relative change in the system that would lower the rank.
     pub margin: f64,
     pub missed: Vec<Mode>,
@@ -33,6 +38,11 @@ impl System {
         capacity!(rc_capacity_exact(self.0.raw, input.raw(), options.raw()?))
     }
 
+    /// The Fisher memory curve of a linear system, as the result's memory.
+    pub fn fisher(&self, options: &Options) -> Result<Capacity> {
+        capacity!(rc_capacity_fisher(self.0.raw, options.raw()?))
+    }
+
     /// Which modes of a linear system the input reaches.
     pub fn controllability(&self, options: &Options) -> Result<Controllability> {
         let analysis =
@@ -46,6 +56,9 @@ impl System {
             let missed = items(rc_controllability_missed(analysis.raw, &mut count), count);
             Ok(Controllability {
                 rank: rc_controllability_rank(analysis.raw),
+                low: rc_controllability_low(analysis.raw),
+                high: rc_controllability_high(analysis.raw),
+                resolution: rc_controllability_resolution(analysis.raw),
                 margin: rc_controllability_margin(analysis.raw),
                 missed: missed.iter().map(mode).collect(),
             })

@@ -3,10 +3,11 @@
 use crate::array::array;
 use crate::ffi::{Handle, guard, items, nullable, zeroed};
 use crate::{Activation, AsInput, AsView, CallbackResult, Error, Generator, Matrix};
-use crate::{Options, Result, Scale, Status};
+use crate::{Options, Result, Rule, Scale, Status};
 use rescap_sys::*;
 use std::ffi::{c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::null;
 
 /// A driven system `x[t] = F(x[t-1], z[t])` with an optional readout. One that is made from another
 /// shares what it needs of it, so the two may be dropped in any order.
@@ -50,6 +51,24 @@ impl System {
         let (values, indices, starts) = (values.as_ptr(), indices.as_ptr(), starts.as_ptr());
         let matrix = rc_sparse { values, indices, starts, rows, columns: rows };
         system!(rc_system_sparse(&matrix, &array(&weights)))
+    }
+
+    /// [`Self::linear`] for complex matrices, each as its real and its imaginary part. The system has
+    /// 2 N real states: the real and then the imaginary part of each complex one.
+    pub fn complex(matrix: [impl AsView; 2], weights: [impl AsView; 2]) -> Result<Self> {
+        let (a, c) = (matrix.each_ref().map(array), weights.each_ref().map(array));
+        system!(rc_system_complex(&a[0], &a[1], &c[0], &c[1]))
+    }
+
+    /// [`Self::linear`] for the diagonal matrix of `poles`, which is never formed.
+    pub fn diagonal(poles: &[f64], weights: impl AsView) -> Result<Self> {
+        system!(rc_system_diagonal(&array(poles), null(), &array(&weights), null()))
+    }
+
+    /// [`Self::complex`] for the diagonal matrix of `poles`, which is never formed.
+    pub fn complex_diagonal(poles: [&[f64]; 2], weights: [impl AsView; 2]) -> Result<Self> {
+        let (a, c) = (poles.map(array), weights.each_ref().map(array));
+        system!(rc_system_diagonal(&a[0], &a[1], &c[0], &c[1]))
     }
 
     /// Any state map, which starts from `initial`. `map(state, input, next)` fills `next`. It must
@@ -117,6 +136,16 @@ impl System {
         system!(rc_system_with_neurons(self.0.raw, f as _, leak, nullable(&bias.map(array))))
     }
 
+    /// This network with a leak for each neuron. Call [`Self::with_neurons`] first.
+    pub fn with_leaks(&self, leaks: &[f64]) -> Result<Self> {
+        system!(rc_system_with_leaks(self.0.raw, &array(leaks)))
+    }
+
+    /// One `step` of `dx/dt = A x + C z`, with this A and C.
+    pub fn with_step(&self, step: f64, rule: Rule) -> Result<Self> {
+        system!(rc_system_with_step(self.0.raw, step, rule as _))
+    }
+
     /// This network with A multiplied so that its `measure` is `value`.
     pub fn with_scale(&self, measure: Scale, value: f64) -> Result<Self> {
         system!(rc_system_with_scale(self.0.raw, measure as _, value))
@@ -125,6 +154,27 @@ impl System {
     /// This system with Gaussian noise added to each state after each step.
     pub fn with_noise(&self, deviation: f64) -> Result<Self> {
         system!(rc_system_with_noise(self.0.raw, deviation))
+    }
+
+    /// [`Self::with_noise`] with a deviation for each state.
+    pub fn with_noise_deviations(&self, deviations: &[f64]) -> Result<Self> {
+        system!(rc_system_with_noise_deviations(self.0.raw, &array(deviations)))
+    }
+
+    /// [`Self::with_noise`] for noise with this covariance (N x N).
+    pub fn with_noise_covariance(&self, covariance: impl AsView) -> Result<Self> {
+        system!(rc_system_with_noise_covariance(self.0.raw, &array(&covariance)))
+    }
+
+    /// This system with the states `H x + v`, where `matrix` is H (outputs x N) and v is Gaussian
+    /// noise of deviation `noise`.
+    pub fn observed(&self, matrix: impl AsView, noise: f64) -> Result<Self> {
+        system!(rc_system_observed(self.0.raw, &array(&matrix), noise))
+    }
+
+    /// [`Self::observed`] for an observer of the states in `nodes`.
+    pub fn observed_at(&self, nodes: &[usize], noise: f64) -> Result<Self> {
+        system!(rc_system_observed_at(self.0.raw, nodes.as_ptr(), nodes.len(), noise))
     }
 
     /// This system with the readout `W^T x + offsets`, where `weights` is W (N x outputs).

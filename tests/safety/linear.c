@@ -1,0 +1,93 @@
+/* Linear models as people make them. */
+#include "safety/linear.h"
+
+#include "safety/parts.h"
+
+static rc_input *two_channels(void) {
+    rc_input *input = NULL;
+    CALL(rc_input_gaussian, &input, 2, 0.0, 1.0);
+    return input;
+}
+
+static rc_options *few_lags(void) {
+    rc_options *options = new_options();
+    rc_options_set_lags(options, 6);
+    return options;
+}
+
+static void find_rank(const rc_system *system, const rc_options *options) {
+    rc_controllability *analysis = NULL;
+    CALL(rc_controllability_create, &analysis, system, options);
+    note((double)(rc_controllability_low(analysis) + rc_controllability_high(analysis)));
+    note(analysis ? rc_controllability_resolution(analysis) : 0);
+}
+
+void complex_system(void) {
+    rc_options *options = few_lags();
+    rc_input *input = two_channels();
+    rc_system *system = NULL;
+    CALL(rc_system_complex, &system, MATRIX(2, 2, 0.5, 0.1, -0.2, 0.3),
+         MATRIX(2, 2, 0.1, 0.2, 0.3, -0.4), NOISE(2, 2), MATRIX(2, 2, 1, 0, 0.5, 1));
+    MEASURE(rc_capacity_exact, system, input, options);
+}
+
+void diagonal_layer(void) {
+    rc_options *options = few_lags();
+    rc_input *input = two_channels();
+    rc_system *flow = NULL, *layer = NULL, *seen = NULL;
+    CALL(rc_system_diagonal, &flow, MATRIX(3, 1, -0.5, -0.5, -1), MATRIX(3, 1, 1, 1, 0),
+         NOISE(3, 2), NULL);
+    CALL(rc_system_with_step, &layer, flow, 0.5, RC_RULE_HOLD);
+    find_rank(layer, options);
+    MEASURE(rc_capacity_exact, layer, input, options);
+    MEASURE(rc_capacity_fisher, layer, options);
+    CALL(rc_system_observed, &seen, layer, NOISE(2, 6), 0.1);
+    MEASURE(rc_capacity_exact, seen, input, options);
+}
+
+void continuous_time(void) {
+    rc_options *options = few_lags();
+    rc_input *input = two_channels();
+    rc_system *flow = NULL, *held = NULL, *bilinear = NULL;
+    CALL(rc_system_linear, &flow, MATRIX(2, 2, -1, 0, 8, -1), NOISE(2, 2));
+    CALL(rc_system_with_step, &held, flow, 1.0, RC_RULE_HOLD);
+    MEASURE(rc_capacity_exact, held, input, options);
+    CALL(rc_system_with_step, &bilinear, flow, 0.5, RC_RULE_BILINEAR);
+    drive(bilinear, 5);
+}
+
+void shaped_noise(void) {
+    rc_options *options = few_lags();
+    rc_input *input = uniform();
+    rc_system *base = linear(), *leaky = NULL, *uneven = NULL, *mixed = NULL;
+    CALL(rc_system_with_leaks, &leaky, base, MATRIX(3, 1, 1, 0.5, 0.25));
+    CALL(rc_system_with_noise_deviations, &uneven, leaky, MATRIX(3, 1, 0.1, 0, 0.2));
+    MEASURE(rc_capacity_exact, uneven, input, options);
+    CALL(rc_system_with_noise_covariance, &mixed, base, MATRIX(3, 3, 2, 1, 0, 1, 2, 0, 0, 0, 1));
+    MEASURE(rc_capacity_fisher, mixed, options);
+    drive(mixed, 5);
+}
+
+void observation(void) {
+    static const size_t nodes[] = {2, 0};
+    rc_options *options = few_lags();
+    rc_input *input = arma();
+    rc_system *base = linear(), *seen = NULL;
+    CALL(rc_system_observed_at, &seen, base, nodes, 2, 0.0);
+    MEASURE(rc_capacity_exact, seen, input, options);
+    drive(seen, 5);
+}
+
+/* A symmetry and two cancelling paths, each exact in decimals alone. */
+void rounded_model(void) {
+    rc_options *options = few_lags();
+    rc_input *input = uniform();
+    rc_system *chain = NULL, *diamond = NULL;
+    CALL(rc_system_linear, &chain, MATRIX(3, 3, 0.8, 0.1, 0, 0.1, 0.7, 0.1, 0, 0.1, 0.8),
+         MATRIX(3, 1, 0.1 + 0.2, 1, 0.3));
+    find_rank(chain, options);
+    MEASURE(rc_capacity_exact, chain, input, options);
+    CALL(rc_system_linear, &diamond, MATRIX(3, 3, 0, 0, 0, 0, 0, 0, 3, -1, 0),
+         MATRIX(3, 1, 0.1, 0.3, 0));
+    find_rank(diamond, options);
+}
