@@ -39,11 +39,10 @@ static const choice estimator_words[] = {{"corrected", RC_ESTIMATOR_CORRECTED},
                                          {"raw", RC_ESTIMATOR_RAW},
                                          {"held-out", RC_ESTIMATOR_HELD_OUT},
                                          {0}};
-static const choice basis_words[] = {{"automatic", RC_BASIS_AUTOMATIC},
-                                     {"legendre", RC_BASIS_LEGENDRE},
-                                     {"hermite", RC_BASIS_HERMITE},
-                                     {"empirical", RC_BASIS_EMPIRICAL},
-                                     {0}};
+static const choice basis_words[] = {
+    {"automatic", RC_BASIS_AUTOMATIC},     {"legendre", RC_BASIS_LEGENDRE},
+    {"hermite", RC_BASIS_HERMITE},         {"empirical", RC_BASIS_EMPIRICAL},
+    {"categorical", RC_BASIS_CATEGORICAL}, {0}};
 static const choice significance_words[] = {
     {"automatic", RC_SIGNIFICANCE_AUTOMATIC},   {"one-pass", RC_SIGNIFICANCE_ONE_PASS},
     {"joint", RC_SIGNIFICANCE_JOINT},           {"chi-squared", RC_SIGNIFICANCE_CHI_SQUARED},
@@ -187,7 +186,9 @@ const option options[] = {
     {"test-share", "SHARE", MEMORY, "held-out: the share of the rows that is scored. Default: 0.2."},
     {"max-delays", "D1,D2,...", IPC, "The longest delay of degree 1, degree 2 and so on. Default: search."},
     {"budget", "N", IPC, "The most targets that the search evaluates. Default: 1e6.", WHOLE},
-    {"basis", "WORD", IPC, "In place of --distribution: the polynomials, fitted to the input.", .choices = basis_words},
+    {"basis", "WORD", IPC, "In place of --distribution: the polynomials, fitted to the input; categorical is for tokens, as ids or one-hot rows.", .choices = basis_words},
+    {"time-variant", NULL, IPC, "Also try each target times sinusoids of time, at frequencies found from the states."},
+    {"shots", "S1,S2,...", IPC, "With repeated trials: give the total to expect from averaging this many."},
     {"significance", "WORD", IPC, "How a capacity is told from chance.", .choices = significance_words},
     {"level", "P", IPC, "The level of that test. Default: 0.01; 1e-4 for chi-squared; 0.05 for surrogates."},
     {"definition", "WORD", IPC | TARGETS, "Whether the readout has an intercept. Default: covariance, which has.", .choices = definition_words},

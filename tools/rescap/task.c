@@ -97,6 +97,9 @@ static void pass_ipc_options(task *work, rc_estimator estimator) {
         if (test == RC_SIGNIFICANCE_SURROGATES)
             check(rc_options_set_seed(chosen, get_count(given, "seed", 0)));
     }
+    size_t shot_counts;
+    get_counts(given, "shots", &shot_counts); /* a bad list is refused before the work */
+    check(rc_options_set_time_variant(chosen, get_flag(given, "time-variant")));
     if (has(given, "precision"))
         check(
             rc_options_set_precision(chosen, get_choice(given, "precision", RC_PRECISION_SINGLE)));

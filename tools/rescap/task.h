@@ -4,6 +4,8 @@
 
 #include "recording.h"
 
+#include <rescap/ipc.h>
+
 /* The arrays that an estimator is given. */
 typedef struct measured {
     rc_array values[SIDES];

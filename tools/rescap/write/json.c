@@ -126,6 +126,21 @@ static void put_factors(FILE *file, const rc_capacity *result, size_t target) {
     fputc(']', file);
 }
 
+static void put_ipc_extras(FILE *file, const task *work) {
+    size_t count;
+    const double *ratios = rc_capacity_signal_to_noise(work->capacity, &count);
+    if (rc_capacity_frequencies(work->capacity))
+        put_field(file, ",\n  ", "time_variant", rc_capacity_time_variant(work->capacity));
+    if (ratios)
+        put_array(file, ",\n  ", "signal_to_noise", ratios, count);
+    const size_t *shots = get_counts(work->given, "shots", &count);
+    for (size_t i = 0; i < count; i++) {
+        put_field(file, i ? ", {" : ",\n  \"with_shots\": [{", "shots", (double)shots[i]);
+        put_field(file, ", ", "total", rc_capacity_with_shots(work->capacity, (double)shots[i]));
+        fputs(i + 1 < count ? "}" : "}]", file);
+    }
+}
+
 static void put_terms(FILE *file, const task *work) {
     static const char *const sums[][2] = {
         [RC_CURVE_DEGREE] = {"by_degree", "by_degree_errors"},
@@ -140,6 +155,9 @@ static void put_terms(FILE *file, const task *work) {
         if (sum.errors)
             put_array(file, ",\n  ", sums[which][1], sum.errors, sum.length);
     }
+    const double *frequencies = rc_capacity_frequencies(work->capacity);
+    if (!supplied)
+        put_ipc_extras(file, work);
     fputs(",\n  \"terms\": [", file);
     for (size_t i = 0; i < targets.length; i++) {
         fputs(i ? ",\n    {" : "\n    {", file);
@@ -149,6 +167,8 @@ static void put_terms(FILE *file, const task *work) {
         } else {
             put_factors(file, work->capacity, i);
         }
+        if (frequencies)
+            put_field(file, ", ", "frequency", frequencies[i]);
         put_after(file, ", \"capacity\": ", targets.values[i]);
         if (targets.errors)
             put_after(file, ", \"error\": ", targets.errors[i]);

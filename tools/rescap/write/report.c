@@ -179,6 +179,14 @@ static void put_ipc(const page *to, const task *work) {
     put_figure(
         to, "Bound", format("%.0f", rank),
         format("the rank, of which the total is %.1f%%", 100 * targets.total / fmax(rank, 1)));
+    size_t count;
+    const size_t *shots = get_counts(work->given, "shots", &count);
+    for (size_t i = 0; i < count; i++) {
+        double expected = rc_capacity_with_shots(work->capacity, (double)shots[i]);
+        put_figure(to, "Averaged", isnan(expected) ? "unknown" : format("%.3f", expected),
+                   isnan(expected) ? "it takes repeated trials"
+                                   : format("expected from %s", counted(shots[i], "shot")));
+    }
     put_stretches_and_trials(to, work);
     fputc('\n', to->file);
     size_t shown = degrees.length;

@@ -99,7 +99,10 @@ const char *term_name(const task *work, size_t index) {
         name = format("%s%s%s", name, k ? " " : "",
                       one.degree > 1 ? format("P%u(%s)", one.degree, value) : value);
     }
-    return name;
+    const double *frequencies = rc_capacity_frequencies(work->capacity);
+    return frequencies && frequencies[index] > 0
+               ? format("%s cos(2 pi %.6g t + phase)", name, frequencies[index])
+               : name;
 }
 
 bool has_constant(const task *work) {
