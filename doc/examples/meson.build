@@ -1,6 +1,6 @@
 examples = ['first', 'tutorial']
 examples += ['inputs', 'systems']
-examples += ['hello']
+examples += ['hello', 'tokens']
 examples += ['correlated', 'linear']
 
 example_programs = []

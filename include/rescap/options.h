@@ -30,12 +30,11 @@ typedef enum rc_significance {
 
 /** The polynomials from which IPC targets are made. */
 typedef enum rc_basis {
-    RC_BASIS_AUTOMATIC = 0, /**< chosen for each channel from its values */
-    RC_BASIS_LEGENDRE = 1,  /**< for uniform input */
-    RC_BASIS_HERMITE = 2,   /**< for Gaussian input */
-    RC_BASIS_EMPIRICAL = 3, /**< made orthogonal for the values as recorded */
-    RC_BASIS_CATEGORICAL =
-        4 /**< for tokens, as ids or one-hot rows: a target is a set of positions */
+    RC_BASIS_AUTOMATIC = 0,  /**< chosen for each channel from its values */
+    RC_BASIS_LEGENDRE = 1,   /**< for uniform input */
+    RC_BASIS_HERMITE = 2,    /**< for Gaussian input */
+    RC_BASIS_EMPIRICAL = 3,  /**< made orthogonal for the values as recorded */
+    RC_BASIS_CATEGORICAL = 4 /**< for tokens, as ids or one-hot rows */
 } rc_basis;
 
 /** The two definitions of capacity in Dambre et al. (2012). */

@@ -8,6 +8,7 @@
 #include <rescap/filter.h>
 #include <rescap/finding.h>
 #include <rescap/input.h>
+#include <rescap/ipc.h>
 #include <rescap/linear.h>
 #include <rescap/models.h>
 #include <rescap/morphism.h>

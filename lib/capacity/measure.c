@@ -3,6 +3,7 @@
 #include "capacity/findings.h"
 #include "capacity/parts.h"
 #include "capacity/recording.h"
+#include "capacity/terms.h"
 #include "recording/examine.h"
 
 static rc_status examine_and_estimate(rc_recording *r, rc_estimate estimate, rc_capacity *result) {
@@ -12,7 +13,10 @@ static rc_status examine_and_estimate(rc_recording *r, rc_estimate estimate, rc_
     rc_arena mark = *r->arena;
     RC_TRY(estimate(r->arena, r, result));
     rc_arena_rewind(r->arena, mark);
-    return rc_compare_parts(r, estimate, result);
+    RC_TRY(rc_compare_parts(r, estimate, result));
+    if (!rc_first_finding(r, RC_FAULT_DRIFT))
+        rc_note_unexplained(result);
+    return RC_SUCCESS;
 }
 
 static rc_status measure(rc_recording *r, const rc_unfolded *given, rc_estimate estimate,

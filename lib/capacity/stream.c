@@ -35,10 +35,11 @@ rc_status rc_plan_ipc(rc_arena *arena, rc_plan *plan) {
                        "maximum delays, and give a Legendre or Hermite basis its center and scale");
     if (options->definition != RC_DEFINITION_COVARIANCE ||
         options->significance == RC_SIGNIFICANCE_JOINT ||
-        options->significance == RC_SIGNIFICANCE_SURROGATES)
-        return RC_FAIL(
-            RC_ERROR_UNSUPPORTED,
-            "a stream offers the covariance definition only, and no joint fit or surrogates");
+        options->significance == RC_SIGNIFICANCE_SURROGATES ||
+        options->basis == RC_BASIS_CATEGORICAL || options->time_variant)
+        return RC_FAIL(RC_ERROR_UNSUPPORTED,
+                       "a stream offers the covariance definition only, and no joint fit or "
+                       "surrogates, categorical basis or time-variant targets");
     RC_TAKE(arena, plan->basis, plan->channels, 1);
     for (size_t c = 0; c < plan->channels; c++)
         plan->basis[c].degrees = RC_MOST_DEGREE;
@@ -327,7 +328,9 @@ static rc_status read_ipc(rc_arena *arena, const rc_plan *plan, const rc_summary
                        "tell them from chance. More rows, or a batch estimate, can.",
                        ledger->unexamined);
     qsort(ledger->terms, ledger->count, sizeof(rc_term), rc_in_pool_order);
-    return rc_fill_ipc(result, &ipc, plan->options.basis);
+    RC_TRY(rc_fill_ipc(result, &ipc, plan->options.basis));
+    rc_note_unexplained(result);
+    return RC_SUCCESS;
 }
 
 rc_status rc_read_summary(rc_arena *arena, const rc_plan *plan, const rc_summary *summary,

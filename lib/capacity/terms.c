@@ -304,7 +304,6 @@ static void diagnose(rc_capacity *result, const rc_ipc *ipc) {
                        ipc->ending == RC_ENDING_WINDOW ? "window"
                        : at_top                        ? "degrees searched"
                                                        : "delays searched");
-    rc_note_unexplained(result);
 }
 
 /* The capacity at which a linear target passes its test, half of the time. */

@@ -96,6 +96,10 @@ void read_capacity(const rc_capacity *capacity) {
         current->expected = ANY_RESULTS; /* the spoiled value was set aside, and reported */
     note(count ? (double)findings[count - 1].end : 0);
     note(rc_capacity_kind(capacity));
+    if (rc_capacity_frequencies(capacity))
+        note(rc_capacity_time_variant(capacity));
+    if (rc_capacity_signal_to_noise(capacity, &count))
+        note(rc_capacity_with_shots(capacity, 10));
     note(rc_capacity_limits(capacity));
     note(*rc_capacity_method(capacity) + *rc_capacity_notes(capacity));
 }

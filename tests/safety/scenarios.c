@@ -1,5 +1,6 @@
 /* Every public call in ordinary use. A test fails if one is missing here and in parts.c. */
 #include "safety/parts.h"
+#include "safety/trace.h"
 
 #include <math.h>
 
@@ -285,6 +286,24 @@ static void surrogates(void) {
     MEASURE(rc_capacity_ipc, input, STATES(ROWS), options);
 }
 
+static void time_variant(void) {
+    rc_options *options = window();
+    rc_input *input = recording(ROWS);
+    CALL(rc_options_set_time_variant, options, 1);
+    MEASURE(rc_capacity_ipc, input, STATES(ROWS), options);
+}
+
+static void tokens(void) {
+    static double ids[ROWS];
+    rc_options *options = new_options();
+    rc_input *input = NULL;
+    for (size_t t = 0; t < ROWS; t++)
+        ids[t] = floor(2 * noise[t]);
+    CALL(rc_input_recording, &input, (&(rc_array){ids, ROWS, 1, 1, 1}));
+    CALL(rc_options_set_basis, options, RC_BASIS_CATEGORICAL, 0.0, 0.0);
+    MEASURE(rc_capacity_ipc, input, STATES(ROWS), options);
+}
+
 static void targets(void) {
     rc_options *options = new_options();
     MEASURE(rc_capacity_targets, NOISE(ROWS, 2), STATES(ROWS), options);
@@ -388,6 +407,7 @@ static void large_systems(void) {
     { #name, name, true }
 
 const scenario scenarios[] = {
+<<<<<<< ours
     SMALL(facts),         SMALL(uniform_input),    SMALL(gaussian_input),
     SMALL(arma_input),    SMALL(covariance_input), SMALL(recorded_input),
     SMALL(network),       SMALL(sparse),           SMALL(filter),
@@ -399,7 +419,23 @@ const scenario scenarios[] = {
     SMALL(memory),        SMALL(held_out),         SMALL(search),
     SMALL(surrogates),    SMALL(targets),          SMALL(simulation),
     SMALL(memory_stream), SMALL(ipc_stream),       SMALL(whitening),
-    SMALL(kernel_ranks),  SMALL(declarations),     LARGE(large_estimates),
-    LARGE(large_systems),
+    SMALL(kernel_ranks),  SMALL(declarations),     SMALL(time_variant),
+    SMALL(tokens),        LARGE(large_estimates),  LARGE(large_systems),
+=======
+    SMALL(facts),           SMALL(uniform_input),    SMALL(gaussian_input),
+    SMALL(arma_input),      SMALL(covariance_input), SMALL(recorded_input),
+    SMALL(network),         SMALL(sparse),           SMALL(filter),
+    SMALL(generators),      SMALL(reservoirs),       SMALL(gray_scott),
+    SMALL(time_delay),      SMALL(logistic),         SMALL(stability),
+    SMALL(callback),        SMALL(bijection),        SMALL(affine),
+    SMALL(standardized),    SMALL(structure),        SMALL(singular_structure),
+    SMALL(exact),           SMALL(exact_with_noise), SMALL(design),
+    SMALL(memory),          SMALL(held_out),         SMALL(search),
+    SMALL(surrogates),      SMALL(targets),          SMALL(simulation),
+    SMALL(memory_stream),   SMALL(ipc_stream),       SMALL(whitening),
+    SMALL(kernel_ranks),    SMALL(declarations),     LARGE(large_estimates),
+    LARGE(large_systems),   SMALL(held_trace),       SMALL(symbols_and_trace),
+    SMALL(folded_estimate),
+>>>>>>> theirs
 };
 const size_t scenario_count = sizeof scenarios / sizeof *scenarios;

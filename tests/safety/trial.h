@@ -95,7 +95,7 @@ int hear_progress(void *data, const char *stage, double fraction);
              rc_input **: pass_new_input, rc_system **: pass_new_system,                           \
              rc_filter **: pass_new_filter, rc_capacity **: pass_new_capacity,                     \
              rc_accumulator **: pass_new_accumulator,                                              \
-             rc_controllability **: pass_new_controllability, default: pass_pointer)(x)
+             rc_controllability **: pass_new_controllability, rc_trace **: pass_new_trace, default: pass_pointer)(x)
 #define PASS2(x, ...) PASS(x), PASS(__VA_ARGS__)
 #define PASS3(x, ...) PASS(x), PASS2(__VA_ARGS__)
 #define PASS4(x, ...) PASS(x), PASS3(__VA_ARGS__)
@@ -108,7 +108,7 @@ int hear_progress(void *data, const char *stage, double fraction);
     NINTH(__VA_ARGS__, PASS8, PASS7, PASS6, PASS5, PASS4, PASS3, PASS2, PASS, )(__VA_ARGS__)
 
 #define HANDLES(X)                                                                                 \
-    X(options) X(filter) X(accumulator) X(input) X(system) X(capacity) X(controllability)
+    X(options) X(filter) X(accumulator) X(input) X(system) X(capacity) X(controllability) X(trace)
 #define DECLARE(name) rc_##name **pass_new_##name(rc_##name **place);
 HANDLES(DECLARE)
 #undef DECLARE

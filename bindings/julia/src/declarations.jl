@@ -5,7 +5,7 @@ const rc_fault = (missing = 0, glitch = 1, transient = 2, levels = 3, dependent 
 const rc_side = (both = 0, input = 1, states = 2)
 const rc_estimator = (corrected = 0, raw = 1, held_out = 2)
 const rc_significance = (automatic = 0, one_pass = 1, joint = 2, chi_squared = 3, surrogates = 4)
-const rc_basis = (automatic = 0, legendre = 1, hermite = 2, empirical = 3)
+const rc_basis = (automatic = 0, legendre = 1, hermite = 2, empirical = 3, categorical = 4)
 const rc_definition = (covariance = 0, uncentred = 1)
 const rc_precision = (single = 0, double = 1)
 const rc_repairs = (automatic = 0, none = 1)
@@ -132,6 +132,11 @@ rc_filter_free(_filter) = @ccall library.rc_filter_free(_filter::Ptr{rc_filter})
 rc_filter_reset(_filter, _state) = @ccall library.rc_filter_reset(_filter::Ptr{rc_filter}, _state::Ptr{rc_array})::Cuint
 rc_filter_step(_filter, _input, _states, _outputs) = @ccall library.rc_filter_step(_filter::Ptr{rc_filter}, _input::Ptr{Cdouble}, _states::Ptr{Cdouble}, _outputs::Ptr{Cdouble})::Cuint
 rc_filter_run(_filter, _series, _states, _outputs, _options) = @ccall library.rc_filter_run(_filter::Ptr{rc_filter}, _series::Ptr{rc_array}, _states::Ptr{rc_buffer}, _outputs::Ptr{rc_buffer}, _options::Ptr{rc_options})::Cuint
+rc_options_set_time_variant(_options, _wanted) = @ccall library.rc_options_set_time_variant(_options::Ptr{rc_options}, _wanted::Cint)::Cuint
+rc_capacity_time_variant(_capacity) = @ccall library.rc_capacity_time_variant(_capacity::Ptr{rc_capacity})::Cdouble
+rc_capacity_frequencies(_capacity) = @ccall library.rc_capacity_frequencies(_capacity::Ptr{rc_capacity})::Ptr{Cdouble}
+rc_capacity_signal_to_noise(_capacity, _count) = @ccall library.rc_capacity_signal_to_noise(_capacity::Ptr{rc_capacity}, _count::Ptr{Csize_t})::Ptr{Cdouble}
+rc_capacity_with_shots(_capacity, _shots) = @ccall library.rc_capacity_with_shots(_capacity::Ptr{rc_capacity}, _shots::Cdouble)::Cdouble
 rc_linear_controllability_matrix(_system, _matrix, _options) = @ccall library.rc_linear_controllability_matrix(_system::Ptr{rc_system}, _matrix::Ptr{rc_buffer}, _options::Ptr{rc_options})::Cuint
 rc_linear_exact_rank(_system, _rank, _options) = @ccall library.rc_linear_exact_rank(_system::Ptr{rc_system}, _rank::Ptr{Csize_t}, _options::Ptr{rc_options})::Cuint
 rc_controllability_create(_controllability, _system, _options) = @ccall library.rc_controllability_create(_controllability::Ptr{Ptr{rc_controllability}}, _system::Ptr{rc_system}, _options::Ptr{rc_options})::Cuint

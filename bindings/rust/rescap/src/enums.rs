@@ -92,6 +92,8 @@ enumerations! {
         Hermite = RC_BASIS_HERMITE,
         /// made orthogonal for the values as recorded
         Empirical = RC_BASIS_EMPIRICAL,
+        /// for tokens, as ids or one-hot rows
+        Categorical = RC_BASIS_CATEGORICAL,
     }
     /// The two definitions of capacity in Dambre et al. (2012).
     Definition {
