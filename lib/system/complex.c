@@ -10,17 +10,22 @@ typedef struct {
 static rc_status check_parts(const rc_array *real, const rc_array *imaginary, const char *name,
                              parts *both) {
     static const double zero = 0;
-    RC_TRY(rc_check_finite(real, name));
+    RC_TRY(rc_check_shape(real, name));
     *both = (parts){*real, {&zero, real->rows, real->columns, 0, 0}};
     if (!imaginary)
         return RC_SUCCESS;
-    RC_TRY(rc_check_finite(imaginary, name));
+    RC_TRY(rc_check_shape(imaginary, name));
     if (imaginary->rows != real->rows || imaginary->columns != real->columns)
         return RC_FAIL(RC_ERROR_ARGUMENT,
                        "%s has a real part of %zu x %zu, but an imaginary part of %zu x %zu", name,
                        real->rows, real->columns, imaginary->rows, imaginary->columns);
     both->imaginary = *imaginary;
     return RC_SUCCESS;
+}
+
+static rc_status check_values(parts array, const char *name) {
+    RC_TRY(rc_check_finite(&array.real, name));
+    return rc_check_finite(&array.imaginary, name);
 }
 
 static parts as_column(parts array) {
@@ -69,6 +74,8 @@ static rc_status make(rc_arena *arena, const rc_array *matrix, const rc_array *i
                        "weights is %zu x %zu, but must have a row for each of the %zu states",
                        weights->rows, weights->columns, n);
     RC_TRY(rc_check_count(c.real.columns, RC_MOST_CHANNELS, "channels"));
+    RC_TRY(check_values(a, name));
+    RC_TRY(check_values(c, "weights"));
 
     rc_sparse real_matrix;
     rc_buffer real_weights = rc_row_major_buffer(NULL, size * n, c.real.columns);

@@ -1,8 +1,10 @@
 """Matrix files, seen through the response to an impulse: C, AC, A^2 C."""
 
+import math
+import struct
 import unittest
 
-from harness import Case, Rows, text
+from harness import Case, Rows, npy, text
 
 A = [[0, 0, 4], [2, 0, 0], [0, 3, 1]]
 RESPONSE = [[1, 0, 0], [0, 2, 0], [0, 0, 6], [24, 0, 6]]
@@ -89,6 +91,55 @@ class Matrices(Case):
         self.assertIn("differ only in case", self.call(edges.replace("rank", "simulate -o -"), "p").stderr)
         self.write("a", "p,q\n")
         self.refused(1, "no node '1'; it has p, q", edges, "1")
+
+
+def complex_file(values: list[complex], shape: tuple[int, ...]) -> bytes:
+    return npy("<c16", shape, b"".join(struct.pack("<2d", z.real, z.imag) for z in values))
+
+
+class Models(Case):
+    def impulse(self, options: str) -> Rows:
+        return self.numbers(f"simulate --system linear --input {self.write('u', text([[1], [0]]))} -o - {options}")
+
+    def test_complex_and_diagonal_matrices(self) -> None:
+        self.write("a.npy", complex_file([0.5j, 0, 0, 0.25], (2, 2)))
+        self.write("p.npy", complex_file([0.5j, 0.25], (2,)))
+        self.write("c.npy", complex_file([1, 2j], (2,)))
+        for matrix in "a.npy", "p.npy --diagonal":
+            self.assertEqual(self.impulse(f"--matrix {matrix} --weights c.npy"), [[1, 0, 0, 2], [0, 0.5, 0, 0.5]])
+        layer = "--matrix p.npy --diagonal --weights c.npy"
+        self.write("h.npy", complex_file([1j, 1], (1, 2)))
+        self.assertEqual(self.impulse(f"{layer} --observe h.npy"), [[0, 3], [-0.5, 0.5]])
+        self.assertEqual(self.impulse(f"{layer} --observe-nodes 2"), [[0, 2], [0, 0.5]])
+        self.assertEqual(self.impulse(f"{layer} --leaks {self.write('l', '1,0.5')}")[0], [1, 0, 0, 1])
+        self.assertEqual(self.json(f"rank {layer}")["rank"], 3)
+        self.refused(1, "needs --diagonal", "rank --matrix p.npy --weights c.npy")
+        self.refused(1, "not the vector", "rank --matrix a.npy --diagonal --weights c.npy")
+
+    def test_continuous_time(self) -> None:
+        flow = f"--matrix {self.write('a', '-2')} --input-nodes 1 --step 0.5"
+        self.close(self.impulse(flow)[0], [(1 - math.exp(-1)) / 2])
+        self.close(self.json(f"linear {flow} --rule bilinear --lags 1")["memory"]["curve"], [8 / 9, 8 / 81])
+
+    def test_noise_observation_and_fisher(self) -> None:
+        system = f"--matrix {self.write('a', '0,0')} --diagonal --weights {self.write('c', text([[1, 0], [0, 1]]))}"
+        self.write("d", "1,3")
+        self.write("s", text([[1, 0], [0, 9]]))
+        for noise in "--noise-deviations d", "--noise-covariance s":
+            curves = self.json(f"linear {system} {noise} --lags 0")["memory"]["by_input"]
+            self.close(sum(curves, []), [1 / 2, 1 / 10])
+            self.close([self.json(f"fisher {system} {noise}")["memory"]["total"]], [1 + 1 / 9])
+        for seen, total in (f"--observe {self.write('h', '0,1')}", 0.2), ("--observe-nodes 2", 0.2), ("", 0.4):
+            self.close([self.json(f"linear {system} {seen} --observation-noise 2")["memory"]["total"]], [total])
+        self.refused(2, "--noise-deviations", f"linear {system} --noise 1 --noise-deviations d")
+
+    def test_a_rounded_model_has_an_interval(self) -> None:
+        chain = [[{0: 0.7 + 0.1 * (i in (0, 5)), 1: 0.1}.get(abs(i - j), 0) for j in range(6)] for i in range(6)]
+        system = f"--matrix {self.write('a', text([[f'{x:.1f}' for x in row] for row in chain]))} --input-nodes 2"
+        for job in "rank", "linear":
+            found = self.json(f"{job} {system}")
+            self.assertEqual([found[key] for key in ("rank", "rank_low", "rank_high")], [5, 5, 6])
+        self.assertIn("5 to 6", self.output(f"rank {system}"))
 
 
 if __name__ == "__main__":

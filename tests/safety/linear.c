@@ -22,6 +22,17 @@ static void find_rank(const rc_system *system, const rc_options *options) {
     note(analysis ? rc_controllability_resolution(analysis) : 0);
 }
 
+/* Unlike a capacity, it has no bound to check. */
+static void find_fisher(const rc_system *system, const rc_options *options) {
+    rc_capacity *result = NULL;
+    CALL(rc_capacity_fisher, &result, system, options);
+    if (!result)
+        return;
+    note(rc_capacity_total(result, RC_CURVE_MEMORY));
+    note_values(rc_capacity_values(result, RC_CURVE_MEMORY),
+                rc_capacity_length(result, RC_CURVE_MEMORY));
+}
+
 void complex_system(void) {
     rc_options *options = few_lags();
     rc_input *input = two_channels();
@@ -40,7 +51,7 @@ void diagonal_layer(void) {
     CALL(rc_system_with_step, &layer, flow, 0.5, RC_RULE_HOLD);
     find_rank(layer, options);
     MEASURE(rc_capacity_exact, layer, input, options);
-    MEASURE(rc_capacity_fisher, layer, options);
+    find_fisher(layer, options);
     CALL(rc_system_observed, &seen, layer, NOISE(2, 6), 0.1);
     MEASURE(rc_capacity_exact, seen, input, options);
 }
@@ -64,7 +75,7 @@ void shaped_noise(void) {
     CALL(rc_system_with_noise_deviations, &uneven, leaky, MATRIX(3, 1, 0.1, 0, 0.2));
     MEASURE(rc_capacity_exact, uneven, input, options);
     CALL(rc_system_with_noise_covariance, &mixed, base, MATRIX(3, 3, 2, 1, 0, 1, 2, 0, 0, 0, 1));
-    MEASURE(rc_capacity_fisher, mixed, options);
+    find_fisher(mixed, options);
     drive(mixed, 5);
 }
 
