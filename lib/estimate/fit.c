@@ -36,9 +36,10 @@ static rc_status make_room(rc_fit *fit, size_t wanted) {
     return RC_SUCCESS;
 }
 
-rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double *covariance,
+rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double *covariance, bool tails,
                        rc_fit *fit) {
-    const double affordable = 3e10; /* targets squared, times rows */
+    /* Targets squared, times rows. Heavy tails overlap more in a sample, and gain more by a fit. */
+    double affordable = tails ? 4.5e10 : 1.5e10;
     size_t most = rc_max((size_t)sqrt(affordable / problem->row_count), 128 + 3 * problem->rank);
     *fit = (rc_fit){arena, problem, rc_min(rc_min(most, problem->row_count / 3), 4096),
                     .covariance = covariance, .survival = 1};
@@ -81,18 +82,18 @@ static void multiply_group(void *context, const rc_task *task) {
         rc_tiles_move(&j->tiles, task->worker, rows, tile);
         rc_array y = rc_tiles_evaluate(&j->tiles, task->worker, tile, j->fit->terms + j->old,
                                        j->added, added);
-        rc_multiply(rc_buffer_part(out, 0, 0, p->rank, j->added),
-                    rc_transposed(rc_readable(rc_residual(p, tile.first, tile.count))),
-                    rc_transposed(y));
+        rc_multiply_as(j->fit->rough, rc_buffer_part(out, 0, 0, p->rank, j->added),
+                       rc_transposed(rc_readable(rc_residual(p, tile.first, tile.count))),
+                       rc_transposed(y), false);
         for (size_t first = 0; first < j->old; first += CHUNK) {
             size_t count = rc_min(CHUNK, j->old - first);
-            rc_multiply(rc_buffer_part(out, p->rank + first, 0, count, j->added),
-                        rc_tiles_evaluate(&j->tiles, task->worker, tile, j->fit->terms + first,
-                                          count, chunk),
-                        rc_transposed(y));
+            rc_multiply_as(j->fit->rough, rc_buffer_part(out, p->rank + first, 0, count, j->added),
+                           rc_tiles_evaluate(&j->tiles, task->worker, tile, j->fit->terms + first,
+                                             count, chunk),
+                           rc_transposed(y), false);
         }
-        rc_multiply_upper(rc_buffer_part(out, p->rank + j->old, 0, j->added, j->added), y,
-                          rc_transposed(y));
+        rc_multiply_as(j->fit->rough, rc_buffer_part(out, p->rank + j->old, 0, j->added, j->added),
+                       y, rc_transposed(y), true);
     }
 }
 
@@ -107,8 +108,8 @@ static void correct_group(void *context, const rc_task *task) {
             size_t count = rc_min(CHUNK, j->fit->count - first);
             rc_array y = rc_tiles_evaluate(&j->tiles, task->worker, tile, j->fit->terms + first,
                                            count, values_of(j, task));
-            rc_multiply(rc_residual(p, tile.first, tile.count), rc_transposed(y),
-                        rc_part(j->corrections, first, 0, count, p->rank));
+            rc_multiply_as(j->fit->rough, rc_residual(p, tile.first, tile.count), rc_transposed(y),
+                           rc_part(j->corrections, first, 0, count, p->rank), false);
         }
         rc_weigh_rows(p, tile.first, tile.count);
     }
@@ -128,6 +129,7 @@ static void credit(rc_fit *fit, rc_term term, double raw) {
  * products with the residual, its coordinates along the old terms, and the products of what those
  * leave of the new terms. */
 static void extend(rc_fit *fit, size_t old, rc_buffer products, size_t *kept, double *shares) {
+    double least_left = fit->rough ? 1e-3 : 1e-6; /* of a target, to stand above the rounding */
     size_t rank = fit->problem->rank;
     for (size_t i = 0; i < products.columns; i++) {
         const double *given = &RC_AT(products, 0, i);
@@ -144,7 +146,7 @@ static void extend(rc_fit *fit, size_t old, rc_buffer products, size_t *kept, do
         }
         rc_term term = fit->terms[old + i];
         double left = given[rank + old + i] - rc_dot(column + old, column + old, earlier);
-        double raw = left > 1e-6 * term.norm ? rc_dot(share, share, rank) / left : 0;
+        double raw = left > least_left * term.norm ? rc_dot(share, share, rank) / left : 0;
         const double *weights = fit->problem->weights;
         double score = weights && raw > 0 ? rc_weighted_squares(share, weights, rank) / left : raw;
         if (raw > RC_LEAST_CAPACITY && score > term.score.threshold / 2) {

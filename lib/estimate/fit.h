@@ -14,11 +14,14 @@ typedef struct rc_fit {
     double *covariance; /* of the residual, rank x rank; borrowed */
     double freedom;     /* the rows, less the constant and the states */
     double unexplained; /* the residual's variance in the sample */
+    bool rough;         /* the caller's: products are summed in single precision */
     double survival;    /* the share of a true residual that chance has left in it */
 } rc_fit;
 
-/* The problem's residual must have zero mean, and this `covariance`, which the fit keeps true. */
-rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double *covariance, rc_fit *fit);
+/* The problem's residual must have zero mean, and this `covariance`, which the fit keeps true.
+ * `tails` says that the targets have heavy tails. */
+rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double *covariance, bool tails,
+                       rc_fit *fit);
 
 /* Fits the terms in order, but for those that the ones before them leave insignificant. Sets the
  * capacities of the fit's copies, and updates the problem's residual and leverages. */

@@ -16,18 +16,23 @@
 enum {
     MEASURED_ERRORS = 128, /* and two for each direction of the states */
     LONG_RECORDING = 30000,
-    FOLLOWED = 20,   /* a shape is followed if it holds this many times rank / budget */
-    PROBE_SHARE = 4, /* one part in this many of the budget */
+    FOLLOWED = 50,       /* a shape is followed if it holds this many times rank / budget */
+    ROUGH_FIT = 200,     /* more terms than this are worth fitting in single precision */
+    TRIAL_SHAPES = 1000, /* in a widening that is screened, roughly */
+    PROBE_SHARE = 4,     /* one part in this many of the budget */
     WORTHWHILE_STEPS =
         10 /* a step pays if this many like it would fill what may stay unexplained */
 };
 
 /* A further fit passes over all that was fitted, so it waits until it takes this share of the
  * residual. Terms that are never fitted are summed as they are. */
-static const double worth_fitting = 0.05;
+static const double worth_fitting = 0.1;
+
+/* A screening takes more than its least rows while it costs less than this. */
+static const double screening_effort = 1e9;
 
 /* A search tries harder while its shapes, times the rows and states, stay below this. */
-static const double spare_effort = 1e9;
+static const double spare_effort = 2.5e8;
 
 typedef struct {
     rc_arena *arena, round;
@@ -91,8 +96,12 @@ static rc_status scan_surrogates(job *j, const rc_shape **shapes, size_t count) 
     return RC_SUCCESS;
 }
 
-static bool is_due(const rc_entry *entry, double coarseness) {
-    return entry->scanned < entry->shape.delays || rc_is_finer(coarseness, entry->coarseness);
+/* A degree in which a search has found nothing waits for a far finer residual. */
+static bool is_due(const job *j, const rc_entry *entry, double coarseness) {
+    const double patience = 1000;
+    bool barren = !j->problem->options->degrees && !j->search.degrees[entry->shape.degree].found;
+    return entry->scanned < entry->shape.delays ||
+           rc_is_finer(barren ? patience * coarseness : coarseness, entry->coarseness);
 }
 
 /* Scans and judges the shapes that are due, in place of what their last scan found. */
@@ -104,12 +113,12 @@ static rc_status scan_due(job *j, size_t *count) {
     double coarseness = rc_coarseness(&j->spread);
     RC_TAKE(&j->round, shapes, pool->count, 1);
     for (size_t i = 0; i < ledger->count; i++)
-        if (!is_due(&pool->entries[ledger->terms[i].entry], coarseness))
+        if (!is_due(j, &pool->entries[ledger->terms[i].entry], coarseness))
             ledger->terms[kept++] = ledger->terms[i];
     ledger->count = kept;
     *count = 0;
     for (rc_entry *entry = pool->entries; entry < pool->entries + pool->count; entry++)
-        if (is_due(entry, coarseness)) {
+        if (is_due(j, entry, coarseness)) {
             shapes[(*count)++] = &entry->shape;
             entry->scanned = entry->shape.delays;
             entry->coarseness = coarseness;
@@ -185,15 +194,42 @@ static bool is_accounted_for(const job *j, double variance) {
     return rc_is_accounted_for(variance, found);
 }
 
-/* The probe's share of the budget is kept back until it has run. */
+static rc_status screen(job *j, const rc_pool *trials) {
+    rc_ipc *ipc = j->ipc;
+    size_t first = ipc->pool.count;
+    RC_TRY(rc_screen_targets(trials, j->problem, &ipc->ledger, &ipc->pool, &ipc->probe));
+    rc_search_credit(&j->search, first);
+    j->search.budget -= rc_min(trials->targets, j->search.budget);
+    return RC_SUCCESS;
+}
+
+/* The simple targets have a share of the budget that is kept back for them. They are screened again
+ * only if they held something, and the residual has fallen since. */
 static rc_status probe(job *j) {
     rc_ipc *ipc = j->ipc;
+    rc_pool trials = {&j->round, ipc->pool.basis, ipc->pool.channels};
     size_t targets = ipc->pool.targets;
     if (!rc_is_finer(rc_coarseness(&j->spread), j->probed))
         return RC_SUCCESS;
-    RC_TRY(rc_probe_targets(&j->round, j->problem, &ipc->ledger, &ipc->pool, &ipc->probe));
+    if (isinf(j->probed))
+        j->search.budget += ipc->probe.budget;
+    else if (targets + ipc->probe.budget > j->search.budget)
+        return RC_SUCCESS;
+    RC_TRY(rc_list_simple_targets(&trials, j->problem->rank, &ipc->probe));
+    RC_TRY(screen(j, &trials));
     j->probed = ipc->pool.targets > targets ? rc_coarseness(&j->spread) : 0;
-    j->search.budget = j->problem->options->budget - ipc->probe.targets;
+    return RC_SUCCESS;
+}
+
+/* Widens until that adds a target, or has nothing to try twice running. */
+static rc_status widen(job *j) {
+    const rc_pool *pool = &j->ipc->pool;
+    for (size_t targets = pool->targets, blanks = 0; pool->targets == targets && blanks < 2;) {
+        rc_pool trials = {&j->round, pool->basis, pool->channels, pool->carriers};
+        RC_TRY(rc_search_widen(&j->search, &trials));
+        RC_TRY(screen(j, &trials));
+        blanks = trials.count ? 0 : blanks + 1;
+    }
     return RC_SUCCESS;
 }
 
@@ -209,9 +245,8 @@ static rc_status search_further(job *j, bool idle) {
     RC_TRY(rc_search_follow(search, others));
     if (idle && search->pool->targets == targets)
         RC_TRY(probe(j));
-    for (int attempt = 0; idle && attempt < 2 && search->pool->targets == targets; attempt++)
-        RC_TRY(rc_search_widen(search));
-    return RC_SUCCESS;
+    return idle && search->pool->targets == targets && !j->ipc->probe.wanted ? widen(j)
+                                                                             : RC_SUCCESS;
 }
 
 /* With repeats, the share of the rank that is not noise has an error of its own, from the few
@@ -347,15 +382,15 @@ static rc_status run(job *j, bool tails) {
     const rc_options *options = j->problem->options;
     bool searching = !options->degrees, corrected = rc_corrects_bias(options);
     bool automatic = corrected && options->significance == RC_SIGNIFICANCE_AUTOMATIC;
-    j->thorough = tails || ipc->pool.carriers || j->problem->row_count < LONG_RECORDING;
-    ipc->joint = automatic ? searching || j->thorough
+    j->thorough = tails || ipc->pool.carriers || j->problem->row_count < LONG_RECORDING / 2;
+    ipc->joint = automatic ? searching || j->thorough || j->problem->row_count < LONG_RECORDING
                            : corrected && options->significance == RC_SIGNIFICANCE_JOINT;
     RC_TRY(rc_spread_start(j->arena, j->problem, &j->spread, &ipc->constant));
     ipc->ledger.residual = j->spread.plain;
     double variance = j->spread.plain.sum;
-    RC_TRY(rc_fit_start(j->arena, j->problem, j->spread.covariance, &j->fit));
+    RC_TRY(rc_fit_start(j->arena, j->problem, j->spread.covariance, tails, &j->fit));
     if (searching)
-        RC_TRY(rc_search_widen(&j->search));
+        RC_TRY(widen(j));
     for (bool busy = true; busy; rc_arena_free(&j->round)) {
         size_t scanned = 0, targets = ipc->pool.targets;
         RC_TRY(scan_due(j, &scanned));
@@ -368,6 +403,9 @@ static rc_status run(job *j, bool tails) {
                 RC_TRY(measure_noise_error(j));
         }
         busy = false;
+        /* An estimate that may be exact is kept so. */
+        j->fit.rough |= rc_may_round(j->problem) && ipc->ledger.count > ROUGH_FIT &&
+                        !is_accounted_for(j, variance);
         if (ipc->joint)
             RC_TRY(fit_strongest(j, &busy));
         if (searching && !is_accounted_for(j, variance))
@@ -389,12 +427,14 @@ static rc_status run(job *j, bool tails) {
 }
 
 rc_status rc_ipc_run(rc_arena *arena, const rc_problem *problem, bool tails, rc_ipc *ipc) {
+    rc_scan_room room = {0};
     rc_problem own = *problem;
+    own.room = &room;
     size_t budget = problem->options->budget;
     ipc->probe.reach = ipc->reach;
     ipc->probe.furthest = rc_max(ipc->probe.furthest, ipc->reach);
     ipc->probe.budget = budget / PROBE_SHARE;
-    ipc->probe.effort = spare_effort;
+    ipc->probe.effort = screening_effort;
     job j = {arena, .problem = &own, .ipc = ipc, .probed = INFINITY};
     j.search = (rc_search){&ipc->pool,
                            ipc->reach,
@@ -402,6 +442,7 @@ rc_status rc_ipc_run(rc_arena *arena, const rc_problem *problem, bool tails, rc_
                            spare_effort / rc_scan_cost(1, problem->row_count, problem->rank),
                            RC_EXPLAINED * problem->rank / WORTHWHILE_STEPS,
                            FOLLOWED * (double)problem->rank / budget};
+    j.search.trial_delays = rc_delays_to_screen(TRIAL_SHAPES, problem->rank);
     ipc->ledger.round = &j.round;
     ipc->ledger.spread = &j.spread;
     ipc->ledger.rows = problem->row_count;
@@ -409,5 +450,6 @@ rc_status rc_ipc_run(rc_arena *arena, const rc_problem *problem, bool tails, rc_
     ipc->ledger.round = NULL;
     ipc->ledger.spread = NULL;
     rc_arena_free(&j.round);
+    rc_scan_room_free(&room);
     return status;
 }

@@ -1,8 +1,9 @@
 /* The search moves from accepted targets to their neighbours, so it cannot find one that stands
  * alone. Three simple families are therefore tried whole: one channel's polynomial of any degree, a
- * product of neighbouring values, and a product of any two values. They have a pool of their own,
- * so that what holds nothing lengthens no curve. A target that stands alone matters only if it is
- * strong, so a long recording is probed on part of its rows. */
+ * product of neighbouring values, and a product of any two values. They, and the widenings that
+ * the search does not expect to pay, are screened in a pool of their own, so that what holds
+ * nothing lengthens no curve. A target that stands alone matters only if it is strong, so a long
+ * recording is probed on part of its rows. */
 #include "estimate/probe.h"
 
 #include "estimate/residual.h"
@@ -14,59 +15,65 @@ enum {
     ROWS_FOR_A_STATE = 20
 };
 
-typedef struct {
-    const rc_ledger *ledger;
-    rc_probe *probe;
-    rc_pool own, *pool;
-    rc_hurdle hurdle;
-    size_t rows;
-} job;
+size_t rc_delays_to_screen(double shapes, size_t rank) {
+    const double sums = 2e6;
+    return (size_t)fmax(sums / (shapes * (rank + 2.0 * RC_COLUMN_STATES)), LEAST_DELAYS);
+}
 
 /* How many delays each of `shapes` gets from a share of the budget. */
-static size_t delays_for(const rc_probe *probe, double share, double shapes) {
-    return rc_clamp((size_t)(share / shapes), rc_min(LEAST_DELAYS, probe->reach + 1),
-                    probe->reach + 1);
+static size_t delays_for(const rc_probe *probe, double share, double shapes, size_t rank) {
+    size_t delays = rc_min((size_t)(share / shapes), rc_delays_to_screen(shapes, rank));
+    return rc_min(rc_max(delays, LEAST_DELAYS), probe->reach + 1);
 }
 
-static bool has_room(const job *j, double targets) {
-    return (double)j->own.targets + targets <= (double)j->probe->budget;
-}
-
-static rc_status add_single_channels(job *j) {
-    const rc_probe *probe = j->probe;
-    size_t channels = j->own.channels;
-    size_t delays = delays_for(probe, probe->budget / 8.0,
-                               channels * (double)(RC_MOST_DEGREE + RC_PROBED_PARITY));
+/* These take at most half of the budget. */
+static rc_status add_single_channels(rc_pool *trials, size_t rank, const rc_probe *probe) {
+    double shapes = trials->channels * (double)(RC_MOST_DEGREE + RC_PROBED_PARITY);
+    size_t delays = delays_for(probe, probe->budget / 8.0, shapes, rank);
     for (uint32_t degree = 3; degree <= RC_MOST_DEGREE; degree++)
-        for (uint32_t c = 0; c < channels && has_room(j, 2.0 * delays + probe->budget / 2.0); c++) {
+        for (uint32_t c = 0;
+             c < trials->channels && trials->targets + 2 * delays <= probe->budget / 2; c++) {
             rc_factor factors[RC_PROBED_PARITY] = {{c, 0, degree}};
-            RC_TRY(rc_pool_add(&j->own, factors, 1, delays - 1));
+            RC_TRY(rc_pool_add(trials, factors, 1, delays - 1));
             if (degree > RC_PROBED_PARITY)
                 continue;
             for (uint32_t k = 0; k < degree; k++)
                 factors[k] = (rc_factor){c, k, 1};
-            RC_TRY(rc_pool_add(&j->own, factors, degree,
-                               rc_min(degree + delays - 2, probe->furthest)));
+            RC_TRY(
+                rc_pool_add(trials, factors, degree, rc_min(degree + delays - 2, probe->furthest)));
         }
     return RC_SUCCESS;
 }
 
 /* Nearest first, and each span with all pairs of channels or not at all. */
-static rc_status add_pairs(job *j) {
-    rc_probe *probe = j->probe;
-    size_t channels = j->own.channels, widest = rc_min(RC_PROBED_SPAN, probe->furthest);
-    double pairs = (double)channels * channels;
+static rc_status add_pairs(rc_pool *trials, size_t rank, rc_probe *probe) {
+    size_t channels = trials->channels, widest = rc_min(RC_PROBED_SPAN, probe->furthest);
+    size_t pairs = channels * channels;
     size_t delays =
-        delays_for(probe, (double)(probe->budget - j->own.targets), pairs * (widest + 1));
-    for (uint32_t span = 0; span <= widest && has_room(j, pairs * delays); span++) {
+        delays_for(probe, (double)(probe->budget - trials->targets), pairs * (widest + 1.0), rank);
+    for (uint32_t span = 0; span <= widest && trials->targets + pairs * delays <= probe->budget;
+         span++) {
         size_t reach = rc_min(span + delays - 1, probe->furthest);
         probe->span = span;
         for (uint32_t a = 0; a < channels; a++)
             for (uint32_t b = 0; b < channels; b++)
-                RC_TRY(rc_pool_add(&j->own, (rc_factor[]){{a, 0, 1}, {b, span, 1}}, 2, reach));
+                RC_TRY(rc_pool_add(trials, (rc_factor[]){{a, 0, 1}, {b, span, 1}}, 2, reach));
     }
     return RC_SUCCESS;
 }
+
+rc_status rc_list_simple_targets(rc_pool *trials, size_t rank, rc_probe *probe) {
+    RC_TRY(add_single_channels(trials, rank, probe));
+    return add_pairs(trials, rank, probe);
+}
+
+typedef struct {
+    const rc_ledger *ledger;
+    rc_probe *probe;
+    rc_pool *pool;
+    rc_hurdle hurdle;
+    size_t rows;
+} job;
 
 static rc_status promote(void *context, const rc_shape *shape, size_t delay, const rc_sums *sums) {
     const job *j = context;
@@ -80,26 +87,24 @@ static rc_status promote(void *context, const rc_shape *shape, size_t delay, con
     return RC_SUCCESS;
 }
 
-rc_status rc_probe_targets(rc_arena *scratch, const rc_problem *problem, const rc_ledger *ledger,
-                           rc_pool *pool, rc_probe *probe) {
-    job j = {ledger, probe, {scratch, pool->basis, pool->channels}, pool};
-    RC_TRY(add_single_channels(&j));
-    RC_TRY(add_pairs(&j));
-    probe->targets = j.own.targets;
-    if (!j.own.count)
-        return RC_SUCCESS;
+rc_status rc_screen_targets(const rc_pool *trials, const rc_problem *problem,
+                            const rc_ledger *ledger, rc_pool *pool, rc_probe *probe) {
+    job j = {ledger, probe, pool};
     const rc_shape **shapes;
-    RC_TAKE(scratch, shapes, j.own.count, 1);
-    for (size_t i = 0; i < j.own.count; i++)
-        shapes[i] = &j.own.entries[i].shape;
+    if (!trials->count)
+        return RC_SUCCESS;
+    probe->targets += trials->targets;
+    RC_TAKE(trials->arena, shapes, trials->count, 1);
+    for (size_t i = 0; i < trials->count; i++)
+        shapes[i] = &trials->entries[i].shape;
 
     rc_problem part = *problem;
-    size_t affordable = (size_t)(probe->effort / rc_scan_cost(j.own.count, 1, part.rank));
+    size_t affordable = (size_t)(probe->effort / rc_scan_cost(trials->count, 1, part.rank));
     size_t least = rc_max(LEAST_ROWS, ROWS_FOR_A_STATE * part.rank);
     j.rows = part.row_count = rc_min(rc_max(affordable, least), problem->row_count);
     /* The last rows, since a long delay reads zeros before the first. */
-    RC_TRY(rc_slice_rows(scratch, problem->rows, problem->row_count - j.rows, problem->row_count,
-                         &part.rows));
-    j.hurdle = rc_ledger_hurdle(ledger, rc_level(ledger->options) / (double)probe->targets);
-    return rc_scan(&part, shapes, j.own.count, promote, &j);
+    RC_TRY(rc_slice_rows(trials->arena, problem->rows, problem->row_count - j.rows,
+                         problem->row_count, &part.rows));
+    j.hurdle = rc_ledger_hurdle(ledger, rc_level(ledger->options) / (double)trials->targets);
+    return rc_scan(&part, shapes, trials->count, promote, &j);
 }

@@ -119,17 +119,18 @@ bool rc_is_finer(double now, double coarseness) {
     return now < coarseness / 2;
 }
 
-/* The most variance that a direction brings to a test. A few directions are levelled in any case,
- * and so are all that stand far above those that are mostly explained. `variances` rise. */
+/* The most variance that a direction brings to a test. All are levelled that stand far above those
+ * that are mostly explained and, if there are few, the largest dozen. `variances` rise. */
 static double variance_cap(const double *variances, size_t count) {
     enum {
+        FEW = 32,
         LEVELLED = 12,
         TYPICAL_SPREAD = 3
     };
     size_t explained = 0;
     while (explained < count && variances[explained] < 0.5)
         explained++;
-    double cap = variances[count - rc_min(LEVELLED, count)];
+    double cap = variances[count > FEW ? count - 1 : count - rc_min(LEVELLED, count)];
     if (explained)
         cap = fmin(cap, TYPICAL_SPREAD * variances[explained / 2]);
     return fmax(cap, RC_EXPLAINED);
@@ -223,8 +224,8 @@ rc_status rc_fit_error(rc_arena *scratch, const rc_spread *spread, double memory
         for (rc_tile tile = {0}; rc_next_tile(spread->batches[i], RC_TILE_ROWS, &tile);) {
             size_t size = tile.count * p->rank;
             memset(mapped, 0, size * sizeof *mapped);
-            rc_multiply(rc_row_major_buffer(mapped, tile.count, p->rank),
-                        rc_row_major(x, tile.count, p->rank), missed);
+            rc_multiply_as(rc_may_round(p), rc_row_major_buffer(mapped, tile.count, p->rank),
+                           rc_row_major(x, tile.count, p->rank), missed, false);
             shares[i] += rc_dot(mapped, x, size);
             for (size_t t = tile.first; t < tile.first + tile.count; t++)
                 shares[i] -= RC_AT(p->matrix, t, RC_COLUMN_LEVERAGE);

@@ -75,9 +75,10 @@ static void do_item(void *context, const rc_task *task) {
         rc_tiles_move(&j->tiles, task->worker, j->groups[g], tile);
         rc_tiles_evaluate(&j->tiles, task->worker, tile, j->terms + first, count, y);
         memset(p, 0, count * RC_TILE_STRIDE * sizeof *p);
-        rc_multiply((rc_buffer){p, count, tile.count, RC_TILE_STRIDE, 1},
-                    rc_row_major(j->coordinates + first * rank, count, rank),
-                    rc_transposed(rc_readable(rc_residual(j->problem, tile.first, tile.count))));
+        rc_multiply_as(
+            rc_may_round(j->problem), (rc_buffer){p, count, tile.count, RC_TILE_STRIDE, 1},
+            rc_row_major(j->coordinates + first * rank, count, rank),
+            rc_transposed(rc_readable(rc_residual(j->problem, tile.first, tile.count))), false);
         for (size_t i = 0; i < count; i++)
             j->measure(&j->terms[first + i], y + i * RC_TILE_STRIDE, p + i * RC_TILE_STRIDE,
                        tile.count, (double)j->problem->row_count,

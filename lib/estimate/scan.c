@@ -9,12 +9,14 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     BATCH_SUMS = 4 << 20, /* doubles */
     MOST_COLUMNS = 192,   /* in an item: bounds the memory of its spectra */
     MOST_LANES = 16,
-    SHAPE_COST = 16 /* generating and transforming a group costs as much as this many columns */
+    FEW_SHAPES = 96, /* too few to pay for transforming the states at a length of their own */
+    SHAPE_COST = 16  /* generating and transforming a group costs as much as this many columns */
 };
 
 void rc_weigh_rows(const rc_problem *problem, size_t first, size_t count) {
@@ -30,6 +32,23 @@ void rc_weigh_rows(const rc_problem *problem, size_t first, size_t count) {
     }
 }
 
+void rc_scan_room_free(rc_scan_room *room) {
+    rc_arena_free(&room->sums.arena);
+    rc_arena_free(&room->workspace.arena);
+}
+
+/* Makes it hold `size` bytes, which are zero if they are `cleared`. */
+static rc_status reuse(struct rc_reused *memory, size_t size, bool cleared) {
+    if (memory->bytes && size <= memory->size) {
+        memset(memory->bytes, 0, cleared ? size : 0);
+        return RC_SUCCESS;
+    }
+    rc_arena_free(&memory->arena);
+    memory->size = size + size / 2;
+    RC_TAKE(&memory->arena, memory->bytes, memory->size, 1);
+    return RC_SUCCESS;
+}
+
 typedef struct {
     const rc_problem *problem;
     const rc_target_kernels *kernels;
@@ -40,6 +59,7 @@ typedef struct {
     size_t item_count, item_room;
     char *workspace;
     size_t workspace_size;
+    rc_scan_room *room;
 } job;
 
 static int report(void *data, const char *stage, double fraction) {
@@ -58,17 +78,17 @@ static void do_item(void *context, const rc_task *task) {
     j->kernels->correlate(&item, j->workspace + task->worker * j->workspace_size);
 }
 
-/* A transform four times as long as the delays wastes a quarter of its work; longer ones outgrow
+/* A transform three times as long as the delays wastes a third of its work; longer ones outgrow
  * the caches, or the trials. */
 static void choose_blocks(rc_correlation *class) {
     size_t longest = 0, blocks = 0;
     for (size_t i = 0; i < class->rows.count; i++)
         longest = rc_max(longest, class->rows.spans[i].end - class->rows.spans[i].first);
-    size_t wanted = class->delays > 512 ? 2 * class->delays : 4 * class->delays + 48;
+    size_t wanted = class->delays > 512 ? 2 * class->delays : 3 * class->delays + 48;
     class->length = rc_power_of_two(rc_max(rc_min(wanted, longest + class->delays), 64));
     for (rc_tile tile = {0}; rc_next_tile(class->rows, class->length - class->delays + 1, &tile);)
         blocks++;
-    size_t most = class->length <= 64 ? 48 : rc_clamp(16384 / class->length, 4, 32);
+    size_t most = class->length <= 64 ? 48 : rc_clamp(32768 / class->length, 4, 64);
     class->blocks = rc_pieces(blocks, rc_max(rc_pieces(blocks, most), 1));
 }
 
@@ -117,7 +137,8 @@ static rc_status correlate_batch(rc_arena *arena, job *j, const rc_shape *const 
     j->workers = rc_workers(p->options, RC_MOST_THREADS, operations);
     j->item_count = j->item_room = j->workspace_size = 0, j->items = NULL;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && class_of(shapes[end]) == class_of(shapes[first]))
+        while (end < count &&
+               (class_of(shapes[end]) == class_of(shapes[first]) || count - end <= FEW_SHAPES))
             end += lanes;
         rc_correlation class = {p->basis,
                                 p->channels,
@@ -131,7 +152,8 @@ static rc_status correlate_batch(rc_arena *arena, job *j, const rc_shape *const 
         RC_TRY(add_items(arena, j, class));
     }
     j->workers = rc_min(j->workers, j->item_count);
-    RC_TAKE(arena, j->workspace, j->workers, j->workspace_size);
+    RC_TRY(reuse(&j->room->workspace, j->workers * j->workspace_size, false));
+    j->workspace = j->room->workspace.bytes;
     return rc_parallel(&j->options, "scanning targets", j->workers, j->item_count, do_item, j);
 }
 
@@ -182,7 +204,8 @@ static rc_status scan(rc_arena *arena, job *j, const rc_shape **shapes, size_t c
         double **sums;
         size_t groups = rc_pieces(end - first, lanes);
         RC_TAKE(arena, sums, groups, 1);
-        RC_TAKE(arena, sums[0], size, 1);
+        RC_TRY(reuse(&j->room->sums, size * sizeof(double), true));
+        sums[0] = (double *)j->room->sums.bytes;
         for (size_t g = 1; g < groups; g++)
             sums[g] = sums[g - 1] + shapes[first + (g - 1) * lanes]->delays * per_delay;
         j->done = (double)first / count, j->share = (double)(end - first) / count;
@@ -203,7 +226,10 @@ rc_status rc_scan(const rc_problem *problem, const rc_shape **shapes, size_t cou
     j.options.progress = report, j.options.progress_data = &j;
     qsort(shapes, count, sizeof(const rc_shape *), by_falling_delays);
     rc_arena arena = {0};
+    rc_scan_room own = {0};
+    j.room = problem->room ? problem->room : &own;
     rc_status status = scan(&arena, &j, shapes, count, visit, context);
     rc_arena_free(&arena);
+    rc_scan_room_free(&own);
     return status;
 }

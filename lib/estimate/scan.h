@@ -6,6 +6,17 @@
 #include "base/options.h"
 #include "kernels/targets.h"
 
+/* Memory that scans hand on to each other, since fresh pages cost more than clearing used ones. */
+typedef struct rc_scan_room {
+    struct rc_reused {
+        rc_arena arena;
+        char *bytes;
+        size_t size;
+    } sums, workspace;
+} rc_scan_room;
+
+void rc_scan_room_free(rc_scan_room *room);
+
 /* What the steps of an IPC estimate work on. */
 typedef struct rc_problem {
     const rc_polynomials *basis;
@@ -17,12 +28,17 @@ typedef struct rc_problem {
      * row's leverages are the squared norm of its residual, plain and under the weights. */
     rc_buffer matrix;
     const rc_options *options;
-    bool whitened;   /* the residual starts with zero mean and orthonormal columns */
-    double *weights; /* of the residual's columns in a test, or NULL for ones */
+    bool whitened;      /* the residual starts with zero mean and orthonormal columns */
+    double *weights;    /* of the residual's columns in a test, or NULL for ones */
+    rc_scan_room *room; /* or NULL */
 } rc_problem;
 
 static inline rc_buffer rc_residual(const rc_problem *problem, size_t first, size_t count) {
     return rc_buffer_part(problem->matrix, first, RC_COLUMN_STATES, count, problem->rank);
+}
+
+static inline bool rc_may_round(const rc_problem *problem) {
+    return problem->options->precision == RC_PRECISION_SINGLE;
 }
 
 /* Fills the ones and the leverages of some rows from their residual. */

@@ -5,7 +5,8 @@
  *
  * - Widening adds every shape of a degree up to some span, four times as many each time. Degrees 1
  *   to 9 are widened twice whatever they hold, so a missing degree does not end the search. After
- *   that a degree goes on while it pays or is cheap, and opens the next one of its parity.
+ *   that a degree goes on while it pays or is cheap (but is then only screened), and opens the next
+ * one of its parity.
  * - Following adds the shapes that differ from an accepted one by one step in a delay or by a
  *   channel and, if it is strong, those with one or two more factors. */
 #include "estimate/search.h"
@@ -163,9 +164,11 @@ static rc_status add_own_polynomials(rc_search *search, size_t degree, size_t re
 }
 
 /* A widening that only the spare effort pays for is passed over if it does not fit. */
-static rc_status widen_degree(rc_search *search, size_t degree, bool on_spare_effort) {
+static rc_status widen_degree(rc_search *search, size_t degree, rc_pool *trials) {
     rc_pool *pool = search->pool;
-    size_t widenings = search->degrees[degree].widenings, first = pool->count;
+    size_t widenings = search->degrees[degree].widenings;
+    bool on_trial = widenings && search->degrees[degree].gain <= search->worthwhile;
+    bool on_spare_effort = on_trial && widenings >= 2;
     double least = count_shapes(pool, degree, 0), quota = (double)(FIRST_SHAPES << 2 * widenings);
     double portion = search->budget / (5.0 * ALWAYS_TRIED); /* of the first widening, in targets */
     if (!widenings)
@@ -178,26 +181,41 @@ static rc_status widen_degree(rc_search *search, size_t degree, bool on_spare_ef
     double shapes = count_shapes(pool, degree, span);
     if (degree > 1 && shapes > quota && !widenings)
         reach = rc_min(reach, (size_t)(3 * portion / shapes));
+    if (on_trial)
+        reach = rc_min(reach, span + search->trial_delays);
     double targets = shapes * (reach + 1.0 - span) + rc_count_targets(pool, degree, span);
-    if (on_spare_effort && (pool->count + shapes > search->spare_shapes ||
-                            2 * (pool->targets + targets) > search->budget))
+    if (on_spare_effort && (pool->count + search->trial_shapes + shapes > search->spare_shapes ||
+                            2 * (pool->targets + trials->targets + targets) > search->budget))
         return RC_SUCCESS;
     search->degrees[degree].widenings++;
     RC_TRY(add_own_polynomials(search, degree, search->reach));
-    if ((promising || shapes <= quota) && (degree == 1 || affords(search, targets)))
-        RC_TRY(rc_pool_add_all(pool, degree, span, reach));
-    for (size_t i = first; i < pool->count; i++)
-        pool->entries[i].widening = (uint8_t)(widenings + 1);
-    return RC_SUCCESS;
+    if (degree == 1)
+        return rc_pool_add_all(pool, 1, 0, search->reach);
+    if (!promising && shapes > quota)
+        return RC_SUCCESS;
+    if (!on_trial)
+        return affords(search, trials->targets + targets)
+                   ? rc_pool_add_all(pool, degree, span, reach)
+                   : RC_SUCCESS;
+    if (pool->targets + trials->targets + targets > search->budget)
+        return RC_SUCCESS;
+    search->trial_shapes += (size_t)shapes;
+    return rc_pool_add_all(trials, degree, span, reach);
 }
 
-rc_status rc_search_widen(rc_search *search) {
+void rc_search_credit(rc_search *search, size_t first) {
+    for (rc_entry *entry = search->pool->entries + first;
+         entry < search->pool->entries + search->pool->count; entry++)
+        entry->widening = (uint8_t)search->degrees[entry->shape.degree].widenings;
+}
+
+rc_status rc_search_widen(rc_search *search, rc_pool *trials) {
+    size_t first = search->pool->count;
     for (size_t d = 1; d <= RC_SEARCH_DEGREES; d++) {
-        size_t widenings = search->degrees[d].widenings;
-        bool paid = search->degrees[d].gain > search->worthwhile;
         bool open = d <= ALWAYS_TRIED || search->degrees[d - 2].found;
-        if (open && widenings < MOST_WIDENINGS)
-            RC_TRY(widen_degree(search, d, widenings >= 2 && !paid));
+        if (open && search->degrees[d].widenings < MOST_WIDENINGS)
+            RC_TRY(widen_degree(search, d, trials));
     }
+    rc_search_credit(search, first);
     return RC_SUCCESS;
 }

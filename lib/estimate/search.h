@@ -15,6 +15,8 @@ typedef struct rc_search {
     double spare_shapes;  /* up to this many, degrees are widened even if that has not paid */
     double worthwhile;    /* the capacity that a widening must add to have paid */
     double resolution;    /* the capacity that a shape must hold to be followed */
+    size_t trial_delays,
+        trial_shapes; /* the most delays of a shape on trial; how many there were */
     bool over_budget,
         unresolved; /* whether a step was left out for the budget, or the resolution */
     struct {
@@ -31,7 +33,11 @@ void rc_search_learn(rc_search *search, rc_terms fitted, rc_terms others);
 /* Adds the shapes that lie next to those of accepted terms, and longer delays where needed. */
 rc_status rc_search_follow(rc_search *search, rc_terms terms);
 
-/* Adds all the compact shapes of each promising degree; wider ones at each call. */
-rc_status rc_search_widen(rc_search *search);
+/* Adds all the compact shapes of each promising degree; wider ones at each call. Those of a degree
+ * whose last widening has not paid go to `trials` instead, to be screened. */
+rc_status rc_search_widen(rc_search *search, rc_pool *trials);
+
+/* Credits the entries from `first` on to the last widening of their degrees. */
+void rc_search_credit(rc_search *search, size_t first);
 
 #endif

@@ -1,11 +1,11 @@
 sources += files('dispatch.c')
 
 # Each is built once for each instruction set.
-kernel_sources = files('lagged.c', 'multiply.c', 'network.c', 'reaction.c', 'residues.c', 'series.c')
+kernel_sources = files('lagged.c', 'network.c', 'reaction.c', 'residues.c', 'series.c')
 kernel_sources += files('periodogram.c', 'witnesses.c')
 
 # These are built in single precision too.
-single_kernel_sources = files('targets.c')
+single_kernel_sources = files('multiply.c', 'targets.c')
 
 instruction_sets = {'portable': []}
 if host_machine.cpu_family() == 'x86_64'

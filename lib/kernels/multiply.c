@@ -1,5 +1,5 @@
 /* A panel of b is packed so that it stays in the first-level cache, and each tile of c is summed
- * in registers while a is read in place. */
+ * in registers while a is read in place or, in single precision, from a rounded copy. */
 #include "kernels/multiply.h"
 
 #include "base/sizes.h"
@@ -14,31 +14,42 @@ enum {
     DEPTH = 128
 };
 
+/* As rc_buffer and rc_array, in the precision of the build. */
+typedef struct {
+    real *data;
+    ptrdiff_t row_stride, column_stride;
+} packed;
+
+typedef struct {
+    const real *data;
+    ptrdiff_t row_stride, column_stride;
+} operand;
+
 /* Fills `to`, whose rows are contiguous, from a view in either order. */
-INLINE void copy(rc_buffer to, rc_array from) {
+INLINE void copy(packed to, rc_array from) {
     size_t rows = 0, columns = from.columns / LANES * LANES;
     if (from.column_stride == 1) {
         for (; rows < from.rows; rows++)
             for (size_t j = 0; j < columns; j += LANES)
-                store(&to.data[rows * to.row_stride + j], load(&RC_AT(from, rows, j)));
+                store(&to.data[rows * to.row_stride + j], load_doubles(&RC_AT(from, rows, j)));
     } else if (from.row_stride == 1) {
         rows = from.rows / LANES * LANES;
         for (size_t j = 0; j < columns; j += LANES)
             for (size_t i = 0; i < rows; i += LANES) {
                 vector square[LANES];
-                UNROLL for (int k = 0; k < LANES; k++) square[k] = load(&RC_AT(from, i, j + k));
+                UNROLL for (int k = 0; k < LANES; k++) square[k] =
+                    load_doubles(&RC_AT(from, i, j + k));
                 transpose(square);
                 UNROLL for (int k = 0; k < LANES; k++) store(&RC_AT(to, i + k, j), square[k]);
             }
     }
     for (size_t i = columns == from.columns ? rows : 0; i < from.rows; i++)
         for (size_t j = i < rows ? columns : 0; j < from.columns; j++)
-            RC_AT(to, i, j) = RC_AT(from, i, j);
+            RC_AT(to, i, j) = (real)RC_AT(from, i, j);
 }
 
-INLINE void add_tile(rc_buffer c, rc_array a, const vector *panel, size_t depth,
-                     const int vectors) {
-    const double *row[TILE_ROWS];
+INLINE void add_tile(rc_buffer c, operand a, const vector *panel, size_t depth, const int vectors) {
+    const real *row[TILE_ROWS];
     vector sum[TILE_ROWS][TILE_VECTORS] = {0};
     UNROLL for (int i = 0; i < TILE_ROWS; i++) row[i] = &RC_AT(a, rc_min(i, c.rows - 1), 0);
     UNROLL for (int i = 0; i < TILE_ROWS; i++) {
@@ -57,7 +68,7 @@ INLINE void add_tile(rc_buffer c, rc_array a, const vector *panel, size_t depth,
         UNROLL for (int v = 0; v < vectors; v++, to += LANES) {
             vector value = sum[i][v];
             if (v < vectors - 1 || last == LANES)
-                store(to, load(to) + value);
+                *(wide *)to += __builtin_convertvector(value, wide);
             else
                 for (size_t lane = 0; lane < last; lane++)
                     to[lane] += value[lane];
@@ -72,17 +83,17 @@ static bool is_zero(rc_array b, size_t row) {
     return true;
 }
 
-static void add_panel(rc_buffer c, rc_array a, rc_array b) {
+static void add_panel(rc_buffer c, operand a, rc_array b) {
     vector panel[DEPTH * TILE_VECTORS];
     while (b.rows && is_zero(b, b.rows - 1))
         b.rows--;
     size_t vectors = rc_pieces(b.columns, LANES);
     for (size_t k = 0; k < b.rows && b.columns % LANES; k++)
         panel[k * TILE_VECTORS + vectors - 1] = (vector){0};
-    copy((rc_buffer){(double *)panel, b.rows, b.columns, WIDTH, 1}, b);
+    copy((packed){(real *)panel, WIDTH, 1}, b);
     for (size_t i = 0; i < c.rows && b.rows; i += TILE_ROWS) {
         rc_buffer tile = rc_buffer_part(c, i, 0, rc_min(TILE_ROWS, c.rows - i), c.columns);
-        rc_array rows = rc_part(a, i, 0, tile.rows, b.rows);
+        operand rows = {&RC_AT(a, i, 0), a.row_stride, a.column_stride};
         if (vectors == 3)
             add_tile(tile, rows, panel, b.rows, 3);
         else if (vectors == 2)
@@ -92,24 +103,53 @@ static void add_panel(rc_buffer c, rc_array a, rc_array b) {
     }
 }
 
+#ifdef RC_SINGLE
+enum {
+    ROWS = 128, /* ROWS x DEPTH of a are copied to the stack */
+    ROOM = ROWS * (DEPTH + LANES)
+};
+
+/* The copy keeps the order of the view. */
+static operand operand_of(rc_array a, real *room) {
+    bool by_rows = a.column_stride == 1;
+    copy((packed){room, DEPTH + LANES, 1}, by_rows ? a : rc_transposed(a));
+    return by_rows ? (operand){room, DEPTH + LANES, 1} : (operand){room, 1, DEPTH + LANES};
+}
+#else
+enum {
+    ROWS = 512, /* ROWS x DEPTH of a stay in the second-level cache */
+    ROOM = 1
+};
+
+static operand operand_of(rc_array a, const real *room) {
+    (void)room;
+    return (operand){a.data, a.row_stride, a.column_stride};
+}
+#endif
+
 static void multiply(rc_buffer c, rc_array a, rc_array b, bool upper) {
-    enum {
-        ROWS = 512 /* ROWS x DEPTH of a stay in the second-level cache */
-    };
+    real room[ROOM];
+    room[0] = 0;
     for (size_t i = 0; i < c.rows; i += ROWS)
-        for (size_t k = 0; k < b.rows; k += DEPTH)
+        for (size_t k = 0; k < b.rows; k += DEPTH) {
+            size_t depth = rc_min(DEPTH, b.rows - k);
+            operand part = operand_of(rc_part(a, i, k, rc_min(ROWS, c.rows - i), depth), room);
             for (size_t j = upper ? i : 0; j < c.columns; j += WIDTH) {
-                size_t depth = rc_min(DEPTH, b.rows - k), width = rc_min(WIDTH, c.columns - j);
+                size_t width = rc_min(WIDTH, c.columns - j);
                 size_t rows = rc_min(ROWS, (upper ? rc_min(c.rows, j + width) : c.rows) - i);
-                add_panel(rc_buffer_part(c, i, j, rows, width), rc_part(a, i, k, rows, depth),
+                add_panel(rc_buffer_part(c, i, j, rows, width), part,
                           rc_part(b, k, j, depth, width));
             }
+        }
 }
 
+#ifdef RC_SINGLE
+const rc_multiply_kernels RC_THIS_BUILD(rc_multiply_single) = {multiply};
+#else
 static void gather(rc_buffer to, const rc_frame *from, size_t row, size_t column) {
     rc_array part = rc_part(from->source, row, column, to.rows, to.columns);
     if (!from->shift || part.column_stride != 1) {
-        copy(to, part);
+        copy((packed){to.data, to.row_stride, 1}, part);
         part = rc_readable(to);
     }
     if (!from->shift)
@@ -157,3 +197,4 @@ static double weighted_squares(const double *a, const double *weights, size_t co
 
 const rc_multiply_kernels RC_THIS_BUILD(rc_multiply) = {multiply, gather, dot, sum,
                                                         weighted_squares};
+#endif

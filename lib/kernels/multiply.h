@@ -23,6 +23,7 @@ typedef struct rc_multiply_kernels {
 } rc_multiply_kernels;
 
 RC_DECLARE_KERNELS(rc_multiply_kernels, rc_multiply);
+RC_DECLARE_KERNELS(rc_multiply_kernels, rc_multiply_single); /* has only `multiply` */
 
 /* c += a b, on this thread. The rows of c are contiguous; a and b have any strides. It skips the
  * zeros at the foot of b's columns, so an upper triangular b costs half. */
@@ -33,6 +34,12 @@ static inline void rc_multiply(rc_buffer c, rc_array a, rc_array b) {
 /* The same, but what lands below c's diagonal is undefined. */
 static inline void rc_multiply_upper(rc_buffer c, rc_array a, rc_array b) {
     RC_KERNELS(rc_multiply)->multiply(c, a, b, true);
+}
+
+/* Either of those. If `rough`, short runs of products are summed in single precision, which takes
+ * half the time and errs by about 1e-7 of the norms of a row and a column. */
+static inline void rc_multiply_as(bool rough, rc_buffer c, rc_array a, rc_array b, bool upper) {
+    (rough ? RC_KERNELS(rc_multiply_single) : RC_KERNELS(rc_multiply))->multiply(c, a, b, upper);
 }
 
 /* Fills `to`, whose rows are contiguous, with the part of the frame that starts at (row, column).

@@ -22,10 +22,6 @@ enum {
     RUN = 4                /* vectors of a target that are generated together */
 };
 
-/* A vector's worth of doubles. */
-typedef double wide
-    __attribute__((vector_size(LANES * sizeof(double)), may_alias, aligned(sizeof(double))));
-
 /* The recurrence runs in double, on a few rows at a time. */
 static void tabulate_channel(const rc_polynomials *p, size_t degrees, size_t first, size_t count,
                              real *values, size_t stride) {
@@ -147,7 +143,7 @@ static void transform_states(batch *b, rc_tile tile) {
         memset(x, 0, lead * sizeof *x);
         for (size_t i = 0; i < tile.count; i++) {
             const double *row = &RC_AT(job->matrix, tile.first + i, left);
-            x[lead + i] = __builtin_convertvector(*(const wide *)row, vector);
+            x[lead + i] = load_doubles(row);
             UNROLL for (int k = 0; k < LANES;
                         k += 8) /* the next columns, or the next block's first */
                 __builtin_prefetch(row + k + ahead, 0, 2);

@@ -31,12 +31,20 @@ typedef real vector __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef real unaligned_vector
     __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(sizeof(real))));
 
+/* A vector's worth of doubles. */
+typedef double wide
+    __attribute__((vector_size(LANES * sizeof(double)), may_alias, aligned(sizeof(double))));
+
 /* For loops and functions whose constant bounds keep arrays of vectors in registers. */
 #define UNROLL _Pragma("GCC unroll 16")
 #define INLINE static inline __attribute__((always_inline))
 
 INLINE vector load(const real *from) {
     return *(const unaligned_vector *)from;
+}
+
+INLINE vector load_doubles(const double *from) {
+    return __builtin_convertvector(*(const wide *)from, vector);
 }
 
 INLINE void store(real *to, vector value) {
