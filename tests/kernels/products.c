@@ -35,15 +35,18 @@ TEST(multiply_adds_the_product) {
         for (int orders = 0; orders < 9; orders++) {
             size_t m = sizes[s][0], depth = sizes[s][1], n = sizes[s][2];
             rc_array a = random_array(m, depth, orders % 3), b = random_array(depth, n, orders / 3);
-            rc_buffer whole = ones(m, n), upper = ones(m, n);
+            rc_buffer whole = ones(m, n), upper = ones(m, n), rough = ones(m, n);
             rc_multiply(whole, a, b);
             rc_multiply_upper(upper, a, b);
+            rc_multiply_as(true, rough, a, b, orders % 2);
             for (size_t i = 0; i < m; i++)
                 for (size_t j = 0; j < n; j++) {
                     double sum = 1;
                     for (size_t k = 0; k < depth; k++)
                         sum += RC_AT(a, i, k) * RC_AT(b, k, j);
                     assert_close(RC_AT(whole, i, j), sum, 1e-15 * depth);
+                    if (j >= i || orders % 2 == 0)
+                        assert_close(RC_AT(rough, i, j), sum, 2e-7 * depth);
                     if (j >= i)
                         assert_close(RC_AT(upper, i, j), sum, 1e-15 * depth);
                 }
