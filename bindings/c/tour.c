@@ -151,7 +151,7 @@ static void lab_data(void) {
     OK(rc_capacity_memory(&result, input, MATRIX(room[0], T, N), options));
     put_capacity("faulty", result);
     OK(rc_options_set_repairs(options, RC_REPAIRS_NONE));
-    OK(rc_options_set_repeats(options, RC_REPEATS_LOOP, 900));
+    OK(rc_options_set_repeats(options, RC_REPEATS_LOOP, T));
     OK(rc_options_set_lags(options, 9));
     OK(rc_capacity_memory(&result, input, MATRIX(room[0], T, N), options));
     put_capacity("unrepaired", result);

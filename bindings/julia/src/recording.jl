@@ -78,7 +78,7 @@ end
 
 """
     Accumulator(memory, states; channels = 1, lags, options...)
-    Accumulator(ipc, states; channels = 1, max_delays, basis, scale, options...)
+    Accumulator(ipc, states; channels = 1, max_delays, options...)
 
 Capacities of a stream too long to store. `push!(accumulator, series, states)` adds the next rows,
 `merge!(accumulator, trial)` adds another's as separate trials, and `Capacity(accumulator)` reads

@@ -51,3 +51,23 @@ end
     end
     @test fold(cut(z, 1000), traces; nodes = 1).states == noisy
 end
+
+@testset "findings are data" begin
+    (glitch,) = memory(z, setindex!(copy(noisy), 1000, 701, 3)).findings
+    @test Tuple(glitch) == (:glitch, :states, 701:701, 3, 1000)
+    refusal(states) = try memory(z, states) catch error error end
+    slip = refusal(noisy[[1:1001; 1001:1999], :]).finding
+    @test (slip.kind, slip.value) == (:slip, 1) && abs(first(slip.rows) - 1001) < 10
+    @test isnothing(refusal(noisy[1:5, :]).finding)
+end
+
+@testset "stretches, trials and inputs have their curves" begin
+    fading = [taps[1:1000, :]; taps[1001:end, :] .* [1 1 0 0]] + (noisy - taps) / 50
+    result = memory(z, fading)
+    @test result.by_block.values[[1, end]] ≈ [4, 2] atol = 0.3
+    @test :drift in result.limits && occursin("\nStretches ", repr("text/plain", result))
+    raised = cut(taps, 1000) .+ [zeros(1000, 4), fill(5, 1000, 4)]
+    @test memory(z, raised).by_trial.values ≈ [4, 4] atol = 0.3
+    alone = memory([draw(uniform_input(), 2000; seed = 3) z], taps; lags = 4).memory.by_input
+    @test alone ≈ [zeros(5) [1, 1, 1, 1, 0]] atol = 0.03
+end

@@ -88,7 +88,7 @@ class Accumulator(Mutable):
 
     @classmethod
     def ipc(cls, states: int, *, channels: int = 1, **options: Unpack[Options]) -> Self:
-        """Starts an IPC estimate. The options must give `max_delays` and the input's law."""
+        """Starts an IPC estimate. The options must give `max_delays`."""
         return cls._make(lib.rc_accumulator_ipc, channels, states, c_options(options))
 
     def push(self, series: ArrayLike, states: ArrayLike) -> None:

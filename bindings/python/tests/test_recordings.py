@@ -1,12 +1,16 @@
 """Recordings in the shapes that users hold, traces, and what their examination finds."""
 
 import gc
+import pickle
 
+import matplotlib
 import numpy as np
 import pytest
 
 import rescap
 from rescap import Input
+
+matplotlib.use("agg")
 
 rng = np.random.default_rng(0)
 u = rng.uniform(-1, 1, 2000)
@@ -94,3 +98,37 @@ def test_traces_may_outlast_their_symbols_by_different_times() -> None:
     folded = rescap.fold(np.split(u, 2), traces, nodes=1)
     assert (folded.hold, folded.lengths) == (8, (1000, 1000))
     np.testing.assert_array_equal(folded.states, noisy)
+
+
+def test_findings_are_data() -> None:
+    faulty = noisy.copy()
+    faulty[700, 2], faulty[1500:1503, 1] = 1000, np.nan
+    found = {finding.kind: finding for finding in rescap.memory(u, faulty).findings}
+    assert found["glitch"] == ("glitch", "states", range(700, 701), 2, 1000)
+    assert found["missing"][1:4] == ("states", range(1500, 1503), 1)
+    with pytest.raises(rescap.Error, match="slip") as caught:
+        rescap.memory(u, np.r_[noisy[:1001], noisy[1000:-1]])
+    slip = pickle.loads(pickle.dumps(caught.value)).finding
+    assert (slip.kind, slip.value) == ("slip", 1) and abs(slip.rows.start - 1000) < 10
+    with pytest.raises(rescap.Error) as caught:
+        rescap.memory(u, x[:5])
+    assert caught.value.finding is None
+
+
+def test_stretches_trials_and_inputs_have_their_curves() -> None:
+    fading = np.r_[x[:1000], x[1000:] * [1, 1, 0, 0]] + 1e-3 * rng.standard_normal(x.shape)
+    result = rescap.memory(u, fading)
+    assert "drift" in result.limits and "\nStretches " in repr(result)
+    np.testing.assert_allclose(result.by_block[[0, -1]], [4, 2], atol=0.2)
+    (inset,) = result.plot().child_axes
+    np.testing.assert_array_equal(inset.lines[0].get_ydata(), result.by_block)
+    result = rescap.memory(np.split(u, 2), [x[:1000], x[1000:] + 5])
+    np.testing.assert_allclose(result.by_trial, [4, 4], atol=0.2)
+    alone = rescap.memory(np.c_[rng.uniform(-1, 1, 2000), u], x, lags=4).memory.by_input
+    np.testing.assert_allclose(alone, [[0] * 5, [1, 1, 1, 1, 0]], atol=0.02)
+
+
+def test_an_estimate_folds_a_trace() -> None:
+    result = rescap.memory(np.repeat(u, 4), noisy.ravel(), lags=6)
+    assert (result.hold, result.latency, result.nodes) == (4, 0, 4)
+    assert result.memory.tolist() == pytest.approx(curve(u, noisy), abs=1e-12)

@@ -70,7 +70,7 @@ def tour() -> Iterator[tuple[str, object]]:
     faulty = x.copy()
     faulty[700, 2] = 1000
     yield "faulty", rescap.memory(u, faulty, repeats="none")
-    yield "unrepaired", rescap.memory(u, faulty, repairs="none", period=900, lags=9)
+    yield "unrepaired", rescap.memory(u, faulty, repairs="none", period=2000, lags=9)
     trace = rescap.fold(u, x.ravel(), hold=6, latency=7, nodes=3)
     yield "trace", (trace.hold, trace.latency, trace.nodes, trace.lengths)
     yield "folded", (trace.origins[1], trace.series[1], trace.states[1])

@@ -76,7 +76,7 @@ impl Accumulator {
         make!(rc_accumulator_free, rc_accumulator_memory(channels, states, options)).map(Self)
     }
 
-    /// Starts an IPC estimate. The options must give the maximum delays, and a basis with a scale.
+    /// Starts an IPC estimate. The options must give the maximum delays.
     pub fn ipc(channels: usize, states: usize, options: &Options) -> Result<Self> {
         make!(rc_accumulator_free, rc_accumulator_ipc(channels, states, options.raw()?)).map(Self)
     }

@@ -142,6 +142,21 @@ fn a_trace_folds_into_the_rows_that_made_it() -> Result<()> {
 }
 
 #[test]
+fn findings_are_data() -> Result<()> {
+    let ((u, x), defaults) = (recording(), &Options::new());
+    let mut faulty = x.clone().into_vec();
+    faulty[700 * 8 + 2] = 1000.0;
+    let result = memory(&u, View::row_major(&faulty, 4000, 8), defaults)?;
+    let glitch = result.findings().find(|finding| finding.kind == Fault::Glitch).unwrap();
+    assert_eq!((glitch.side, glitch.rows, glitch.channel), (Side::States, 700..701, Some(2)));
+    let slipped = [&x.as_slice()[..2001 * 8], &x.as_slice()[2000 * 8..3999 * 8]].concat();
+    let error = memory(&u, View::row_major(&slipped, 4000, 8), defaults).unwrap_err();
+    assert_eq!(error.finding().map(|slip| (slip.kind, slip.value)), Some((Fault::Slip, 1.0)));
+    assert!(memory([1.0], &x, defaults).unwrap_err().finding().is_none());
+    Ok(())
+}
+
+#[test]
 fn a_result_is_readable() -> Result<()> {
     let (u, x) = recording();
     let text = ipc(&u, &x, &Options::new().max_delays(&[9, 2, 4]))?.to_string();

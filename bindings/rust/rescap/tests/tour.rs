@@ -86,7 +86,7 @@ fn the_numbers_are_those_of_c() -> Result<()> {
     faulty[700 * 6 + 2] = 1000.0;
     let (faulty, options) = (View::row_major(&faulty, 2000, 6), Options::new());
     stop("faulty", &[&numbers(&memory(&u, faulty, &options.repeats(Repeats::None, 0))?)]);
-    let options = Options::new().repairs(Repairs::None).repeats(Repeats::Loop, 900).lags(9);
+    let options = Options::new().repairs(Repairs::None).repeats(Repeats::Loop, 2000).lags(9);
     stop("unrepaired", &[&numbers(&memory(&u, faulty, &options)?)]);
     let options = Options::new().hold(6.0).latency(7.0).nodes(3);
     let trace = Trace::fold(&u, x.as_slice(), &options)?.unwrap();
