@@ -12,7 +12,8 @@ using LinearAlgebra: Adjoint, Transpose
 using Serialization: Serialization, AbstractSerializer, deserialize, serialize
 using SparseArrays: SparseMatrixCSC, getcolptr, nonzeros, rowvals
 
-export memory, ipc, exact, target_capacities, Capacity, terms, readout, RescapError
+export memory, ipc, exact, target_capacities, Capacity, terms, readout, with_shots
+export RescapError
 export Accumulator, fold, whiten, state_rank
 export Input, uniform_input, gaussian_input, arma_input, covariance_input, recording
 export nchannels, nrows, draw, autocovariance, spectrum, bounds

@@ -46,6 +46,9 @@ const Factor = @NamedTuple{channel::Int, delay::Int, degree::Int}
     notes::Vector{String}
     findings::Vector{Finding}
     factors::Vector{Vector{Factor}}
+    time_variant::Union{Float64,Nothing}
+    frequencies::Union{Vector{Float64},Nothing}
+    signal_to_noise::Union{Vector{Float64},Nothing}
     handle::Handle{rc_capacity} # NULL once serialized
 end
 
@@ -58,6 +61,8 @@ A result. A field that does not apply is `nothing`.
 - The figures of the C header capacity.h: $(join(("`$name`" for name in keys(rc_figure)), ", ")).
 - `limits` (symbols such as `:lags`), `notes` (the same in plain words) and `method`.
 - `findings`: a [`Finding`](@ref) for each fault of the recording.
+- `time_variant`, that part of an IPC's total, and the `frequencies` of its terms in cycles a step.
+- `signal_to_noise` of each eigentask, if the input of an IPC repeats; see [`with_shots`](@ref).
 """
 Capacity
 
@@ -96,6 +101,15 @@ function factors_of(handle, target)
     return [Factor((f.channel + 1, f.delay, f.degree)) for f in listed]
 end
 
+function ipc_extras(handle, terms)
+    count = Ref{Csize_t}()
+    listed(values, size) = values == C_NULL ? nothing : copied(values, size)
+    return GC.@preserve handle (
+        known(rc_capacity_time_variant(handle)), listed(rc_capacity_frequencies(handle), terms),
+        listed(rc_capacity_signal_to_noise(handle, count), count[]),
+    )
+end
+
 function Capacity(handle::Handle{rc_capacity})
     curves = map(curve -> curve_of(handle, curve), CURVES)
     figures = map(figure -> known(rc_capacity_figure(handle, figure)), values(rc_figure))
@@ -107,7 +121,7 @@ function Capacity(handle::Handle{rc_capacity})
     factors = factors_of.(handle, kind == :ipc ? main.index : (1:0))
     return Capacity(
         kind, main.total, main.error, main.low, main.high, curves..., figures..., limits, method,
-        lines, findings_of(handle), factors, handle,
+        lines, findings_of(handle), factors, ipc_extras(handle, length(factors))..., handle,
     )
 end
 
@@ -133,6 +147,16 @@ function readout(result::Capacity, lag; channel = 1)
     arguments, offset = (result.handle, from_zero(channel), lag), Ref{Cdouble}()
     weights = filled(rc_capacity_readout, arguments, result.states, offset)
     return (; weights, offset = offset[])
+end
+
+"""
+    with_shots(result, shots)
+
+The total to expect from states that are averaged over `shots` trials, or `nothing`.
+"""
+function with_shots(result::Capacity, shots)
+    result.handle.pointer == C_NULL && throw(ArgumentError("a serialized result has no handle"))
+    return known(rc_capacity_with_shots(result.handle, shots))
 end
 
 function with_error((; total, error))

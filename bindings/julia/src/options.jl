@@ -11,10 +11,11 @@ is an error. The C header options.h gives the details.
 | `progress` | `(stage, fraction) -> ...`, which cancels the call by throwing |
 | `estimator` | `:corrected`, `:raw`, or `:held_out` with `ridge` and `test_share` |
 | `max_delays`, `budget` | The IPC's window by degree, or else the most targets to search |
-| `basis` | `:legendre` or `:hermite`, with `center` and `scale` if known, or `:empirical` |
+| `basis` | `:legendre` or `:hermite`, with `center` and `scale`; `:empirical`; `:categorical` |
 | `significance` | `:one_pass`, `:joint`, `:chi_squared` or `:surrogates`, with `level` |
 | `definition` | `:covariance` or `:uncentred` |
 | `precision` | `:single` or `:double` |
+| `time_variant` | `true` also tries each IPC target times sinusoids of time |
 | `repairs` | `:none` measures the rows of a recording as they are |
 | `repeats`, `period` | The input's: `:none`, `:trials`, or a loop of `period` rows |
 | `hold`, `latency`, `nodes` | Of a trace: samples a step and until its response; values kept |
@@ -41,11 +42,11 @@ const WINDOW = (
 # The keywords that each call heeds, besides `threads` and `progress`.
 const HEEDED = Dict(
     :rc_capacity_memory => [RECORDING..., MEMORY...],
-    :rc_capacity_ipc => [RECORDING..., WINDOW..., :budget, :seed],
+    :rc_capacity_ipc => [RECORDING..., WINDOW..., :budget, :seed, :time_variant],
     :rc_capacity_targets => [RECORDING..., :definition],
     :rc_capacity_trial_targets => [RECORDING..., :definition],
     :rc_capacity_system_memory => [RECORDING..., SIMULATION..., MEMORY...],
-    :rc_capacity_system_ipc => [RECORDING..., SIMULATION..., WINDOW..., :budget],
+    :rc_capacity_system_ipc => [RECORDING..., SIMULATION..., WINDOW..., :budget, :time_variant],
     :rc_capacity_exact => [:lags, :horizon, :resolution],
     :rc_capacity_fisher => [:lags],
     :rc_accumulator_memory => [:washout, :repairs, :repeats, :lags, :horizon, :estimator],
@@ -100,7 +101,7 @@ function set_options(;
     test_share = nothing, max_delays = nothing, budget = nothing, basis = nothing, center = nothing,
     scale = nothing, significance = nothing, level = nothing, definition = nothing,
     precision = nothing, repairs = nothing, repeats = nothing, period = nothing, hold = nothing,
-    latency = nothing, nodes = nothing, resolution = nothing,
+    latency = nothing, nodes = nothing, resolution = nothing, time_variant = nothing,
 )
     # There is always a listener, since that is where Ctrl-C and the garbage collector get a turn.
     listener = Callback(something(progress, ignore), 0, 0)
@@ -121,6 +122,7 @@ function set_options(;
     set(rc_options_set_definition, pick(rc_definition, definition))
     set(rc_options_set_precision, pick(rc_precision, precision))
     set(rc_options_set_repairs, pick(rc_repairs, repairs))
+    set(rc_options_set_time_variant, time_variant)
     set(rc_options_set_hold, hold)
     set(rc_options_set_latency, latency)
     set(rc_options_set_nodes, nodes)

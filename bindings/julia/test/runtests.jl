@@ -6,7 +6,8 @@ dlopen("librescap")
 using Rescap, Serialization, SparseArrays, Test
 
 @testset verbose = true "Rescap" begin
-    @testset "$name" for name in ["lint", "tour", "binding", "recordings", "models", "stored"]
+    files = ["lint", "tour", "binding", "recordings", "models", "modes", "stored"]
+    @testset "$name" for name in files
         include("$name.jl")
     end
 

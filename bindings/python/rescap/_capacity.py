@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 
 from ._curve import Curve, curve_of, known
-from ._ffi import OUT, Array, Finding, call, constants, ffi, finding_of, lib, name_of
+from ._ffi import OUT, Array, Finding, call, constants, copied, ffi, finding_of, lib, name_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -116,6 +116,12 @@ class Capacity:
     rank_low: int | None = None
     """The least rank that a rounded model may stand for."""
     rank_high: int | None = None
+    time_variant: float | None = None
+    """The part of the total that lies in time-variant targets, if they were asked for."""
+    frequencies: Array | None = None
+    """For each of `terms`, that of its sinusoid in cycles a step, or 0."""
+    signal_to_noise: Array | None = None
+    """Of each eigentask in one trial, in falling order, if the input of an IPC repeats."""
 
     _pointer = None  # no field, so that `asdict` leaves it out
 
@@ -170,6 +176,8 @@ class Capacity:
                 "delay": [term.delay for term in self.terms],
                 "variables": [len(term.factors) for term in self.terms],
             }
+            if self.frequencies is not None:
+                columns["frequency"] = self.frequencies.tolist()
         elif self.kind == "memory":
             curves = [(self.forecast, -1), *curves] if self.forecast else curves
             columns = {"lag": [sign * lag for c, sign in curves for lag in c.index[::sign]]}
@@ -190,6 +198,12 @@ class Capacity:
         return Readout(
             weights, *call(lib.rc_capacity_readout, self._pointer, channel, lag, weights, OUT)
         )
+
+    def with_shots(self, shots: float) -> float | None:
+        """The total to expect from states that are averaged over this many trials."""
+        if self._pointer is None:
+            raise ValueError("a result loses `with_shots` when it is pickled or copied")
+        return known(lib.rc_capacity_with_shots(self._pointer, shots))
 
     def plot(self, axes: "Axes | None" = None) -> "Axes":
         """Draws the result with matplotlib, on `axes` or in a new figure."""
@@ -235,6 +249,18 @@ _CURVES = {
 _COUNTS = {"rank", "states", "rows", "washout", "targets", "nodes", "rank_low", "rank_high"}
 
 
+def _ipc_extras(pointer: Any) -> dict[str, Any]:
+    count = ffi.new("size_t *")
+    ratios = lib.rc_capacity_signal_to_noise(pointer, count)
+    frequencies = lib.rc_capacity_frequencies(pointer)
+    terms = lib.rc_capacity_length(pointer, lib.RC_CURVE_TARGETS)
+    return {
+        "time_variant": known(lib.rc_capacity_time_variant(pointer)),
+        "frequencies": copied(frequencies, terms) if frequencies else None,
+        "signal_to_noise": copied(ratios, count[0]) if ratios else None,
+    }
+
+
 def capacity_of(pointer: Any) -> Capacity:
     fields: dict[str, Any] = {}
     for curve, (name, first) in _CURVES.items():
@@ -245,6 +271,7 @@ def capacity_of(pointer: Any) -> Capacity:
     limits = lib.rc_capacity_limits(pointer)
     count = ffi.new("size_t *")
     findings = lib.rc_capacity_findings(pointer, count)
+    fields |= _ipc_extras(pointer)
     fields["kind"] = name_of("rc_kind", lib.rc_capacity_kind(pointer))
     capacity = Capacity(
         **fields,

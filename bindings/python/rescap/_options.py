@@ -35,7 +35,7 @@ class Options(TypedDict, total=False):
     """The IPC's window: the longest delay for degree 1, 2, ... By default, a search."""
     budget: int | None
     """The most targets that the search evaluates."""
-    basis: Literal["automatic", "legendre", "hermite", "empirical"] | None
+    basis: Literal["automatic", "legendre", "hermite", "empirical", "categorical"] | None
     center: float | None
     scale: float | None
     """With `center`, declares the law of the input that `basis` is for."""
@@ -44,6 +44,8 @@ class Options(TypedDict, total=False):
     """The level of the significance test."""
     definition: Literal["covariance", "uncentred"] | None
     precision: Literal["single", "double"] | None
+    time_variant: bool | None
+    """Also tries each IPC target times sinusoids of time."""
     repairs: Literal["automatic", "none"] | None
     """Whether the faults of a recording are repaired."""
     repeats: Literal["automatic", "none", "trials", "loop"] | None
@@ -76,6 +78,7 @@ _SETTERS: dict[Any, dict[str, object]] = {
     lib.rc_options_set_significance: {"significance": "automatic", "level": 0},
     lib.rc_options_set_definition: {"definition": None},
     lib.rc_options_set_precision: {"precision": None},
+    lib.rc_options_set_time_variant: {"time_variant": None},
     lib.rc_options_set_repairs: {"repairs": None},
     lib.rc_options_set_repeats: {"repeats": "loop", "period": 0},
     lib.rc_options_set_hold: {"hold": None},
@@ -93,11 +96,11 @@ _WINDOW = "max_delays basis center scale estimator significance level definition
 # The keywords that each call heeds, besides `threads` and `progress`.
 _HEEDED = {
     "rc_capacity_memory": f"{_RECORDING} {_MEMORY}",
-    "rc_capacity_ipc": f"{_RECORDING} {_WINDOW} budget seed",
+    "rc_capacity_ipc": f"{_RECORDING} {_WINDOW} budget seed time_variant",
     "rc_capacity_targets": f"{_RECORDING} definition",
     "rc_capacity_trial_targets": f"{_RECORDING} definition",
     "rc_capacity_system_memory": f"{_RECORDING} {_SIMULATION} {_MEMORY}",
-    "rc_capacity_system_ipc": f"{_RECORDING} {_SIMULATION} {_WINDOW} budget",
+    "rc_capacity_system_ipc": f"{_RECORDING} {_SIMULATION} {_WINDOW} budget time_variant",
     "rc_capacity_exact": "lags horizon resolution",
     "rc_capacity_fisher": "lags",
     "rc_accumulator_memory": "washout repairs repeats lags horizon estimator",

@@ -150,6 +150,29 @@ impl Capacity {
         })
     }
 
+    /// The part of the total that lies in time-variant targets, if they were asked for.
+    pub fn time_variant(&self) -> Option<f64> {
+        known(unsafe { rc_capacity_time_variant(self.0.raw) })
+    }
+
+    /// For each of [`Self::terms`], the frequency of its sinusoid in cycles a step, or 0.
+    pub fn frequencies(&self) -> Option<&[f64]> {
+        let values = unsafe { rc_capacity_frequencies(self.0.raw) };
+        (!values.is_null()).then(|| unsafe { items(values, self.main().values.len()) })
+    }
+
+    /// The signal-to-noise ratio of each eigentask, in falling order, if an IPC's input repeats.
+    pub fn signal_to_noise(&self) -> Option<&[f64]> {
+        let mut count = 0;
+        let ratios = unsafe { rc_capacity_signal_to_noise(self.0.raw, &mut count) };
+        (!ratios.is_null()).then(|| unsafe { items(ratios, count) })
+    }
+
+    /// The total to expect from states that are averaged over this many trials.
+    pub fn with_shots(&self, shots: f64) -> Option<f64> {
+        known(unsafe { rc_capacity_with_shots(self.0.raw, shots) })
+    }
+
     /// What limits this result.
     pub fn limits(&self) -> Vec<Limit> {
         let bits = unsafe { rc_capacity_limits(self.0.raw) };

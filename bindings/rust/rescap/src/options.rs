@@ -66,6 +66,8 @@ impl<'a> Options<'a> {
         definition(definition: Definition) = rc_options_set_definition;
         /// The arithmetic of the IPC's inner loop.
         precision(precision: Precision) = rc_options_set_precision;
+        /// Also tries each IPC target times sinusoids of time.
+        time_variant(wanted: bool) = rc_options_set_time_variant;
         /// Whether the faults of a recording are repaired.
         repairs(repairs: Repairs) = rc_options_set_repairs;
         /// How a recorded input repeats itself. `period` is the rows in a loop, and otherwise 0.

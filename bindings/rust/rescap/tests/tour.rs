@@ -138,7 +138,7 @@ fn the_numbers_are_those_of_c() -> Result<()> {
     stop("kernel_ranks", &[&[ranks.kernel as f64, ranks.generalisation as f64]]);
 
     stop("exact", &[&numbers(&linear.exact(&arma, defaults)?)]);
-    let Controllability { rank, margin, missed } = linear.controllability(defaults)?;
+    let Controllability { rank, margin, missed, .. } = linear.controllability(defaults)?;
     let mode = [missed[0].real, missed[0].imaginary, (missed[0].cause as u32).into()];
     stop("controllability", &[&[rank as f64, margin, missed.len() as f64], &mode]);
     let kalman = linear.controllability_matrix(defaults)?;
