@@ -1,7 +1,8 @@
 /* A state that holds y(t) cos(w t), for a polynomial y of the input, need show no line in its own
  * spectrum. Its product with y does: a line at w, over a floor that is flat because y is white. So
  * each of the nearest polynomials is multiplied into a few mixtures of the residual, and the peaks
- * of their periodograms are followed over more and more rows to the exact frequency. */
+ * of their periodograms are followed over more and more rows to the exact frequency. A line in the
+ * residual itself counts too: an oscillator's response is weak beside its oscillation. */
 #include "estimate/rhythms.h"
 
 #include "base/random.h"
@@ -37,9 +38,13 @@ typedef struct {
     double *mixtures;            /* for each of the rows within those, in order */
 } job;
 
-/* Products are numbered by degree (1 or 2), then channel, then delay. */
+/* Products are numbered by degree (1 or 2), then channel, then delay. This one is with 1. */
+static const size_t alone = SIZE_MAX;
+
 static double factor_at(const job *j, size_t product, size_t row) {
     size_t position = product / 2;
+    if (product == alone)
+        return 1;
     double x =
         rc_clipped_score(&j->problem->basis[position % j->channels], row - position / j->channels);
     return product % 2 ? x * x - 1 : x;
@@ -151,9 +156,23 @@ static double threshold_of(const double *series, size_t steps, double chance) {
     return unevenness * rc_chi_squared_quantile(freedom, chance) / freedom;
 }
 
+/* The residual's own spectrum need not be flat, so a line is judged by the bins on either side. */
+static void mark_lines(const double *power, size_t bins, size_t lobe, peak *peaks) {
+    const double contrast = 100, least_share = 1e-3;
+    double least = least_share * rc_sum(power, bins);
+    for (size_t k = 3 * lobe; k < bins; k++) {
+        double below = rc_sum(power + k - 3 * lobe, 2 * lobe), above = below;
+        if (k + 3 * lobe < bins)
+            above = rc_sum(power + k + lobe, 2 * lobe);
+        if (power[k] > fmax(least, contrast * fmax(below, above) / (2 * lobe)) &&
+            peaks[k].height < 1)
+            peaks[k] = (peak){1 + power[k] / least, alone};
+    }
+}
+
 /* Fills `peaks` (n / 2) with the highest periodogram in each bin. */
 static rc_status scan(rc_arena *arena, const job *j, const folding *f, size_t products, size_t n,
-                      peak *peaks) {
+                      size_t lobe, bool thorough, peak *peaks) {
     double *workspace, *power, *window;
     RC_TAKE(arena, workspace, WIDTH + 2, n);
     RC_TAKE(arena, power, n / 2, 1);
@@ -161,12 +180,18 @@ static rc_status scan(rc_arena *arena, const job *j, const folding *f, size_t pr
     RC_KERNELS(rc_periodogram)->prepare(n, workspace);
     for (size_t t = 0; t < j->steps; t++)
         window[t] = pow(sin(M_PI * (t + 0.5) / j->steps), 2);
-    for (size_t product = 0; product < products; product++) {
-        RC_TRY(rc_report(j->problem->options, "finding frequencies", (double)product / products));
+    for (size_t next = 0; next < products + thorough; next++) {
+        size_t product = next < products ? next : alone;
+        RC_TRY(
+            rc_report(j->problem->options, "finding frequencies", (double)next / (products + 1)));
         fold(j, f, product, j->steps);
         for (size_t i = 0; i < j->steps * WIDTH; i++)
             f->series[i] *= window[i / WIDTH];
         RC_KERNELS(rc_periodogram)->power(f->series, j->steps, n, workspace, power);
+        if (product == alone) {
+            mark_lines(power, n / 2, lobe, peaks);
+            break;
+        }
         double chance = false_alarms / ((double)products * j->steps);
         double threshold = threshold_of(f->series, j->steps, chance) * 2 * rc_sum(power, n / 2) / n;
         for (size_t k = 0; k < n / 2; k++)
@@ -195,7 +220,7 @@ static rc_status find(rc_arena *arena, job *j, size_t products, bool thorough,
     f.rows = rows;
     RC_TAKE(arena, f.series, j->mixed, WIDTH);
     RC_TAKE(arena, peaks, n / 2, 1);
-    RC_TRY(scan(arena, j, &f, products, n, peaks));
+    RC_TRY(scan(arena, j, &f, products, n, lobe, thorough, peaks));
     size_t most = thorough ? RC_MOST_RHYTHMS : 1;
     for (size_t tries = 0; tries < 2 * most && rhythms->count < most; tries++) {
         size_t top = 0;

@@ -211,6 +211,10 @@ TEST(targets_times_sinusoids_are_found_with_their_frequencies) {
             assert_close(rc_capacity_values(got, RC_CURVE_TARGETS)[k], 1, 0.01);
             assert_close(rc_capacity_frequencies(got)[k], frequencies[i] / (2 * M_PI), 2e-5);
         }
+    for (size_t t = 0; t < z.rows; t++) /* an oscillation, which the input barely moves */
+        RC_AT(x, t, 0) = (1 + 0.1 * z.data[t]) * cos(0.4 * (double)(t % LENGTH));
+    got = measure_trials(rc_capacity_ipc, z, rc_buffer_part(x, 0, 0, z.rows, 1), 2, &options);
+    assert_true(says(got, "at 0.06366"));
     x = reservoir(z, 12, 1.5);
     got = measure(rc_capacity_ipc, z, x, &options);
     assert_close(rc_capacity_time_variant(got), 0, 0);
