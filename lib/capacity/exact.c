@@ -158,7 +158,6 @@ static rc_status find_fisher(rc_arena *arena, const rc_system *system, const rc_
     double error = s.curves.error * rc_largest(memory->values, memory->length);
     RC_TRY(keep_curve(result, RC_CURVE_MEMORY, memory, error,
                       (s.curves.error + s.curves.drift) * memory->total));
-    RC_TRY(keep_curve(result, RC_CURVE_FORECAST, &s.curves.forecast, 0, 0));
     describe(result, "the Fisher memory curve (Ganguli, Huh and Sompolinsky 2008)", system, &s);
     if (system->noise == 0 && system->observation.noise == 0)
         rc_result_note(result, 0, "Each state is taken to receive noise of deviation 1.");

@@ -24,7 +24,7 @@ static rc_status find_exact_rank(rc_arena *arena, const rc_system *system,
     rc_krylov krylov;
     rc_layer layer;
     RC_TRY(rc_layer_of(arena, system, options, &layer));
-    if (layer.states && system->channels == 1 && !layer.held) {
+    if (layer.states && system->channels == 1) {
         *rank = layer.rank.high;
         return RC_SUCCESS;
     }

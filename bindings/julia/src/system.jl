@@ -37,8 +37,8 @@ end
 """
     linear_system(A, C)
 
-`x[t] = A x[t-1] + C z[t]`. The matrix may be sparse. N complex states are 2N real ones: the real and
-then the imaginary part of each.
+`x[t] = A x[t-1] + C z[t]`. The matrix may be sparse. N complex states are 2N real ones: the real
+and then the imaginary part of each.
 """
 linear_system(matrix, weights) = dense_system(matrix, weights)
 

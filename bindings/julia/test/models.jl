@@ -17,7 +17,8 @@ end
     flow = diagonal_system([-1, -2], [1, 1])
     @test matrices(with_step(flow, 0.5))[1] ≈ [exp(-0.5) 0; 0 exp(-1)]
     @test matrices(with_step(flow, 0.5, :bilinear))[1] ≈ [0.6 0; 0 1/3]
-    @test vec(simulate(with_neurons(flow, :tanh; leak = [0.5, 0.25]), [1.0])) ≈ tanh(1) * [0.5, 0.25]
+    leaky = with_neurons(flow, :tanh; leak = [0.5, 0.25])
+    @test vec(simulate(leaky, [1.0])) ≈ tanh(1) * [0.5, 0.25]
 end
 
 @testset "noise and observation take their share" begin

@@ -54,7 +54,7 @@ def _wrap(ctype: str, function: Callable[..., ArrayLike], sizes: list[int], leng
 
 def _parts(values: ArrayLike) -> tuple[ArrayLike, ArrayLike | None]:
     """The real and the imaginary part, which is None unless the type is complex."""
-    return (np.real(values), np.imag(values)) if np.iscomplexobj(values) else (values, None)  # type: ignore[arg-type]
+    return (np.real(values), np.imag(values)) if np.iscomplexobj(values) else (values, None)
 
 
 def _rows(series: ArrayLike, columns: int) -> Array:

@@ -29,7 +29,7 @@ pub use ffi::{CallbackResult, Error, Result};
 pub use filter::{Filter, Response};
 pub use finding::Finding;
 pub use input::{AsInput, Bounds, Input};
-pub use linear::{Controllability, Mode};
+pub use linear::{Controllability, Mode, RankInterval};
 pub use options::Options;
 pub use recording::{Accumulator, Whitening, ipc, memory, rank, targets, trial_targets, whiten};
 pub use simulation::{EchoState, KernelRanks, Lyapunov, MorphismErrors};

@@ -17,14 +17,19 @@ pub struct Mode {
 pub struct Controllability {
     /// The memory capacity under white noise (Theorem 4.4).
     pub rank: usize,
-    /// The least rank that the model may stand for, if its entries were rounded at `resolution`.
-    pub low: usize,
-    /// The greatest.
-    pub high: usize,
-    pub resolution: f64,
     /// About the relative change in the system that would lower the rank.
     pub margin: f64,
     pub missed: Vec<Mode>,
+}
+
+/// The ranks that a model may stand for, if its entries were rounded at `resolution`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RankInterval {
+    /// As in [`Controllability`].
+    pub rank: usize,
+    pub low: usize,
+    pub high: usize,
+    pub resolution: f64,
 }
 
 impl System {
@@ -56,11 +61,22 @@ impl System {
             let missed = items(rc_controllability_missed(analysis.raw, &mut count), count);
             Ok(Controllability {
                 rank: rc_controllability_rank(analysis.raw),
+                margin: rc_controllability_margin(analysis.raw),
+                missed: missed.iter().map(mode).collect(),
+            })
+        }
+    }
+
+    /// The rank of a linear system, with the interval that holds the intended one.
+    pub fn rank_interval(&self, options: &Options) -> Result<RankInterval> {
+        let analysis =
+            make!(rc_controllability_free, rc_controllability_create(self.0.raw, options.raw()?))?;
+        unsafe {
+            Ok(RankInterval {
+                rank: rc_controllability_rank(analysis.raw),
                 low: rc_controllability_low(analysis.raw),
                 high: rc_controllability_high(analysis.raw),
                 resolution: rc_controllability_resolution(analysis.raw),
-                margin: rc_controllability_margin(analysis.raw),
-                missed: missed.iter().map(mode).collect(),
             })
         }
     }

@@ -54,7 +54,7 @@ fn a_rounded_model_has_an_interval() -> Result<()> {
         |k: usize| f64::from((((k / 6) as f64 + 0.3).sin() * ((k % 6) as f64 + 0.1).cos()) as f32);
     let matrix: Vec<f64> = (0..36).map(entry).collect();
     let system = System::linear(View::row_major(&matrix, 6, 6), [1.0; 6])?;
-    let found = system.controllability(&Options::new())?;
+    let found = system.rank_interval(&Options::new())?;
     assert_eq!((found.rank, found.low, found.high), (2, 2, 6));
     assert_eq!(found.resolution, 0.5f64.powi(24));
     Ok(())
