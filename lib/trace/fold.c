@@ -320,9 +320,10 @@ rc_status rc_fold_trace(rc_arena *arena, const rc_unfolded *given, const rc_opti
         return RC_SUCCESS;
     rc_rows spans;
     RC_TRY(spans_of(arena, given->trials, &spans));
+    bool a_step_a_row = options->hold != 0 && options->hold < least_ratio * ratio;
     if (together && options->hold != 0)
         RC_TRY(impose_hold(&f, spans));
-    else if (!given->targets)
+    else if (!given->targets && !a_step_a_row)
         RC_TRY(find_symbols(&f, spans, 0));
     if (!f.in_series.count && together)
         return without_steps(given, options);

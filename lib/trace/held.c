@@ -158,6 +158,16 @@ static rc_status try_lines(search *s, const rc_lines *lines) {
     return RC_SUCCESS;
 }
 
+/* Takes the given hold if the edges allow it, turning each run about its middle. */
+static void prefer_hold(rc_grid *grid, double hold) {
+    if (grid->wanders || grid->hold == hold || fabs(grid->hold - hold) > grid->slack)
+        return;
+    for (size_t i = 0; i < grid->count; i++)
+        grid->runs[i].origin += (grid->hold - hold) * (double)grid->runs[i].steps / 2;
+    grid->hold = hold;
+    grid->whole = false;
+}
+
 rc_status rc_find_steps(rc_arena *arena, rc_array series, rc_rows trials, double hold,
                         rc_grid *grid, bool *pulsed) {
     *grid = (rc_grid){0};
@@ -169,6 +179,7 @@ rc_status rc_find_steps(rc_arena *arena, rc_array series, rc_rows trials, double
     if (hold != 0) {
         RC_TRY(fit_period(&s, trials, hold, grid, &s.merit));
         grid->count = s.merit == RC_UNFIT ? 0 : grid->count;
+        prefer_hold(grid, hold);
         return RC_SUCCESS;
     }
     /* The hold is less than 8 lags. Long holds come first, since a series that stands still for a

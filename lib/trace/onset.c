@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_SPARE = 1 << 20 /* steps of latency, whose search takes about 400 MB */
+};
+
 /* Of the strongest squared correlation: less is crosstalk, or the ringing of a filter. A nonlinear
  * system forecasts a chaotic series, but less well than it repeats it. */
 static const double least_share = 0.01, least_share_if_foreseeable = 0.2;
@@ -38,7 +42,7 @@ static rc_status lay_out(rc_arena *arena, const rc_probe *p, scan *w) {
     size_t longest = 0;
     for (size_t i = 0; i < grid->count; i++)
         longest = rc_max(longest, grid->runs[i].steps);
-    size_t ahead = longest / 2 + p->spare + 1;
+    size_t ahead = longest / 2 + rc_min(p->spare, MOST_SPARE) + 1;
     *w = (scan){p, .cells = (size_t)fmin(grid->hold, RC_STEP_CELLS), .zero = longest / 2};
     w->lags = w->zero + ahead + 1;
     rc_span *spans;

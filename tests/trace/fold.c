@@ -263,6 +263,12 @@ TEST(an_input_may_have_its_own_rate) {
     rc_fold fold = folded(held(z, 10, 0, 10 * STEPS), held(z, 25, 31, 25 * STEPS), 1, defaults());
     assert_true(fold.hold == 25 && fold.latency == 31 && fold.series_origins[3] == 30);
     assert_close(distance(fold.states, z, 0), 0, 0);
+    rc_options options = defaults();
+    for (size_t rows = 1; rows <= 10; rows += 9) { /* of the input in a step, as the hold says */
+        options.hold = 2.5 * (double)rows;
+        fold = folded(held(z, 10, 0, 10 * STEPS), held(z, 25, 0, 25 * STEPS), 1, options);
+        assert_int_equal(fold.series_origins[1], rows);
+    }
 }
 
 TEST(nodes_are_means_and_no_more_than_the_rows_support) {
@@ -282,6 +288,17 @@ TEST(nodes_are_means_and_no_more_than_the_rows_support) {
     options.hold = 6000;
     options.nodes = 6000;
     assert_refused(try_fold(z, ramp, 1, false, options, &fold), RC_ERROR_LIMIT, "24000 channels");
+}
+
+TEST(a_given_hold_stands_unless_the_edges_refute_it) {
+    rc_buffer z = uniform(STEPS, 1), series = held(z, 12.37, -5, 12 * STEPS);
+    rc_options options = defaults();
+    for (int rough = 0; rough < 2; rough++) {
+        options.hold = rough ? 12.4 : 12.37;
+        rc_fold fold = folded(series, series, 1, options);
+        assert_close(fold.hold, 12.37, rough * 1e-4);
+        assert_close(distance(fold.states, z, 1), 0, 0);
+    }
 }
 
 TEST(a_given_hold_averages_a_series_without_steps) {
@@ -393,6 +410,7 @@ int main(void) {
         SCOPE_TEST(pulses_and_masks_make_one_step_a_symbol),
         SCOPE_TEST(an_input_may_have_its_own_rate),
         SCOPE_TEST(nodes_are_means_and_no_more_than_the_rows_support),
+        SCOPE_TEST(a_given_hold_stands_unless_the_edges_refute_it),
         SCOPE_TEST(a_given_hold_averages_a_series_without_steps),
         SCOPE_TEST(labels_are_folded_only_on_demand),
         SCOPE_TEST(what_fits_neither_is_refused),
