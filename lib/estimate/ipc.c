@@ -16,7 +16,7 @@
 enum {
     MEASURED_ERRORS = 128, /* and two for each direction of the states */
     LONG_RECORDING = 30000,
-    FOLLOWED = 50,       /* a shape is followed if it holds this many times rank / budget */
+    FOLLOWED = 40,       /* a shape is followed if it holds this many times rank / budget */
     ROUGH_FIT = 200,     /* more terms than this are worth fitting in single precision */
     TRIAL_SHAPES = 1000, /* in a widening that is screened, roughly */
     PROBE_SHARE = 4,     /* one part in this many of the budget */

@@ -195,24 +195,52 @@ double rc_ledger_screen(const rc_ledger *ledger, rc_hurdle hurdle, const rc_shap
     return passes && is_sampled(&term, rows) && term.raw > RC_LEAST_CAPACITY ? term.raw : 0;
 }
 
-/* Examines the simplest of the doubtful terms: as many as cost about what their scan did. A linear
- * target stands in for no simpler one, so its rows need only agree in sign: 20 spikes can. */
-static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const rc_hurdle *hurdles,
-                        rc_term *doubtful, size_t count) {
+/* By degree, then by the score over its own floor, which heavy tails do not inflate. */
+static int clearest_first(const void *a, const void *b) {
+    const rc_term *first = a, *second = b;
+    double gap =
+        second->score.value / second->score.floor - first->score.value / first->score.floor;
+    return first->shape.degree != second->shape.degree || gap == 0 ? rc_in_pool_order(a, b)
+           : gap > 0                                               ? 1
+                                                                   : -1;
+}
+
+/* Examines terms of one degree. A linear target stands in for no simpler one, so its rows need only
+ * agree in sign: 20 spikes can. */
+static rc_status examine(rc_ledger *ledger, const rc_problem *problem, rc_hurdle h,
+                         const rc_term *terms, size_t count) {
     rc_evidence *evidence;
     rc_mixture mixture = mixture_of(ledger);
-    qsort(doubtful, count, sizeof *doubtful, rc_simplest_first);
-    count = rc_min(count, 2048 + ledger->pool->count / 2);
     RC_TAKE(ledger->round, evidence, count, 1);
-    RC_TRY(rc_examine_terms(problem, doubtful, count, evidence));
-    /* The residual's variance in units of its strongest direction, or nearly. */
-    double directions = mixture.sum * mixture.squares / mixture.cubes;
-    for (size_t i = 0; i < count; i++) {
-        rc_hurdle h = hurdles[doubtful[i].shape.degree];
-        double least = h.multiple * directions;
+    RC_TRY(rc_examine_terms(problem, terms, count, evidence));
+    /* The multiple, with the residual's variance in units of its strongest direction, or nearly. */
+    double least = h.multiple * mixture.sum * mixture.squares / mixture.cubes;
+    for (size_t i = 0; i < count; i++)
         if (evidence[i].left_out > least &&
-            evidence[i].clipped > (doubtful[i].shape.degree == 1 ? h.single : least))
-            accept(ledger, doubtful[i], h.multiple);
+            evidence[i].clipped > (terms->shape.degree == 1 ? h.single : least))
+            accept(ledger, terms[i], h.multiple);
+    return RC_SUCCESS;
+}
+
+/* Examines each degree's doubtful terms in lots, the clearest first, until a lot has too few that
+ * pass. */
+static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const rc_hurdle *hurdles,
+                        rc_term *doubtful, size_t count) {
+    enum {
+        FIRST_LOT = 64,
+        LARGEST_LOT = 256,
+        LEAST_YIELD = 10 /* one in this many */
+    };
+    qsort(doubtful, count, sizeof *doubtful, clearest_first);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        size_t degree = doubtful[first].shape.degree;
+        while (end < count && doubtful[end].shape.degree == degree)
+            end++;
+        for (size_t lot = FIRST_LOT; first < end; lot = rc_min(2 * lot, LARGEST_LOT)) {
+            size_t before = ledger->judged, size = rc_min(lot, end - first);
+            RC_TRY(examine(ledger, problem, hurdles[degree], doubtful + first, size));
+            first = LEAST_YIELD * (ledger->judged - before) < size ? end : first + size;
+        }
     }
     return RC_SUCCESS;
 }

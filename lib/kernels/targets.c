@@ -19,6 +19,7 @@
 enum {
     PANEL = REGISTERS / 8, /* columns whose spectra are stored side by side */
     PANELS = 3,            /* panels whose products are summed in registers together */
+    AHEAD = 256,           /* values of a panel that are fetched before they are multiplied */
     RUN = 4                /* vectors of a target that are generated together */
 };
 
@@ -219,6 +220,10 @@ INLINE void multiply(const batch *b, const vector *spectra, const real *panel, c
         const real *x = panel + f * b->bin_stride;
         for (size_t k = b->blocks; k--; y += block_stride, x += 2 * PANEL) {
             vector y_re = y[0], y_im = y[m];
+            __builtin_prefetch(y + 1); /* the next frequency's */
+            __builtin_prefetch(y + m + 1);
+            UNROLL for (int j = 0; j < columns; j += PANEL)
+                __builtin_prefetch(x + j / PANEL * panel_stride + AHEAD);
             UNROLL for (int j = 0; j < columns; j++) {
                 const real *at = x + j / PANEL * panel_stride + j % PANEL;
                 re[j] += y_re * at[0], im[j] -= y_im * at[0];

@@ -146,6 +146,24 @@ TEST(the_search_finds_simple_targets_that_stand_alone) {
     assert_close(of_degree(measure(rc_capacity_ipc, z, parity, NULL), 20), 1, 0.02);
 }
 
+/* No widening holds these products: only steps from one to the next lead to the last. */
+TEST(the_search_follows_a_chain_of_neighbours) {
+    target chain[36];
+    for (uint32_t k = 0; k < 36; k++)
+        chain[k] = (target){{{0, 0, 1}, {0, 1, 1}, {0, 2, 1}, {0, 3, 1}, {0, 4 + k, 1}}};
+    rc_buffer z = draw(BINARY, 3000, 1, 37);
+    assert_planted(measure(rc_capacity_ipc, z, plant(BINARY, z, chain, 36), NULL), chain, 36, 0.05);
+}
+
+TEST(a_fit_in_single_precision_agrees_with_one_in_double) {
+    rc_buffer z = draw(UNIFORM, 6000, 1, 38), x = reservoir(z, 20, 0.8);
+    rc_options options = WINDOW(50, 0, 20);
+    const rc_capacity *single = measure(rc_capacity_ipc, z, x, &options);
+    options.precision = RC_PRECISION_DOUBLE;
+    assert_true(rc_capacity_length(single, RC_CURVE_TARGETS) > 400);
+    assert_same_curve(single, measure(rc_capacity_ipc, z, x, &options), RC_CURVE_TARGETS, 2e-6);
+}
+
 TEST(the_search_names_the_cap_that_stopped_it) {
     rc_buffer z = draw(UNIFORM, 6000, 1, 35), x = zeros(z.rows, 1);
     for (size_t t = 0; t < z.rows; t++)
@@ -408,6 +426,8 @@ int main(void) {
         CASE(section_3_3_the_search_survives_delay_oscillation_and_missing_degrees),
         CASE(the_search_reaches_every_channel_and_the_end_of_the_memory),
         CASE(the_search_finds_simple_targets_that_stand_alone),
+        CASE(the_search_follows_a_chain_of_neighbours),
+        CASE(a_fit_in_single_precision_agrees_with_one_in_double),
         CASE(the_search_names_the_cap_that_stopped_it),
         CASE(exact_targets_with_heavy_tails_keep_their_degree),
         CASE(drifting_states_do_not_cost_the_search_its_rows),
