@@ -74,27 +74,36 @@ static void score_strip(const rc_probe *p, const rc_signal *signal, double *cell
     }
 }
 
-/* The foot of the first rise to a good share of the highest score. Whatever blurs the symbols also
- * leaves a little of them in earlier cells, so the foot is where the scores fall to chance or to
- * several times that `background`, which is set by the first, widest cells. Returns the number of
- * cells if no score stands out. */
-static size_t foot_of_rise(const strip *s, double chance, double share, double *background) {
-    double least = fmax(chance, share * rc_largest(s->scores, s->count));
-    size_t foot = 0;
-    while (foot < s->count && s->scores[foot] <= least)
-        foot++;
-    if (isnan(*background))
-        *background = s->scores[0];
-    while (foot && foot < s->count && s->scores[foot - 1] > fmax(chance, 4 * *background))
-        foot--;
-    return foot;
+/* A symbol that was read with a trace of the next one seems to reach the states a step early, and
+ * in a quiet recording with a high score. But that product is small. The first, widest cells tell
+ * how small, and how high. */
+typedef struct {
+    double least_size; /* of a product that is a response for certain */
+    double score;      /* several times that of cells well before such a one */
+} background;
+
+/* The first cell with a good share of the highest score, or the number of cells. */
+static size_t first_rise(const strip *s, double least, background b) {
+    size_t j = 0;
+    while (j < s->count &&
+           (s->scores[j] <= least || (s->sizes[j] < b.least_size && s->scores[j] <= b.score)))
+        j++;
+    return j;
+}
+
+static background background_of(const strip *s, double least, double hold) {
+    background b = {0.05 * rc_largest(s->sizes, s->count), INFINITY};
+    size_t rise = first_rise(s, least, b), well_before = (size_t)(0.75 * hold) / s->width;
+    b.score = 4 * s->scores[rise > well_before ? rise - well_before : 0];
+    return b;
 }
 
 /* Between whole samples, the first one shows the response in a part of the steps, which tells where
  * it starts. */
 static rc_status find_sample(rc_arena *arena, const rc_probe *p, const rc_onset *onset,
                              double *latency) {
-    double *cells, hold = p->grid.hold, background = NAN, length = 2 * hold;
+    double *cells, hold = p->grid.hold, length = 2 * hold;
+    background b = {NAN};
     strip s = {floor((onset->step - 1) * hold), rc_max((size_t)(hold / RC_STEP_CELLS), 1)};
     RC_TAKE(arena, cells, p->grid.steps, MOST_CELLS + 2 * TOGETHER);
     *latency = round(onset->step * hold);
@@ -103,7 +112,13 @@ static rc_status find_sample(rc_arena *arena, const rc_probe *p, const rc_onset 
         for (size_t k = 0; k < RC_WITNESSES; k++)
             if (onset->witnesses[k].rank > 0)
                 score_strip(p, &onset->witnesses[k].signal, cells, &s);
-        size_t foot = foot_of_rise(&s, onset->chance, p->foreseeable ? 0.5 : 0.1, &background);
+        double share = p->foreseeable ? 0.5 : 0.1;
+        double least = fmax(onset->chance, share * rc_largest(s.scores, s.count));
+        if (isnan(b.least_size))
+            b = background_of(&s, least, hold);
+        size_t foot = first_rise(&s, least, b);
+        while (foot && foot < s.count && s.scores[foot - 1] > fmax(onset->chance, b.score))
+            foot--;
         if (foot + 1 >= s.count)
             return RC_SUCCESS; /* too weak to show in cells so narrow */
         *latency = s.from + (double)(foot * s.width);

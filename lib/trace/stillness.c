@@ -112,7 +112,7 @@ static bool is_alias(const rc_grid *grid, const rc_signal *s) {
 }
 
 rc_verdict rc_judge_grid(const rc_grid *grid, const rc_signals *signals) {
-    double jumps = 0, ramp = fmin((double)quarter_of(grid->hold) / grid->hold, 0.25);
+    double jumps = 0, ramp = fmin((double)quarter_of(grid->hold) / grid->hold, 0.4);
     rc_verdict worst = RC_STILL;
     for (const rc_signal *s = signals->each; s < signals->each + signals->count; s++) {
         motion m = motion_of(grid, s);

@@ -107,6 +107,13 @@ TEST(slow_edges_leave_nothing_of_the_last_symbol) {
     assert_between(distance(fold.series, z, 0), 0, 0.01);
 }
 
+TEST(a_symbol_read_with_a_trace_of_the_next_keeps_its_latency) {
+    rc_buffer z = uniform(STEPS, 1), trace = noisy(held(taps(z, 3), 20, 31, 20 * STEPS), 0.001);
+    for (size_t t = 0; t + 1 < STEPS; t++)
+        z.data[t] += 0.01 * z.data[t + 1];
+    assert_close(folded(z, trace, 1, defaults()).latency, 31, 0);
+}
+
 TEST(slow_and_even_responses_start_on_time) {
     rc_buffer z = uniform(STEPS, 1), series = held(z, 20, 0, 20 * STEPS);
     rc_buffer slow = noisy(slowed(slowed(held(z, 20, 31, 20 * STEPS), 30), 200), 1e-5);
@@ -399,6 +406,7 @@ int main(void) {
         SCOPE_TEST(symbols_find_their_hold_in_a_trace_of_any_length),
         SCOPE_TEST(a_short_trace_gets_its_hold_from_the_response),
         SCOPE_TEST(slow_edges_leave_nothing_of_the_last_symbol),
+        SCOPE_TEST(a_symbol_read_with_a_trace_of_the_next_keeps_its_latency),
         SCOPE_TEST(slow_and_even_responses_start_on_time),
         SCOPE_TEST(correlated_repeated_and_chaotic_symbols),
         SCOPE_TEST(noisy_bits_become_bits_after_an_ac_coupling),
