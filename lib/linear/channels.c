@@ -29,7 +29,7 @@ typedef struct {
 static rc_status find_mixtures(rc_arena *arena, rc_array weights, double resolution, mixtures *m) {
     size_t n = weights.rows, channels = weights.columns, k = rc_min(n, channels);
     double *scaled, *scales, *values, *u, *vt;
-    *m = (mixtures){channels};
+    *m = (mixtures){channels, 1};
     RC_TAKE(arena, m->basis, channels, channels);
     RC_TAKE(arena, scaled, channels, n);
     RC_TAKE(arena, scales, channels, 1);

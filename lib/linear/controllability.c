@@ -203,8 +203,9 @@ static rc_status split_space(rc_arena *arena, const rc_pair *pair, rc_rank rank,
         for (size_t i = 0; i < n; i++)
             top = exponents[i] > top ? exponents[i] : top;
         RC_TAKE(arena, whole, n, n);
-        for (size_t i = 0; i < n * rank.value; i++)
-            whole[i] = ldexp(split->basis[i], exponents[i % n] - top);
+        for (size_t j = 0; j < rank.value; j++)
+            for (size_t i = 0; i < n; i++)
+                whole[i + j * n] = ldexp(split->basis[i + j * n], exponents[i] - top);
         status = rc_qr(whole, n, n, NULL);
     }
     RC_TRY(status);

@@ -208,12 +208,13 @@ static rc_status refine(rc_arena *arena, const rc_pair *pair, rc_model *model,
     RC_TRY(rc_wide_take(arena, &p, 1, 1, &given));
     RC_TRY(widen(arena, &p, rc_column_major_buffer(model->matrix, n, columns), &motion));
     RC_TRY(widen(arena, &p, rc_row_major_buffer(model->seen, outputs, n + outputs), &seen));
-    for (size_t i = 0; i < n * n; i++) {
-        rc_wide *entry = rc_wide_at(&p, motion.exact, i);
-        rc_wide_set(&p, entry, i % (n + 1) ? 0 : pair->recipe.shift);
-        rc_wide_set(&p, given, RC_AT(pair->matrix, i % n, i / n));
-        rc_wide_add_multiple(&p, entry, pair->recipe.gain, given);
-    }
+    for (size_t j = 0; j < n; j++)
+        for (size_t i = 0; i < n; i++) {
+            rc_wide *entry = rc_wide_at(&p, motion.exact, i + j * n);
+            rc_wide_set(&p, entry, i == j ? pair->recipe.shift : 0);
+            rc_wide_set(&p, given, RC_AT(pair->matrix, i, j));
+            rc_wide_add_multiple(&p, entry, pair->recipe.gain, given);
+        }
     rc_arena mark = *arena;
     for (size_t k = 0; k < 2 * p.limbs / 3 && w->error > 1e-10; k++) {
         if (!w->moments.powers.vanish) {

@@ -113,7 +113,9 @@ static rc_status write_matrices(rc_arena *arena, const rc_system *system, const 
                                 const rc_buffer *weights) {
     size_t n = system->states;
     const rc_network *network = rc_network_of(system);
-    if (!network || system->change_count)
+    if (!network)
+        return require_linear(system);
+    if (system->change_count)
         RC_TRY(require_linear(system));
     rc_linear_form form = plain_form(network);
     double *both;

@@ -76,8 +76,9 @@ rc_status rc_sample_matrices(rc_arena *arena, rc_rule rule, size_t n, size_t cha
     double *units;
     RC_TAKE(arena, units, n, 1);
     rc_balance(both, n, units);
-    for (size_t i = n * n; i < n * columns; i++)
-        both[i] /= units[i % n];
+    for (size_t j = n; j < columns; j++)
+        for (size_t i = 0; i < n; i++)
+            both[i + j * n] /= units[i];
     RC_TRY((rule == RC_RULE_HOLD ? hold : bilinear)(arena, n, columns, both));
     for (size_t j = 0; j < columns; j++)
         for (size_t i = 0; i < n; i++)
@@ -93,11 +94,12 @@ static rc_status sample_dense(rc_arena *arena, rc_arena *work, rc_network *netwo
     RC_TRY(rc_check_count(n, RC_MOST_STATES, "states"));
     RC_TAKE(work, both, n, n + channels);
     rc_unslice(&flow->matrix, network->step * flow->factor, rc_column_major_buffer(both, n, n));
-    for (size_t i = 0; i < n * channels; i++)
-        both[n * n + i] = network->step * flow->weights[i % n + i / n * padded];
+    for (size_t j = 0; j < channels; j++)
+        for (size_t i = 0; i < n; i++)
+            both[i + (n + j) * n] = network->step * flow->weights[i + j * padded];
     RC_TRY(rc_sample_matrices(work, network->rule, n, channels, both));
-    for (size_t i = 0; i < n * channels; i++)
-        network->weights[i % n + i / n * padded] = both[n * n + i];
+    rc_copy(rc_column_major_buffer(network->weights, padded, channels),
+            rc_column_major(both + n * n, n, channels));
     rc_array matrix = rc_column_major(both, n, n);
     return rc_slice_dense(arena, &matrix, &network->matrix);
 }

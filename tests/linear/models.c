@@ -150,6 +150,22 @@ TEST(a_channel_that_repeats_another_only_shares_its_memory) {
     rc_capacity_free(both);
 }
 
+TEST(the_coarsest_resolution_leaves_one_mixture_of_the_channels) {
+    rc_system *system = system_of(orthogonal_pair(3, 2, 1));
+    rc_input *input = white(2);
+    rc_options *options;
+    rc_capacity *capacity;
+    assert_success(rc_options_create(&options));
+    assert_success(rc_options_set_resolution(options, 0.9));
+    assert_success(rc_capacity_exact(&capacity, system, input, options));
+    assert_between(3, rc_capacity_low(capacity, RC_CURVE_MEMORY), rc_capacity_high(capacity, RC_CURVE_MEMORY));
+    assert_between(memory(capacity)[0], 0, 1);
+    rc_capacity_free(capacity);
+    rc_options_free(options);
+    rc_input_free(input);
+    rc_system_free(system);
+}
+
 TEST(an_observer_has_what_the_outputs_show) {
     for (size_t k = 0; k < 16; k++) {
         size_t channels = 1 + k % 2;
@@ -413,6 +429,7 @@ int main(void) {
         cmocka_unit_test(each_input_has_its_curve),
         cmocka_unit_test(separate_parts_keep_their_own_inputs),
         cmocka_unit_test(a_channel_that_repeats_another_only_shares_its_memory),
+        cmocka_unit_test(the_coarsest_resolution_leaves_one_mixture_of_the_channels),
         cmocka_unit_test(an_observer_has_what_the_outputs_show),
         cmocka_unit_test(outputs_that_repeat_or_show_nothing_add_nothing),
         cmocka_unit_test(all_states_but_one_lack_one_of_the_total),

@@ -159,7 +159,8 @@ static rc_controllability *analysed(pair p, double resolution) {
 
 /* A model has a gap if a change of a thousand roundings would not lower its rank. */
 TEST(the_interval_holds_the_intended_rank_and_a_gap_gives_it) {
-    size_t effort = getenv("EFFORT") ? strtoul(getenv("EFFORT"), NULL, 10) : 1;
+    const char *stated = getenv("EFFORT");
+    size_t effort = stated ? strtoul(stated, NULL, 10) : 1;
     size_t gaps = 0, right = 0, all_right = 0, margins = 0, cases = effort * MODELS * FORMATS;
     for (uint64_t seed = 0; seed < effort * MODELS; seed++) {
         rc_arena mark = test_memory;
