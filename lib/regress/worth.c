@@ -1,0 +1,352 @@
+/* In an orthonormal basis of the states, let c_k be the coordinates of target k over its norm, and
+ * M the sum of c_k c_k^T. The capacity of any subspace is then the sum of v^T M v over an
+ * orthonormal basis of it. A channel alone spans its loadings. What is lost without it is the
+ * subspace that is orthogonal to all other channels, which its weights span. So no regression is
+ * run again, and Gram-Schmidt on the pairs (v, M v) answers every question.
+ *
+ * The bias is removed as in regression.c: the floor comes off, and a jackknife over the groups
+ * takes the rest. The jackknife of a difference gives its paired error. The even groups choose the
+ * best channels, and the odd ones score them. */
+#include "regress/worth.h"
+
+#include "linalg/dense.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A vector that keeps less than this share of its length lies in the span of the earlier ones. */
+static const double dependent = 1e-10;
+
+/* A channel is a combination of the others unless its leverage is this close to 1. */
+static const double essential = 1e-6;
+
+/* Added to the products of whitened states, since some rows may lack a direction. */
+static const double shift = 1e-10;
+
+typedef struct {
+    rc_arena *arena;
+    const rc_whitening *w;
+    const rc_moments *m;
+    const rc_options *options;
+    rc_ratings *out;
+    size_t rank, columns;
+
+    /* Rows of `rank`, a channel's nodes together. A row of `duals` may be zero. */
+    double *loadings, *duals;
+
+    /* Of the rows in hand. A pair is a vector and then its image under M. */
+    double rows, targets, total;
+    double *factor, *map, *metric, *pairs, *trial;
+    double *grams, *gram, *mean, *products, *coordinates, *work;
+} job;
+
+/* The combinations of a channel's weights that are orthogonal to the other channels: with P the
+ * products of its loadings and weights, they are the null vectors of I - P. */
+static rc_status keep_essential(const job *j, size_t channel) {
+    size_t nodes = j->out->nodes, r = j->rank;
+    double *duals = j->duals + channel * nodes * r, *p, *values, *u, *vt;
+    rc_arena mark = *j->arena;
+    RC_TAKE(j->arena, p, nodes, nodes);
+    RC_TAKE(j->arena, values, nodes, 1);
+    RC_TAKE(j->arena, u, nodes, nodes);
+    RC_TAKE(j->arena, vt, nodes, nodes);
+    for (size_t a = 0; a < nodes; a++)
+        for (size_t b = 0; b < nodes; b++)
+            p[b * nodes + a] =
+                (a == b) - rc_dot(j->loadings + (channel * nodes + a) * r, duals + b * r, r);
+    RC_TRY(rc_svd(p, nodes, nodes, values, u, vt));
+    memcpy(j->trial, duals, nodes * r * sizeof *duals);
+    memset(duals, 0, nodes * r * sizeof *duals);
+    for (size_t a = 0; a < nodes; a++)
+        if (values[a] < essential)
+            rc_multiply(rc_row_major_buffer(duals + a * r, 1, r),
+                        rc_part(rc_column_major(vt, nodes, nodes), a, 0, 1, nodes),
+                        rc_row_major(j->trial, nodes, r));
+    rc_arena_rewind(j->arena, mark);
+    return RC_SUCCESS;
+}
+
+/* Scales each column's loadings to a largest entry of 1, and its weights to match. */
+static rc_status find_vectors(const job *j) {
+    size_t r = j->rank, nodes = j->out->nodes;
+    for (size_t i = 0; i < j->columns; i++) {
+        size_t column = i % nodes * j->out->channels + i / nodes;
+        for (size_t k = 0; k < r; k++)
+            j->loadings[i * r + k] = j->w->loadings[k * j->columns + column];
+        double size = rc_largest(j->loadings + i * r, r);
+        for (size_t k = 0; size > 0 && k < r; k++) {
+            j->loadings[i * r + k] /= size;
+            j->duals[i * r + k] = j->w->weights[column * r + k] * size;
+        }
+    }
+    for (size_t c = 0; r < j->columns && c < j->out->channels; c++)
+        RC_TRY(keep_essential(j, c));
+    return RC_SUCCESS;
+}
+
+static void set_product(rc_buffer c, rc_array a, rc_array b) {
+    for (size_t i = 0; i < c.rows; i++)
+        memset(&RC_AT(c, i, 0), 0, c.columns * sizeof *c.data);
+    rc_multiply(c, a, b);
+}
+
+static void add(double *to, const double *from, double times, size_t count) {
+    rc_multiply(rc_row_major_buffer(to, 1, count), rc_row_major(&times, 1, 1),
+                rc_row_major(from, 1, count));
+}
+
+static bool is_among(uint32_t groups, size_t g) {
+    return groups >> g & 1;
+}
+
+/* Sums the targets' centred products with the frame, each over its norm. */
+static void sum_targets(job *j, uint32_t groups) {
+    const rc_moments *m = j->m;
+    size_t n = j->w->frame.source.columns;
+    memset(j->products, 0, m->targets * n * sizeof *j->products);
+    for (size_t g = 0; g < j->w->group_count; g++)
+        if (is_among(groups, g))
+            add(j->products, m->products + g * m->targets * n, 1, m->targets * n);
+    j->targets = 0;
+    for (size_t k = 0; k < m->targets; k++) {
+        double sum = 0, squares = 0;
+        for (size_t g = 0; g < j->w->group_count; g++) {
+            sum += is_among(groups, g) * m->sums[g * m->targets + k];
+            squares += is_among(groups, g) * m->squares[g * m->targets + k];
+        }
+        double norm = squares - sum * sum / j->rows;
+        double scale = norm > 1e-12 * squares ? 1 / sqrt(norm) : 0;
+        j->targets += scale > 0;
+        for (size_t i = 0; i < n; i++)
+            j->products[k * n + i] = (j->products[k * n + i] - sum * j->mean[i]) * scale;
+    }
+}
+
+/* Takes the rows of some groups, a bit for each. With R^T R the products of the whitened states
+ * there, `factor` becomes R^T and `map` R^-1, which take loadings and weights to the new basis. */
+static rc_status take_rows(job *j, uint32_t groups) {
+    size_t n = j->w->frame.source.columns, size = (n + 1) * (n + 1), r = j->rank;
+    size_t targets = j->m->targets;
+    rc_array whiten = rc_row_major(j->w->map, n, r);
+    memset(j->grams, 0, size * sizeof *j->grams);
+    for (size_t g = 0; g < j->w->group_count; g++)
+        if (is_among(groups, g))
+            add(j->grams, j->w->grams + g * size, 1, size);
+    j->rows = j->grams[size - 1];
+    if (j->rows < 3)
+        return RC_FAIL(RC_ERROR_DATA, "too few distinct samples to rate the channels");
+    rc_sum_grams(j->grams, 1, n, j->gram, j->mean);
+    set_product(rc_row_major_buffer(j->work, n, r), rc_row_major(j->gram, n, n), whiten);
+    set_product(rc_row_major_buffer(j->factor, r, r), rc_column_major(j->work, r, n), whiten);
+    memcpy(j->map, j->factor, r * r * sizeof *j->map);
+    for (double added = shift;; added *= 100) {
+        for (size_t a = 0; a < r; a++)
+            j->factor[a * (r + 1)] += added;
+        if (rc_cholesky(j->factor, r))
+            break;
+        if (added > 1)
+            return RC_FAIL(RC_ERROR_ILL_CONDITIONED, "the states are too ill-conditioned to rate");
+        memcpy(j->factor, j->map, r * r * sizeof *j->map);
+    }
+    for (size_t a = 0; a < r; a++)
+        memset(j->factor + a * (r + 1) + 1, 0, (r - a - 1) * sizeof *j->factor);
+    memcpy(j->map, j->factor, r * r * sizeof *j->map);
+    rc_invert_triangle(j->map, r);
+    sum_targets(j, groups);
+    set_product(rc_row_major_buffer(j->work, n, r), whiten, rc_column_major(j->map, r, r));
+    set_product(rc_row_major_buffer(j->coordinates, targets, r),
+                rc_row_major(j->products, targets, n), rc_row_major(j->work, n, r));
+    set_product(rc_row_major_buffer(j->metric, r, r), rc_column_major(j->coordinates, r, targets),
+                rc_row_major(j->coordinates, targets, r));
+    j->total = rc_dot(j->coordinates, j->coordinates, targets * r);
+    return rc_report(j->options, "rating channels", 0);
+}
+
+/* Makes a pair of length 1 from each vector. */
+static void make_pairs(const job *j, const double *vectors, rc_array map) {
+    size_t r = j->rank;
+    rc_buffer all = rc_row_major_buffer(j->pairs, j->columns, 2 * r);
+    rc_buffer first = rc_buffer_part(all, 0, 0, j->columns, r);
+    set_product(first, rc_row_major(vectors, j->columns, r), map);
+    for (double *v = j->pairs; v < j->pairs + j->columns * 2 * r; v += 2 * r) {
+        double length = sqrt(rc_dot(v, v, r)), scale = length > 0 ? 1 / length : 0;
+        for (size_t k = 0; k < r; k++)
+            v[k] *= scale;
+    }
+    set_product(rc_buffer_part(all, 0, r, j->columns, r), rc_readable(first),
+                rc_row_major(j->metric, r, r));
+}
+
+static void pair_loadings(const job *j) {
+    make_pairs(j, j->loadings, rc_row_major(j->factor, j->rank, j->rank));
+}
+
+typedef struct {
+    double raw, size; /* a capacity in the sample, and a number of directions */
+} subspace;
+
+/* Adds the first `own` pairs to a subspace, and takes their directions out of the `later` ones. */
+static void extend(const job *j, double *pairs, size_t own, size_t later, subspace *s) {
+    size_t r = j->rank;
+    for (size_t a = 0; a < own; a++) {
+        double *v = pairs + a * 2 * r, squares = rc_dot(v, v, r);
+        size_t rest = own + later - a - 1;
+        if (squares < dependent * dependent || s->size == r)
+            continue;
+        s->raw += rc_dot(v, v + r, r) / squares;
+        s->size++;
+        for (size_t b = 0; b < rest; b++)
+            j->work[b] = -rc_dot(v, v + (b + 1) * 2 * r, r) / squares;
+        if (rest)
+            rc_multiply(rc_row_major_buffer(v + 2 * r, rest, 2 * r), rc_row_major(j->work, rest, 1),
+                        rc_row_major(v, 1, 2 * r));
+    }
+}
+
+static subspace span_of(const job *j, size_t place) {
+    size_t nodes = j->out->nodes, size = nodes * 2 * j->rank;
+    subspace s = {0};
+    memcpy(j->trial, j->pairs + place * size, size * sizeof *j->trial);
+    extend(j, j->trial, nodes, 0, &s);
+    return s;
+}
+
+static double capacity_of(const job *j, subspace s) {
+    if (j->options->estimator == RC_ESTIMATOR_RAW)
+        return s.raw;
+    double floor = fmin(s.size / (j->rows - 1), 0.99);
+    return (s.raw - j->targets * floor) / (1 - floor);
+}
+
+/* Fills the capacity of each channel alone, and then what is lost without each. */
+static void rate_each(const job *j, double *values) {
+    size_t channels = j->out->channels;
+    subspace all = {j->total, (double)j->rank};
+    pair_loadings(j);
+    for (size_t c = 0; c < channels; c++)
+        values[c] = capacity_of(j, span_of(j, c));
+    make_pairs(j, j->duals, rc_column_major(j->map, j->rank, j->rank));
+    for (size_t c = 0; c < channels; c++) {
+        subspace own = span_of(j, c), rest = {all.raw - own.raw, all.size - own.size};
+        values[channels + c] = capacity_of(j, all) - capacity_of(j, rest);
+    }
+}
+
+/* Moves a channel's pairs from one place to an earlier one, and adds them to the subspace. */
+static void bring_forward(const job *j, size_t from, size_t to, subspace *s) {
+    size_t nodes = j->out->nodes, size = nodes * 2 * j->rank, bytes = size * sizeof *j->pairs;
+    memcpy(j->trial, j->pairs + from * size, bytes);
+    memmove(j->pairs + from * size, j->pairs + to * size, bytes);
+    memcpy(j->pairs + to * size, j->trial, bytes);
+    extend(j, j->pairs + to * size, nodes, j->columns - (to + 1) * nodes, s);
+}
+
+/* Stops before the directions fit half of any target by chance. `moves` gets the place from which
+ * each channel was brought. */
+static void choose_best(const job *j, size_t *moves) {
+    rc_ratings *out = j->out;
+    subspace s = {0};
+    pair_loadings(j);
+    for (size_t c = 0; c < out->channels; c++)
+        out->order[c] = c;
+    for (size_t k = 0; k < out->channels; out->chosen = ++k) {
+        double most = -INFINITY;
+        for (size_t place = k; place < out->channels; place++) {
+            subspace more = span_of(j, place);
+            double capacity = capacity_of(j, (subspace){s.raw + more.raw, s.size + more.size});
+            moves[k] = capacity > most ? place : moves[k];
+            most = fmax(most, capacity);
+        }
+        bring_forward(j, moves[k], k, &s);
+        if (2 * s.size > j->rows)
+            break;
+        size_t channel = out->order[moves[k]];
+        out->order[moves[k]] = out->order[k];
+        out->order[k] = channel;
+    }
+}
+
+static void rate_best(const job *j, const size_t *moves, double *values) {
+    subspace s = {0};
+    pair_loadings(j);
+    for (size_t k = 0; k < j->out->chosen; k++) {
+        bring_forward(j, moves[k], k, &s);
+        values[k] = capacity_of(j, s);
+    }
+}
+
+/* Rates the best channels if `moves` is given, and otherwise each. */
+static rc_status rate(job *j, uint32_t groups, const size_t *moves, double *values) {
+    RC_TRY(take_rows(j, groups));
+    if (moves)
+        rate_best(j, moves, values);
+    else
+        rate_each(j, values);
+    return RC_SUCCESS;
+}
+
+static rc_status jackknife(job *j, uint32_t groups, const size_t *moves, size_t count,
+                           double *values, double *errors) {
+    double *shares, *without;
+    size_t used = 0;
+    RC_TAKE(j->arena, shares, count, RC_MOST_GROUPS);
+    RC_TAKE(j->arena, without, count, 1);
+    RC_TRY(rate(j, groups, moves, values));
+    double rows = j->rows;
+    for (size_t g = 0; g < j->w->group_count; g++) {
+        if (!is_among(groups, g))
+            continue;
+        RC_TRY(rate(j, groups & ~(1u << g), moves, without));
+        for (size_t i = 0; i < count; i++)
+            shares[i * RC_MOST_GROUPS + used] = j->rows / rows * (values[i] - without[i]);
+        used++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        errors[i] = rc_standard_error(shares + i * RC_MOST_GROUPS, used);
+        if (j->options->estimator != RC_ESTIMATOR_RAW)
+            values[i] += rc_sum(shares + i * RC_MOST_GROUPS, used);
+    }
+    return RC_SUCCESS;
+}
+
+static rc_status take_room(job *j) {
+    size_t n = j->w->frame.source.columns, r = j->rank;
+    RC_TAKE(j->arena, j->loadings, j->columns, r);
+    RC_TAKE(j->arena, j->duals, j->columns, r);
+    RC_TAKE(j->arena, j->factor, r, r);
+    RC_TAKE(j->arena, j->map, r, r);
+    RC_TAKE(j->arena, j->metric, r, r);
+    RC_TAKE(j->arena, j->pairs, j->columns, 2 * r);
+    RC_TAKE(j->arena, j->trial, j->out->nodes, 2 * r);
+    RC_TAKE(j->arena, j->grams, n + 1, n + 1);
+    RC_TAKE(j->arena, j->gram, n, n);
+    RC_TAKE(j->arena, j->mean, n, 1);
+    RC_TAKE(j->arena, j->products, j->m->targets, n);
+    RC_TAKE(j->arena, j->coordinates, j->m->targets, r);
+    RC_TAKE(j->arena, j->work, j->columns, r);
+    return RC_SUCCESS;
+}
+
+rc_status rc_rate(rc_arena *arena, const rc_whitening *w, const rc_moments *moments,
+                  const rc_options *options, rc_ratings *out) {
+    const uint32_t even = 0x55555555;
+    size_t channels = out->channels, bytes = channels * sizeof(double), *moves;
+    job j = {arena, w, moments, options, out, w->rank, channels * out->nodes};
+    double *values, *errors;
+    if (!w->rank || !moments->targets)
+        return RC_SUCCESS;
+    RC_TRY(take_room(&j));
+    RC_TAKE(arena, values, channels, 2);
+    RC_TAKE(arena, errors, channels, 2);
+    RC_TAKE(arena, moves, channels, 1);
+    RC_TRY(find_vectors(&j));
+    RC_TRY(jackknife(&j, UINT32_MAX, NULL, 2 * channels, values, errors));
+    memcpy(out->lists[RC_WORTH_ALONE], values, bytes);
+    memcpy(out->lists[RC_WORTH_ALONE_ERROR], errors, bytes);
+    memcpy(out->lists[RC_WORTH_LOST], values + channels, bytes);
+    memcpy(out->lists[RC_WORTH_LOST_ERROR], errors + channels, bytes);
+    RC_TRY(take_rows(&j, even));
+    choose_best(&j, moves);
+    return jackknife(&j, ~even, moves, out->chosen, out->lists[RC_WORTH_BEST],
+                     out->lists[RC_WORTH_BEST_ERROR]);
+}
