@@ -18,6 +18,7 @@ subdir('regress')
 subdir('trace')
 subdir('recording')
 subdir('estimate')
+subdir('slow')
 subdir('capacity')
 
 version_script = '-Wl,--version-script=' + meson.current_source_dir() / 'rescap.map'

@@ -1,7 +1,7 @@
 examples = ['first', 'tutorial']
 examples += ['inputs', 'systems']
 examples += ['hello', 'tokens']
-examples += ['correlated', 'linear']
+examples += ['correlated', 'linear', 'layers']
 
 example_programs = []
 foreach name : examples

@@ -81,10 +81,12 @@ RC_API rc_status rc_options_set_lags(rc_options *options, size_t lags);
 RC_API rc_status rc_options_set_horizon(rc_options *options, size_t horizon);
 
 /** Leaves out the first rows of each trial. At least the longest delay is always left out.
- * Default: none for a recording, 1000 steps for a simulation. */
+ * Default: as many as a transient takes; for a simulation, at least 1000 or a tenth of the samples
+ * that it chooses. */
 RC_API rc_status rc_options_set_washout(rc_options *options, size_t rows);
 
-/** How many steps a simulation runs after its washout. Default: 10,000. */
+/** How many steps a simulation runs after its washout. Default: 10,000, and four times as many
+ * again while its states are too slow for that, up to 640,000 steps or 2e7 values. */
 RC_API rc_status rc_options_set_samples(rc_options *options, size_t samples);
 
 /** Seeds a simulation's input and noise, and surrogates. Default: 0. */
@@ -103,7 +105,8 @@ RC_API rc_status rc_options_set_progress(rc_options *options, rc_progress_callba
 RC_API rc_status rc_options_set_estimator(rc_options *options, rc_estimator estimator);
 
 /** The held-out estimator's penalty on the squared weights, added to the sum of squared errors.
- * Default: 1e-8. */
+ * Default: 1e-8 on the weights of states that have unit variance, so that their units do not
+ * matter. */
 RC_API rc_status rc_options_set_ridge(rc_options *options, double penalty);
 
 /** The share of the rows, taken from the end, that the held-out estimator scores. Default: 0.2. */

@@ -8,7 +8,7 @@ static const rc_options defaults = {.lags = RC_UNSET,
                                     .washout = RC_UNSET,
                                     .samples = 10000,
                                     .budget = 1000000,
-                                    .ridge = 1e-8,
+                                    .ridge = NAN,
                                     .test_share = 0.2,
                                     .latency = NAN};
 
@@ -68,7 +68,9 @@ rc_status rc_options_set_washout(rc_options *options, size_t rows) {
 
 rc_status rc_options_set_samples(rc_options *options, size_t samples) {
     RC_REQUIRE(options);
-    return set_count(&options->samples, samples, 1, most_rows, "the number of samples");
+    RC_TRY(set_count(&options->samples, samples, 1, most_rows, "the number of samples"));
+    options->samples_given = true;
+    return RC_SUCCESS;
 }
 
 rc_status rc_options_set_threads(rc_options *options, size_t threads) {

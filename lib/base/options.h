@@ -15,11 +15,14 @@
 struct rc_options {
     size_t lags, horizon, washout; /* or RC_UNSET */
     size_t samples, threads, budget;
+    bool samples_given;
+    bool washout_open; /* the washout is a simulation's default, which a transient may lengthen */
     uint64_t seed;
     rc_progress_callback progress;
     void *progress_data;
     rc_estimator estimator;
-    double ridge, test_share;
+    double ridge; /* or NaN */
+    double test_share;
     size_t degrees, max_delays[RC_MOST_DEGREE];
     rc_basis basis;
     double center, scale;

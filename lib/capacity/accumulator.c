@@ -39,9 +39,6 @@ struct rc_accumulator {
 };
 
 static rc_status plan_stream(rc_accumulator *a, bool ipc) {
-    enum {
-        LEAST_CHUNK = 16384
-    };
     rc_plan *plan = &a->plan;
     RC_TRY(rc_check_count(plan->channels, RC_MOST_CHANNELS, "channels"));
     RC_TRY(rc_check_count(plan->states, RC_MOST_STATES, "states"));
@@ -52,7 +49,7 @@ static rc_status plan_stream(rc_accumulator *a, bool ipc) {
                        "a stream cannot allow for repeats: measure them in one batch");
     RC_TRY(ipc ? rc_plan_ipc(&a->arena, plan) : rc_plan_memory(plan));
     size_t margins = plan->delay + plan->horizon;
-    a->chunk_rows = margins + rc_max(LEAST_CHUNK, 8 * (margins + plan->states));
+    a->chunk_rows = margins + rc_max(RC_LEAST_CHUNK, 8 * (margins + plan->states));
     RC_TAKE(&a->arena, a->series, a->chunk_rows, plan->channels);
     RC_TAKE(&a->arena, a->states, a->chunk_rows, plan->states);
     RC_TAKE(&a->arena, a->opening, OPENING, plan->channels);

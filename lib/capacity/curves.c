@@ -1,5 +1,6 @@
 #include "capacity/curves.h"
 
+#include "capacity/interval.h"
 #include "regress/chance.h"
 
 #include <math.h>
@@ -73,11 +74,11 @@ static rc_status describe(rc_capacity *result, const rc_regression *fit, size_t 
                           const char *targets, const rc_options *options) {
     bool corrected = options->estimator == RC_ESTIMATOR_CORRECTED;
     if (corrected && fit->floor > 0.9)
-        return RC_FAIL(RC_ERROR_DATA,
-                       "too few independent samples: %g rows let %g state directions fit %.0f%% of "
-                       "any target by chance",
-                       result->figures[RC_FIGURE_ROWS], result->figures[RC_FIGURE_RANK],
-                       100 * fit->floor);
+        return RC_FAIL(
+            RC_ERROR_DATA,
+            "too few independent samples: %g rows let %g state directions fit %.0f%% of "
+            "any target by chance. Ten times the rows, or a tenth of the states, would do",
+            result->figures[RC_FIGURE_ROWS], result->figures[RC_FIGURE_RANK], 100 * fit->floor);
     result->figures[RC_FIGURE_FLOOR] = fit->floor * channels;
     result->figures[RC_FIGURE_CHANCE] = chance_level(fit, channels, 0.01, corrected);
     const char *const estimators[] = {
@@ -98,15 +99,6 @@ static bool ends_above(const rc_points *points, double level) {
     return points->length && points->values[points->length - 1] > fmax(level, 1e-4);
 }
 
-/* The mean lag of the points above a level, weighted by their capacities. */
-static double mean_lag(const rc_points *points, double level) {
-    double sum = 0, moment = 0;
-    for (size_t lag = 0; lag < points->length; lag++)
-        if (points->values[lag] > level)
-            sum += points->values[lag], moment += (double)lag * points->values[lag];
-    return sum > 0 ? moment / sum : 0;
-}
-
 static void note_memory(rc_capacity *result, const rc_regression *fit, size_t channels,
                         const rc_bounds *bounds, const rc_options *options) {
     const rc_points *memory = &result->curves[RC_CURVE_MEMORY];
@@ -114,16 +106,9 @@ static void note_memory(rc_capacity *result, const rc_regression *fit, size_t ch
     bool corrected = options->estimator == RC_ESTIMATOR_CORRECTED;
     double level = chance_level(fit, channels, 1e-4, corrected);
     if (ends_above(memory, level))
-        rc_result_note(
-            result, RC_LIMIT_LAGS,
-            "The memory curve is still above chance at lag %zu, the last one measured, so "
-            "its total falls short.",
-            memory->length - 1);
-    if (corrected && 20 * mean_lag(memory, level) > result->figures[RC_FIGURE_ROWS])
-        rc_result_note(
-            result, RC_LIMIT_SAMPLES,
-            "The recording is short for a memory of about %.0f steps, so the total may read low.",
-            mean_lag(memory, level));
+        rc_result_note(result, RC_LIMIT_LAGS,
+                       "The memory curve is still above chance at lag %zu, the last one measured.",
+                       memory->length - 1);
     if (bounds->length && ends_above(forecast, level))
         rc_result_note(result, RC_LIMIT_LAGS,
                        "The forecasting curve is still above chance at lag %zu, the last one "
@@ -153,6 +138,8 @@ rc_status rc_fill_memory(rc_capacity *result, const rc_regression *fit, const rc
     result->figures[RC_FIGURE_GERSHGORIN_BOUND] = rank * bounds->gershgorin;
     result->figures[RC_FIGURE_TOEPLITZ_BOUND] = rank * bounds->toeplitz;
     note_memory(result, fit, channels, bounds, options);
+    if (corrected)
+        rc_set_lag_intervals(result, fit->groups, bounds);
     return RC_SUCCESS;
 }
 
@@ -231,6 +218,10 @@ rc_status rc_fill_targets(rc_capacity *result, const rc_regression *fit, size_t 
                     options));
     result->kind = RC_KIND_TARGETS;
     result->figures[RC_FIGURE_TARGETS] = (double)targets;
-    return fill_curve(result, RC_CURVE_TARGETS, fit, (layout){targets, 0, 1, 0, 1},
-                      options->estimator == RC_ESTIMATOR_CORRECTED);
+    bool corrected = options->estimator == RC_ESTIMATOR_CORRECTED;
+    RC_TRY(fill_curve(result, RC_CURVE_TARGETS, fit, (layout){targets, 0, 1, 0, 1}, corrected));
+    result->figures[RC_FIGURE_BOUND] = (double)targets;
+    if (corrected)
+        rc_set_interval(&result->curves[RC_CURVE_TARGETS], fit->groups, (double)targets);
+    return RC_SUCCESS;
 }

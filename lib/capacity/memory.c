@@ -1,6 +1,7 @@
 /* Memory and forecasting capacities of a recording (Gonon, Grigoryeva and Ortega 2020, Definition
  * 3.1). All lags share one set of rows, so the states are whitened once. */
 #include "capacity/curves.h"
+#include "capacity/interval.h"
 #include "capacity/measure.h"
 #include "estimate/average.h"
 #include "estimate/ridge.h"
@@ -105,7 +106,9 @@ static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *r
     if (rc_first_finding(r, RC_FAULT_DEPENDENT))
         RC_TRY(rc_mix_channels(result, r->mixture, &j.lags, &j.fit, r->options));
     rc_finish_readouts(result, &j.lags, &r->frame, j.whitening.center, j.fit.means);
-    return RC_SUCCESS;
+    return r->options->estimator == RC_ESTIMATOR_CORRECTED
+               ? rc_extend_to_all_lags(result, r, &bounds)
+               : RC_SUCCESS;
 }
 
 rc_status rc_capacity_memory(rc_capacity **capacity, const rc_input *input, const rc_array *states,

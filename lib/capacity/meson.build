@@ -3,6 +3,7 @@ sources += files(
   'curves.c',
   'exact.c',
   'findings.c',
+  'interval.c',
   'ipc.c',
   'measure.c',
   'memory.c',

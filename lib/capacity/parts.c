@@ -25,6 +25,11 @@ static const rc_points *main_curve(const rc_capacity *result) {
     return &result->curves[result->kind == RC_KIND_MEMORY ? RC_CURVE_MEMORY : RC_CURVE_TARGETS];
 }
 
+/* A slow part may be far less sure than its standard error says. */
+static double error_of(const rc_points *total) {
+    return fmax(total->total_error, (total->high - total->low) / 4);
+}
+
 /* Sets point i of a curve to the total of some rows, or to NaN if they cannot give one. */
 static rc_status measure_part(rc_recording part, rc_rows rows, rc_estimate estimate,
                               rc_points *points, size_t i) {
@@ -34,7 +39,7 @@ static rc_status measure_part(rc_recording part, rc_rows rows, rc_estimate estim
     part.usable = rows;
     rc_status status = rows.count ? estimate(&arena, &part, result) : RC_ERROR_DATA;
     points->values[i] = status ? NAN : main_curve(result)->total;
-    points->errors[i] = status ? NAN : main_curve(result)->total_error;
+    points->errors[i] = status ? NAN : error_of(main_curve(result));
     rc_capacity_free(result);
     rc_arena_free(&arena);
     return status == RC_ERROR_DATA ? RC_SUCCESS : status;
@@ -61,7 +66,9 @@ static bool disagree(const rc_points *stretches, const rc_points *pooled) {
                                 fmax(error, stretches->errors[i] / 2), stretches->total);
         mean += (stretches->values[i] - mean) / ++count;
     }
-    return apart || (count > 1 && rc_shows_drift(mean - pooled->total, error / sqrt(count), mean));
+    return apart ||
+           (count > 1 && rc_shows_drift(mean - pooled->total,
+                                        hypot(error / sqrt(count), pooled->total_error), mean));
 }
 
 static rc_status compare_stretches(rc_recording *r, rc_estimate estimate, rc_capacity *result) {

@@ -1,6 +1,8 @@
 /* Capacities of a system: a simulation, then the estimators of a recording. */
 #include "base/keep.h"
 #include "capacity/recording.h"
+#include "recording/examine.h"
+#include "recording/scales.h"
 #include "system/filter.h"
 
 #include <math.h>
@@ -11,13 +13,15 @@ typedef struct {
     const rc_input *recording;
     rc_input *sample; /* owned, when the input is a process */
     rc_array states;
+    bool has_readout;
 } simulation;
 
-static rc_status simulate(simulation *s, const rc_system *system, const rc_input *input) {
+static rc_status run_once(simulation *s, const rc_system *system, const rc_input *input) {
     RC_REQUIRE(system);
     RC_REQUIRE(input);
     RC_TRY(rc_check_count(system->states, RC_MOST_STATES, "states"));
     s->recording = input;
+    s->has_readout = system->readout.outputs > 0;
     s->options.hold = 1; /* a system takes a step for each row */
     if (input->kind != RC_INPUT_RECORDING) {
         rc_array sample;
@@ -41,7 +45,48 @@ static rc_status simulate(simulation *s, const rc_system *system, const rc_input
     return RC_SUCCESS;
 }
 
+/* Whether a longer run would show more: the states are slow for this one, but do decay. */
+static rc_status needs_more(const simulation *s, bool *more) {
+    const double undamped = 0.999;
+    rc_arena arena = {0};
+    rc_recording r = {&arena, &s->options, rc_series_of(s->recording), s->states,
+                      rc_trials_of(s->recording)};
+    rc_status status = rc_examine_speed(&r);
+    *more = status == RC_SUCCESS && rc_is_slow(&r) && r.persistence < undamped;
+    rc_arena_free(&arena);
+    return status;
+}
+
+/* With no number of samples given, a process is drawn again, four times as long and with a tenth of
+ * that as its washout, until the run is long enough for the system. */
+static rc_status simulate(simulation *s, const rc_system *system, const rc_input *input) {
+    enum {
+        GROWTH = 4,
+        MOST_SAMPLES = 640000,
+        MOST_VALUES = 20000000
+    };
+    bool open = s->options.washout == RC_UNSET, more = !s->options.samples_given;
+    RC_TRY(run_once(s, system, input));
+    s->options.washout_open = open && s->sample;
+    while (more && s->sample &&
+           GROWTH * s->options.samples <= rc_min(MOST_SAMPLES, MOST_VALUES / system->states)) {
+        RC_TRY(needs_more(s, &more));
+        if (!more)
+            break;
+        s->options.samples *= GROWTH;
+        s->options.washout = open ? s->options.samples / 10 : s->options.washout;
+        rc_input_free(s->sample);
+        s->sample = NULL;
+        rc_arena_free(&s->arena);
+        RC_TRY(run_once(s, system, input));
+    }
+    return RC_SUCCESS;
+}
+
 static rc_status finish(simulation *s, rc_capacity **capacity, rc_status status) {
+    if (status == RC_SUCCESS && s->has_readout)
+        rc_result_note(*capacity, 0,
+                       "This measures the states, not the outputs of the system's readout.");
     rc_input_free(s->sample);
     rc_arena_free(&s->arena);
     return rc_result_finish(capacity, status);

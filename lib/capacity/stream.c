@@ -5,6 +5,7 @@
 #include "base/keep.h"
 #include "capacity/curves.h"
 #include "capacity/findings.h"
+#include "capacity/interval.h"
 #include "capacity/parts.h"
 #include "capacity/terms.h"
 #include "input/independence.h"
@@ -15,6 +16,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    GROUPS = 8 /* of each chunk's jackknife */
+};
 
 rc_status rc_plan_memory(rc_plan *plan) {
     if (plan->options.lags == RC_UNSET)
@@ -125,9 +130,6 @@ static rc_status take_first_look(const rc_plan *plan, rc_recording *r, rc_histor
 
 static rc_status summarise_lags(rc_arena *arena, const rc_plan *plan, const rc_recording *r,
                                 rc_rows rows, rc_history *history, rc_summary *s) {
-    enum {
-        GROUPS = 8
-    };
     rc_lags lags = {.horizon = plan->horizon, .lags = plan->delay};
     rc_frame frame;
     rc_rows *groups;
@@ -296,7 +298,11 @@ static rc_status read_memory(rc_arena *arena, const rc_plan *plan, const rc_summ
     RC_TRY(rc_fill_memory(result, &fit, &lags, &history->bounds, &plan->options));
     rc_points *memory = &result->curves[RC_CURVE_MEMORY];
     double apart = history->curves[RC_CURVE_MEMORY].totals / s->rows;
-    double error = sqrt(history->curves[RC_CURVE_MEMORY].variances) / s->rows;
+    for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++)
+        result->curves[curve].total_error = sqrt(history->curves[curve].variances) / s->rows;
+    double error = memory->total_error;
+    if (plan->options.estimator == RC_ESTIMATOR_CORRECTED)
+        rc_set_lag_intervals(result, GROUPS * rc_pieces(s->rows, RC_LEAST_CHUNK), &history->bounds);
     if (rc_makes_repairs(&plan->options) && rc_shows_drift(apart - memory->total, error, apart))
         rc_history_add_finding(history,
                                (rc_finding){RC_FAULT_DRIFT, RC_SIDE_BOTH, 0, s->rows, -1, apart});

@@ -22,6 +22,7 @@ rc_status rc_plan_memory(rc_plan *plan);
 rc_status rc_plan_ipc(rc_arena *arena, rc_plan *plan);
 
 enum {
+    RC_LEAST_CHUNK = 16384,
     RC_STREAM_FINDINGS = 100
 };
 

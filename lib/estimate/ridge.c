@@ -7,19 +7,32 @@
 #include <math.h>
 #include <string.h>
 
+/* The usual penalty of published scores, for states whose size is near 1. */
+static const double default_penalty = 1e-8;
+
 rc_status rc_ridge_weights(rc_arena *arena, const rc_whitening *w, rc_array coordinates,
                            double penalty, rc_buffer weights) {
     size_t n = weights.columns, rank = w->rank;
-    double *z, *values, *v, *ut, *map;
+    double *z, *values, *v, *ut, *map, *units;
     RC_TAKE(arena, z, n, rank);
     RC_TAKE(arena, values, rank, 1);
     RC_TAKE(arena, v, n, rank);
     RC_TAKE(arena, ut, rank, rank);
     RC_TAKE(arena, map, rank, n);
-    memcpy(z, w->loadings, n * rank * sizeof *z); /* read by columns, this is Z^T */
+    RC_TAKE(arena, units, n, 1);
+    for (size_t j = 0; j < n; j++) {
+        double norm = 0;
+        for (size_t k = 0; k < rank; k++)
+            norm = hypot(norm, w->loadings[k * n + j]);
+        units[j] = isnan(penalty) && norm > 0 ? norm / sqrt((double)w->rows) : 1;
+    }
+    penalty = isnan(penalty) ? default_penalty : penalty;
+    for (size_t i = 0; i < n * rank; i++) /* read by columns, this is Z^T */
+        z[i] = w->loadings[i] / units[i % n];
     RC_TRY(rc_svd(z, n, rank, values, v, ut));
     for (size_t i = 0; i < n * rank; i++)
-        v[i] = values[i / n] > 0 ? v[i] / (values[i / n] + penalty / values[i / n]) : 0;
+        v[i] =
+            values[i / n] > 0 ? v[i] / (values[i / n] + penalty / values[i / n]) / units[i % n] : 0;
     rc_multiply(rc_row_major_buffer(map, rank, n), rc_row_major(ut, rank, rank),
                 rc_row_major(v, rank, n));
     rc_multiply(weights, coordinates, rc_row_major(map, rank, n));

@@ -5,7 +5,8 @@
 #include "regress/lags.h"
 
 /* Fills `weights` (targets x N, zero) with the readouts that pay `penalty` for their squared
- * weights, from the least-squares `coordinates` (targets x rank). */
+ * weights, from the least-squares `coordinates` (targets x rank). With a penalty of NaN, the states
+ * count as having unit variance, and pay the default. */
 rc_status rc_ridge_weights(rc_arena *arena, const rc_whitening *whitening, rc_array coordinates,
                            double penalty, rc_buffer weights);
 

@@ -23,7 +23,7 @@ static const double false_alarms = 3e-5;
 static const double caution = 1.4;
 
 typedef struct {
-    rc_probe probe;
+    rc_scores probe;
     ptrdiff_t first_lag;
     rc_rows *batches;
     rc_buffer statistics; /* batches x (LAGS + 2) directions: the response, means and squares */
@@ -137,7 +137,7 @@ static rc_status look(rc_arena *arena, rc_recording *r, job *j, rc_changes *chan
     return RC_SUCCESS;
 }
 
-rc_status rc_look_for_changes(rc_arena *arena, rc_recording *r, rc_probe probe, ptrdiff_t peak,
+rc_status rc_look_for_changes(rc_arena *arena, rc_recording *r, rc_scores probe, ptrdiff_t peak,
                               rc_changes *changes) {
     *changes = (rc_changes){0};
     RC_TRY(rc_rows_with_lags(arena, r, peak > 0 ? (size_t)peak : 0, peak < 0 ? (size_t)-peak : 0,

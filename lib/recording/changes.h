@@ -22,7 +22,7 @@ typedef struct rc_changes {
 
 /* Sets the recording's `restless` if the states' means, variances, or response around the `peak`
  * lag may change. That is only a cause to look closer, and slow systems mostly give it. */
-rc_status rc_look_for_changes(rc_arena *arena, rc_recording *recording, rc_probe probe,
+rc_status rc_look_for_changes(rc_arena *arena, rc_recording *recording, rc_scores probe,
                               ptrdiff_t peak, rc_changes *changes);
 
 #endif

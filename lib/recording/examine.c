@@ -10,6 +10,8 @@
 #include "recording/levels.h"
 #include "recording/periodic.h"
 #include "recording/repeats.h"
+#include "recording/rounding.h"
+#include "recording/scales.h"
 #include "recording/timing.h"
 #include "recording/transient.h"
 
@@ -41,7 +43,7 @@ static rc_status repair_rows(rc_recording *r, size_t opening, rc_sketch *sketch)
         }
         settled = round ? r->finding_count : 0;
         size_t known = r->finding_count;
-        if (r->options->washout == RC_UNSET)
+        if (r->options->washout == RC_UNSET || r->options->washout_open)
             RC_TRY(rc_find_transients(r, opening, sketch->distances));
         if (r->finding_count > known)
             continue;
@@ -82,19 +84,36 @@ rc_status rc_examine_input(rc_recording *r) {
     return rc_find_repeats(r);
 }
 
+rc_status rc_examine_speed(rc_recording *r) {
+    rc_sketch sketch;
+    RC_TRY(mark_washout(r));
+    RC_TRY(rc_list_usable(r));
+    RC_TRY(rc_sketch_take(r->arena, r, &sketch));
+    RC_TRY(rc_sketch_fill(r, &sketch));
+    rc_sketch_clip(&sketch);
+    return rc_measure_time_scale(r, &sketch);
+}
+
 static rc_status examine(rc_arena *scratch, rc_recording *r) {
     bool repairing = rc_makes_repairs(r->options);
     rc_sketch sketch;
     RC_TRY(judge_rows(scratch, r, r->trials.count, &sketch));
     RC_TRY(rc_check_missing(r));
+    RC_TRY(rc_check_rounding(r));
     if (repairing)
         RC_TRY(rc_level_trials(r, &sketch));
     if (!r->supplied)
         RC_TRY(rc_examine_input(r));
-    if (!repairing || !r->usable.count)
+    if (r->options->estimator == RC_ESTIMATOR_RAW || !r->usable.count)
         return RC_SUCCESS;
+    if (!repairing) {
+        RC_TRY(rc_sketch_take(scratch, r, &sketch));
+        RC_TRY(rc_sketch_fill(r, &sketch));
+    }
     rc_sketch_clip(&sketch);
-    return rc_check_timing(r, &sketch);
+    if (repairing)
+        RC_TRY(rc_check_timing(r, &sketch));
+    return r->supplied ? RC_SUCCESS : rc_measure_time_scale(r, &sketch);
 }
 
 rc_status rc_examine(rc_recording *r) {

@@ -11,6 +11,9 @@ rc_status rc_examine(rc_recording *recording);
  * usable rows. A transient is looked for only if the chunk is the `first`. */
 rc_status rc_examine_chunk(rc_recording *recording, bool first);
 
+/* The part that measures the time scale of whole states, and changes nothing. */
+rc_status rc_examine_speed(rc_recording *recording);
+
 /* The part that concerns an input alone, once the marks are set. */
 rc_status rc_examine_input(rc_recording *recording);
 

@@ -43,6 +43,13 @@ static double reflect(double *forward, double *backward, rc_trials trials, size_
     return reflection;
 }
 
+void rc_raise_order(rc_innovations *model, double reflection) {
+    rc_innovations lower = *model;
+    model->reflections[model->order++] = reflection;
+    for (size_t k = 1; k <= model->order; k++)
+        model->filter[k] += reflection * lower.filter[model->order - k];
+}
+
 static rc_status fit(rc_arena *arena, const double *series, rc_trials trials,
                      rc_innovations *best) {
     enum {
@@ -58,10 +65,8 @@ static rc_status fit(rc_arena *arena, const double *series, rc_trials trials,
     memcpy(forward, series, rows * sizeof *series);
     memcpy(backward, series, rows * sizeof *series);
     while (model.order < rc_min(most, 2 * best->order + PATIENCE) && model.share > rounding) {
-        rc_innovations lower = model;
-        double reflection = reflect(forward, backward, trials, ++model.order);
-        for (size_t k = 1; k <= model.order; k++)
-            model.filter[k] += reflection * lower.filter[model.order - k];
+        double reflection = reflect(forward, backward, trials, model.order + 1);
+        rc_raise_order(&model, reflection);
         model.share *= fmax(1 - reflection * reflection, rounding);
         double criterion = rows * log(model.share) + model.order * log((double)rows);
         if (criterion < least) {
@@ -75,7 +80,7 @@ static rc_status fit(rc_arena *arena, const double *series, rc_trials trials,
 rc_status rc_find_innovations(rc_arena *arena, const double *series, rc_trials trials,
                               rc_innovations *found) {
     size_t rows = trials.starts[trials.count];
-    *found = (rc_innovations){0, {1}, 1, series};
+    *found = (rc_innovations){.filter = {1}, .share = 1, .values = series};
     if (is_plainly_white(series, rows))
         return RC_SUCCESS;
     rc_arena mark = *arena;

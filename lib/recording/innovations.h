@@ -8,6 +8,9 @@
 rc_status rc_find_innovations(rc_arena *arena, const double *series, rc_trials trials,
                               rc_innovations *innovations);
 
+/* Extends the filter by one reflection coefficient (Levinson 1947). */
+void rc_raise_order(rc_innovations *model, double reflection);
+
 /* Whether the past tells almost nothing of the next value. */
 static inline bool rc_is_white(const rc_innovations *innovations) {
     return innovations->share > 0.9;

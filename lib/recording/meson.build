@@ -11,6 +11,8 @@ sources += files(
   'recording.c',
   'repeats.c',
   'response.c',
+  'rounding.c',
+  'scales.c',
   'series_glitches.c',
   'sketch.c',
   'slip.c',

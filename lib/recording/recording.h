@@ -33,7 +33,8 @@ enum {
 typedef struct rc_innovations {
     size_t order;
     double filter[RC_MOST_AR_ORDER + 1];
-    double share; /* of the channel's variance */
+    double reflections[RC_MOST_AR_ORDER]; /* from which the filter is made */
+    double share;                         /* of the channel's variance */
     const double *values;
 } rc_innovations;
 
@@ -64,6 +65,11 @@ typedef struct rc_recording {
     const rc_innovations *innovations; /* of each of those */
     rc_copies repeats;
     size_t reach; /* the farthest lag at which the states plainly show the input */
+
+    /* The longest of the lags tried at which the states resemble
+     * themselves, or 0, and their largest correlation at the last lag tried. */
+    size_t time_scale;
+    double persistence;
 } rc_recording;
 
 static inline bool rc_makes_repairs(const rc_options *options) {

@@ -28,7 +28,7 @@ rc_status rc_add_lagged(rc_arena *arena, rc_array columns, const double *series,
 }
 
 /* A span's count of pairs is a trapezium in the lag, so its second differences are four points. */
-static void count_pairs(rc_rows rows, ptrdiff_t first_lag, size_t lags, double *pairs) {
+void rc_count_pairs(rc_rows rows, ptrdiff_t first_lag, size_t lags, double *pairs) {
     double slope = 0, count = 0;
     for (const rc_span *s = rows.spans; s < rows.spans + rows.count; s++) {
         size_t corners[] = {s->first - s->trial_end, s->end - s->trial_end,
@@ -51,7 +51,7 @@ static void count_pairs(rc_rows rows, ptrdiff_t first_lag, size_t lags, double *
     }
 }
 
-rc_status rc_measure_response(rc_arena *arena, rc_probe probe, rc_rows rows, size_t ahead,
+rc_status rc_measure_response(rc_arena *arena, rc_scores probe, rc_rows rows, size_t ahead,
                               size_t back, rc_response *r) {
     enum {
         FEWEST_PAIRS = 32,
@@ -64,7 +64,7 @@ rc_status rc_measure_response(rc_arena *arena, rc_probe probe, rc_rows rows, siz
     RC_TAKE(arena, r->pairs, lags, 1);
     RC_TAKE(arena, r->strengths, lags, 1);
     RC_TRY(rc_add_lagged(arena, probe.states, probe.input, rows, r->first_lag, r->means));
-    count_pairs(rows, r->first_lag, lags, r->pairs);
+    rc_count_pairs(rows, r->first_lag, lags, r->pairs);
     double sample[SAMPLE], deviation = sqrt(probe.variance);
     for (size_t k = 0; k < lags; k++) {
         bool measured = r->pairs[k] >= FEWEST_PAIRS && deviation > 0;
@@ -107,7 +107,7 @@ size_t rc_strongest_lags(const rc_response *r, size_t most, ptrdiff_t *lags) {
     return count;
 }
 
-bool rc_is_borne_out(rc_probe probe, rc_rows rows, const rc_response *response, ptrdiff_t lag) {
+bool rc_is_borne_out(rc_scores probe, rc_rows rows, const rc_response *response, ptrdiff_t lag) {
     const double witnesses = 25;
     const double *direction = rc_response_at(response, lag);
     double sum = 0, squares = 0;

@@ -21,7 +21,7 @@ typedef struct {
     const rc_sketch *sketch;
     double *values; /* of the channel in hand, about each trial's median */
     rc_events events;
-    rc_probe probe;
+    rc_scores probe;
     rc_response response;
     uint8_t *suspect;
 } job;
@@ -72,8 +72,8 @@ static rc_status probe_the_rest(job *j, double *signs) {
         signs[i] = copysign(1, j->values[event.peak]);
         memset(j->values + event.first, 0, (event.end - event.first) * sizeof(double));
     }
-    j->probe = (rc_probe){rc_row_major(states, sketch.rows, sketch.columns), j->values,
-                          rc_fill_scores(j->values, sketch.rows, j->values)};
+    j->probe = (rc_scores){rc_row_major(states, sketch.rows, sketch.columns), j->values,
+                           rc_fill_scores(j->values, sketch.rows, j->values)};
     RC_TRY(rc_list_usable(j->recording));
     return rc_measure_response(&j->arena, j->probe, j->recording->usable, 0, RC_RESPONSE_LAGS,
                                &j->response);

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     rc_arena arena;
     rc_rows rows;
-    rc_probe probe;
+    rc_scores probe;
     size_t range;
     side before, after;
 } job;
@@ -137,7 +137,7 @@ static rc_status check(job *j, rc_change change) {
         shift > 0 ? "doubled a row" : "dropped a row", shift > 0 ? "dropped one" : "doubled one");
 }
 
-rc_status rc_check_slips(rc_probe probe, const rc_changes *changes, size_t range) {
+rc_status rc_check_slips(rc_scores probe, const rc_changes *changes, size_t range) {
     job j = {{0}, changes->rows, probe, range};
     rc_status status = RC_SUCCESS;
     for (size_t i = 0; i < RC_CHANGES && changes->list[i].end && status == RC_SUCCESS; i++)

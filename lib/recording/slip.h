@@ -6,6 +6,6 @@
 
 /* Refuses the recording if one of the changes in the response is a shift of it, within `range`
  * lags. */
-rc_status rc_check_slips(rc_probe probe, const rc_changes *changes, size_t range);
+rc_status rc_check_slips(rc_scores probe, const rc_changes *changes, size_t range);
 
 #endif

@@ -25,7 +25,7 @@ static const double leading = 0.1;
 typedef struct {
     rc_arena arena;
     rc_recording *recording;
-    rc_probe probe;
+    rc_scores probe;
     double *scores;
     rc_rows rows;
     size_t range;

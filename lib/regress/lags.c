@@ -100,6 +100,7 @@ typedef struct {
  * drift. */
 static chance measure_chance(chance white, double correlation_time, const double *far, size_t count,
                              double *sorted) {
+    const double nearly_all = 0.99;
     if (count < 8)
         return white;
     for (size_t i = 0; i < count; i++)
@@ -112,7 +113,8 @@ static chance measure_chance(chance white, double correlation_time, const double
         double k = (1 - cbrt(low / mean)) / 1.2816, v = pow(2 * k / (1 + sqrt(1 + 4 * k * k)), 2);
         mean /= pow(1 - v, 3), freedom = 2 / (9 * v);
     }
-    double highest = fmin(1.5 * correlation_time * white.floor, (1 + 3 * white.floor) / 4);
+    /* A white series gives the white floor, whatever the states; more than that is memory. */
+    double highest = fmin(1.5 * correlation_time * white.floor, nearly_all);
     return (chance){fmin(fmax(mean, white.floor), highest), fmin(fmax(freedom, 1), white.freedom)};
 }
 

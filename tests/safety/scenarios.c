@@ -1,4 +1,5 @@
 /* Every public call in ordinary use. A test fails if one is missing here and in parts.c. */
+#include "safety/linear.h"
 #include "safety/parts.h"
 #include "safety/trace.h"
 
@@ -448,6 +449,12 @@ const scenario scenarios[] = {
     SMALL(held_trace),
     SMALL(symbols_and_trace),
     SMALL(folded_estimate),
+    SMALL(complex_system),
+    SMALL(diagonal_layer),
+    SMALL(continuous_time),
+    SMALL(shaped_noise),
+    SMALL(observation),
+    SMALL(rounded_model),
     LARGE(large_estimates),
     LARGE(large_systems),
 };

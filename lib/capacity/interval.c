@@ -1,0 +1,181 @@
+/* The jackknife's standard error gives Student's interval. It runs short when the memory is not
+ * short beside the groups of rows, since they are then correlated, and a sum of squares is skewed.
+ * So the interval grows with the curve's mean lag over the rows. */
+#include "capacity/interval.h"
+
+#include "capacity/recording.h"
+#include "recording/scales.h"
+#include "slow/total.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LONG_CURVE = 16, /* the rows over the lags, below which a model of the states is tried */
+    FEW_STATES = 64  /* up to which that is cheap enough to try for a long curve alone */
+};
+
+/* The widening for each mean lag in the rows; found by calibration. */
+static const double widening = 20;
+
+/* A short sample shows a slow signal with less than its true variance. */
+static const double unseen_factor = 1.5;
+
+/* Rounding in the sums, and in a model's poles. */
+static const double least_error = 1e-4;
+
+/* The 97.5% quantile of Student's law, to 1% from 4 degrees of freedom on. */
+static double student_quantile(double freedom) {
+    return 1.96 + 2.4 / (fmax(freedom, 2) - 1.1);
+}
+
+/* An estimate beyond a limit says that the truth is near it, to within an error. */
+static void bound_total(rc_total *total, double bound) {
+    double error = total->error + least_error * fmax(fabs(total->value), 1);
+    total->low = fmax(fmin(total->low - (error - total->error), bound - error), 0);
+    total->high = fmin(fmax(total->high + (error - total->error), error), bound);
+}
+
+static void set_total(rc_points *points, rc_total total, double bound) {
+    bound_total(&total, bound);
+    points->total = total.value;
+    points->total_error = total.error;
+    points->low = total.low;
+    points->high = total.high;
+}
+
+static void set_interval(rc_points *points, double errors, double bound) {
+    double half = errors * points->total_error;
+    if (!isnan(half))
+        set_total(points,
+                  (rc_total){points->total, points->total_error, points->total - half,
+                             points->total + half},
+                  bound);
+}
+
+void rc_set_interval(rc_points *points, size_t groups, double bound) {
+    set_interval(points, student_quantile(groups - 1.0), bound);
+}
+
+/* The mean distance of a curve's capacity from its first lag above chance. */
+static double mean_lag(const rc_points *points, double chance) {
+    double sum = 0, moment = 0;
+    size_t first = 0;
+    for (size_t lag = 0; lag < points->length; lag++)
+        if (points->values[lag] > chance) {
+            first = sum > 0 ? first : lag;
+            sum += points->values[lag];
+            moment += (double)(lag - first) * points->values[lag];
+        }
+    return sum > 0 ? moment / sum : 0;
+}
+
+/* The peak of a spectrum that is estimated from m lags has a relative error near sqrt(4 m / rows)
+ * (Bartlett 1946), and the bound allows for two of those. */
+void rc_set_lag_intervals(rc_capacity *result, size_t groups, const rc_bounds *bounds) {
+    double rows = result->figures[RC_FIGURE_ROWS];
+    double bound =
+        result->figures[RC_FIGURE_SPECTRAL_BOUND] * exp(2 * sqrt(4 * bounds->length / rows));
+    result->figures[RC_FIGURE_BOUND] = bound;
+    for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++) {
+        rc_points *points = &result->curves[curve];
+        double span = mean_lag(points, result->figures[RC_FIGURE_CHANCE]) + bounds->gershgorin - 1;
+        set_interval(points, student_quantile(groups - 1.0) * (1 + widening * span / rows),
+                     fmin(bound, (double)(points->length * result->channels)));
+    }
+}
+
+/* The lags end a quarter past the point where the curve sinks into chance. A decaying curve has
+ * less beyond them than in that last quarter, whose sum is known to about a standard error of the
+ * total. */
+static void allow_for_tail(rc_points *points, double bound) {
+    size_t last = points->length / 5;
+    double tail =
+        fmax(rc_sum(points->values + points->length - last, last), 0) + points->total_error / 2;
+    points->high = fmin(points->high + tail, bound);
+}
+
+rc_status rc_model_memory(const rc_recording *r, size_t lags, rc_total *total) {
+    bool long_curve =
+        LONG_CURVE * lags > rc_rows_total(r->usable) || lags > rc_longest_affordable(r);
+    bool cheap = r->states.columns <= FEW_STATES && !rc_first_finding(r, RC_FAULT_DEAD_TIME);
+    *total = (rc_total){NAN};
+    if (rc_is_slow(r) || (long_curve && cheap))
+        RC_TRY(rc_slow_memory(r, total));
+    if (!isnan(total->value))
+        bound_total(total, INFINITY);
+    return RC_SUCCESS;
+}
+
+/* A short sample of slow states lacks some of their directions, and no error of its own shows that. So the
+ * interval of a sum of given lags takes in that of the model. */
+static rc_status allow_for_slowness(rc_points *memory, const rc_recording *r, double bound) {
+    rc_total total;
+    RC_TRY(rc_model_memory(r, 0, &total));
+    memory->high = isnan(total.value) ? bound : fmin(fmax(memory->high, total.high), bound);
+    return RC_SUCCESS;
+}
+
+static rc_status refuse(const rc_capacity *result, const rc_recording *r) {
+    const double ample = 30; /* time scales for each state */
+    double rows = (double)rc_rows_total(r->usable), rank = result->figures[RC_FIGURE_RANK];
+    double scale = fmax((double)r->time_scale, result->figures[RC_FIGURE_FLOOR] * rows / rank);
+    char or_fewer[48] = "";
+    if (rows >= ample * scale && rank > 1)
+        snprintf(or_fewer, sizeof or_fewer, ", or %.0f states,",
+                 fmax(floor(rows / ample / scale), 1));
+    return RC_FAIL(
+        RC_ERROR_DATA,
+        "the recording is too short for its states: %.0f of them that keep their values for "
+        "%.0f rows or more fit the input by chance, so the total could be anything from 0 to "
+        "%.3g. About %.2g rows in one trial%s would do",
+        rank, scale, result->figures[RC_FIGURE_BOUND], fmax(ample * scale * rank, 4 * rows),
+        or_fewer);
+}
+
+rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
+                                const rc_bounds *bounds) {
+    const double nearly_all = 0.9;
+    rc_points *memory = &result->curves[RC_CURVE_MEMORY],
+              *forecast = &result->curves[RC_CURVE_FORECAST];
+    double bound = result->figures[RC_FIGURE_BOUND], rows = result->figures[RC_FIGURE_ROWS];
+    if (r->options->horizon == RC_UNSET && bounds->length)
+        allow_for_tail(forecast, bound);
+    if (!(bound > 0))
+        return RC_SUCCESS;
+    if (r->options->lags != RC_UNSET)
+        return rc_is_slow(r) ? allow_for_slowness(memory, r, fmin(bound, (double)(memory->length * result->channels))) : RC_SUCCESS;
+    if (4.0 * bounds->length > rows)
+        return RC_FAIL(
+            RC_ERROR_DATA,
+            "the recording is too short for its input, which stays correlated over %zu of "
+            "its %.0f rows. If the input's level changes part-way, give each part as a "
+            "trial; otherwise record at least %zu rows, or give the number of lags",
+            bounds->length, rows, 10 * bounds->length);
+    allow_for_tail(memory, bound);
+    /* A slow direction that the examination could not tell from chance may hold about that much. */
+    memory->high = fmin(memory->high + unseen_factor * r->persistence * result->figures[RC_FIGURE_SPECTRAL_BOUND] / result->figures[RC_FIGURE_RANK], bound);
+    bool slow = rc_is_slow(r),
+         cut_short = result->limits & RC_LIMIT_LAGS && memory->length > rc_longest_affordable(r);
+    rc_total total;
+    RC_TRY(rc_model_memory(r, memory->length, &total));
+    if (!isnan(total.value)) {
+        double listed = memory->total;
+        set_total(memory, total, bound);
+        size_t used = strlen(result->method);
+        snprintf(
+            result->method + used, sizeof result->method - used,
+            "; the memory's total is over all lags, from a fit of the states to the input's past");
+        if (slow)
+            rc_result_note(result, 0,
+                           "The states are slow for this recording. The listed lags add up to "
+                           "%.3g, and are less sure than the total.",
+                           listed);
+    } else if (slow || cut_short) {
+        memory->high = bound;
+        rc_result_note(result, RC_LIMIT_SAMPLES,
+                       "The recording is too short for such slow states, so the total may lack "
+                       "much of their memory.");
+    }
+    return memory->low == 0 && memory->high > nearly_all * bound ? refuse(result, r) : RC_SUCCESS;
+}

@@ -1,0 +1,1 @@
+sources += files('bank.c', 'judge.c', 'poles.c', 'reverse.c', 'total.c')

@@ -1,0 +1,208 @@
+/* A sum over lags cannot see past a third of the rows, and its error grows with the time constants.
+ * So the regression is turned round: the states are fitted by filters of the input (reverse.c), and
+ * the total follows from that model (judge.c). This file chooses the filters.
+ *
+ * They are some taps, a ladder of real poles, and the poles that the states show. Unless those are
+ * exact, each gets a companion that decays faster, so that the two span its neighbourhood, and they
+ * are found once more from a first fit, which has no noise in it. */
+#include "slow/total.h"
+
+#include "kernels/targets.h"
+#include "regress/whiten.h"
+#include "slow/judge.h"
+#include "slow/poles.h"
+
+enum {
+    TAPS = 16,
+    ROUNDS = 2,
+    MOST_STATES = 400,
+    MOST_FILTERS = 800,
+    MOST_VALUES = 12000000, /* rows times filters and states; a few such matrices are held */
+    FIRST_RUNG = 4,         /* the shortest time constant of the ladder */
+    LAST_RUNG = 12          /* the rows over its longest */
+};
+
+/* Of the decay rates, from one rung to the next and from a pole to its companion. */
+static const double step_ratio = 3;
+
+/* Poles below this are close enough to their neighbours, and to the taps, to need no companion. */
+static const double lone_pole = 0.8;
+
+typedef struct {
+    rc_algebra al;
+    const rc_recording *recording;
+    rc_rows rows;
+    rc_array states, input; /* with unit variance */
+    rc_poles own, best, all;
+    bool exact;
+    size_t taps;
+} job;
+
+/* Each input counts once: the residuals of its repeats are not independent. */
+static rc_status choose_rows(job *j) {
+    const rc_recording *r = j->recording;
+    rc_arena *arena = j->al.arena;
+    rc_recording once = *r;
+    bool *seen;
+    j->rows = r->usable;
+    if (!r->repeats.places)
+        return RC_SUCCESS;
+    once.arena = arena;
+    RC_TAKE(arena, once.marks, r->states.rows, 1);
+    RC_TAKE(arena, seen, r->repeats.distinct->rows, 1);
+    for (size_t t = 0; t < r->states.rows; t++)
+        once.marks[t] = r->marks[t] | RC_MARK_STATES;
+    for (rc_tile row = {0}; rc_next_tile(r->usable, 1, &row);
+         seen[r->repeats.places[row.first]] = true)
+        once.marks[row.first] = seen[r->repeats.places[row.first]] ? RC_MARK_STATES : 0;
+    RC_TRY(rc_list_usable(&once));
+    j->rows = once.usable;
+    return RC_SUCCESS;
+}
+
+static rc_status standardise(job *j) {
+    const rc_recording *r = j->recording;
+    rc_whitening w;
+    rc_buffer stored, input = rc_zeros(&j->al, r->centred.rows, r->centred.columns);
+    RC_TRY(j->al.status);
+    RC_TRY(rc_whiten_rows(j->al.arena, r->states, j->rows, true, r->options, &w));
+    RC_TRY(rc_store_whitened(j->al.arena, &w, r->options, &stored));
+    for (size_t i = 0; i < stored.rows * stored.columns; i++)
+        stored.data[i] *= sqrt((double)w.rows);
+    j->states = rc_columns(rc_readable(stored), RC_COLUMN_STATES, RC_COLUMN_STATES + w.rank);
+    for (size_t c = 0; c < input.columns; c++) {
+        const double *series = &RC_AT(r->centred, 0, c);
+        double gain = sqrt(rc_rows_total(r->whole) / rc_dot(series, series, input.rows));
+        for (size_t t = 0; t < input.rows; t++)
+            RC_AT(input, t, c) = gain * series[t];
+    }
+    j->input = rc_readable(input);
+    return RC_SUCCESS;
+}
+
+/* Whether the filters and their free responses leave the states half of the rows. */
+static bool is_affordable(const job *j, size_t order) {
+    size_t rows = rc_rows_total(j->rows), filters = order * j->input.columns, pieces = 0;
+    for (size_t i = 0; i < j->rows.count; i++)
+        pieces += !i || j->rows.spans[i].trial_first != j->rows.spans[i - 1].trial_first;
+    return filters <= MOST_FILTERS && 2 * (filters + pieces * order + j->states.columns) <= rows;
+}
+
+/* False if not even the states' own poles are affordable. */
+static bool choose_poles(job *j) {
+    double longest = (double)rc_rows_total(j->rows) / LAST_RUNG;
+    for (int rich = !j->exact; rich >= 0; rich--) {
+        j->all = j->own;
+        for (size_t i = 0; rich && i < j->own.count; i++)
+            if (cabs(j->own.values[i]) > lone_pole)
+                rc_add_pole(&j->all,
+                            j->own.values[i] * pow(cabs(j->own.values[i]), step_ratio - 1));
+        for (int rung = 0; !j->exact && FIRST_RUNG * pow(step_ratio, rung) <= longest; rung++)
+            rc_add_pole(&j->all, exp(-1 / (FIRST_RUNG * pow(step_ratio, rung))));
+        for (size_t k = 0; k < (rich ? j->taps : j->taps / 4); k++)
+            rc_add_pole(&j->all, 0);
+        if (is_affordable(j, j->all.order))
+            return true;
+    }
+    return false;
+}
+
+/* False if too little of the rows lies in pieces that are long enough. */
+static bool make_design(job *j, rc_design *design) {
+    size_t rows = rc_min(rc_rows_total(j->rows),
+                         MOST_VALUES / (j->all.order * j->input.columns + j->states.columns));
+    rc_rows used = {0};
+    if (!j->al.status)
+        j->al.status = rc_slice_rows(j->al.arena, j->rows, 0, rows, &used);
+    *design = rc_make_design(&j->al, j->recording, j->states, used, &j->all);
+    return !j->al.status && 3 * design->pieces.rows > 2 * rows;
+}
+
+/* Within the directions that are signal, the fit is a linear system. Its transition matrix is that of
+ * the bank, projected on them. Poles that never decay are kept, since the fit holds nothing undriven. */
+static void project_poles(job *j, const rc_design *d, const rc_reverse *fit) {
+    rc_algebra *al = &j->al;
+    rc_array fitted = rc_cross(al, fit->weights, fit->weights);
+    rc_array noise = rc_cross(al, rc_readable(fit->residual), rc_readable(fit->residual));
+    double ratio = rc_signal_ratio(j->states.columns, fit->weights.rows);
+    double chance = (double)fit->weights.rows / d->pieces.rows;
+    rc_spectrum shares = rc_diagonalise(al, fitted, rc_unit_basis(al, rc_add_scaled(al, fitted, chance, noise)));
+    rc_array sure = rc_columns(shares.vectors, rc_count_below(shares, ratio / (1 + ratio)), SIZE_MAX);
+    rc_array weights = rc_matmul(al, fit->basis, rc_matmul(al, fit->weights, sure));
+    weights = rc_transposed(rc_matmul(al, weights, rc_unit_basis(al, rc_cross(al, weights, weights))));
+    rc_array transition = rc_readable(rc_zeros(al, sure.columns, sure.columns));
+    for (size_t c = 0, order = d->bank.order; c < j->input.columns; c++) {
+        rc_array own = rc_transposed(rc_columns(weights, c * order, (c + 1) * order));
+        transition = rc_add_scaled(al, transition, 1, rc_in_basis(al, d->bank.transition, own));
+    }
+    size_t count = j->own.count;
+    j->own.count = j->own.order = 0;
+    for (size_t i = 0; i < count; i++)
+        if (RC_UNDAMPED * d->pieces.rows * (1 - cabs(j->own.values[i])) < 1)
+            rc_add_pole(&j->own, j->own.values[i]);
+    rc_add_eigenvalues(al, transition, RC_LEAST_POLE, d->pieces.rows, &j->own);
+}
+
+/* Keeps whichever poles leave the least variance for each degree of freedom. */
+static void refine_poles(job *j) {
+    rc_arena mark = *j->al.arena;
+    double least = INFINITY;
+    rc_design d;
+    j->best = j->own;
+    for (int round = 0; round < ROUNDS && choose_poles(j) && make_design(j, &d); round++) {
+        rc_reverse fit = rc_fit_reverse(&j->al, &d, j->input, false);
+        double freedom = (double)d.pieces.rows - (double)(d.pieces.count * d.free.columns + fit.weights.rows);
+        double variance = rc_inner(rc_readable(fit.residual), rc_readable(fit.residual)) / freedom;
+        if (!(variance < least))
+            break;
+        least = variance;
+        j->best = j->own;
+        project_poles(j, &d, &fit);
+        rc_arena_rewind(j->al.arena, mark);
+    }
+    j->own = j->best;
+}
+
+static rc_status estimate(job *j, rc_total *total) {
+    const rc_options *options = j->recording->options;
+    RC_TRY(choose_rows(j));
+    if (j->recording->states.columns > MOST_STATES ||
+        rc_rows_total(j->rows) < 4 * j->recording->states.columns + TAPS)
+        return RC_SUCCESS;
+    RC_TRY(standardise(j));
+    if (!j->states.columns)
+        return RC_SUCCESS;
+    rc_arena mark = *j->al.arena;
+    j->exact = rc_add_first_poles(&j->al, j->states, j->input, j->rows, &j->own);
+    if (!j->exact)
+        refine_poles(j);
+    /* If the residual shows the input within reach of more taps, a second fit gets them. */
+    for (int fits = 0; fits < 2 && !j->al.status && choose_poles(j); fits++) {
+        rc_design design;
+        rc_arena_rewind(j->al.arena, mark);
+        RC_TRY(rc_report(options, "fitting slow states", (fits + 1) / 3.0));
+        if (!make_design(j, &design))
+            break;
+        rc_verdict verdict = rc_judge_design(&j->al, j->recording, &design, j->input);
+        if (!j->al.status && !(total->high - total->low < verdict.total.high - verdict.total.low))
+            *total = verdict.total;
+        j->taps += verdict.missed_lags;
+        if (!verdict.missed_lags || j->exact ||
+            !is_affordable(j, j->all.order + verdict.missed_lags))
+            break;
+    }
+    return j->al.status == RC_ERROR_ILL_CONDITIONED ? RC_SUCCESS : j->al.status;
+}
+
+rc_status rc_slow_memory(const rc_recording *r, rc_total *total) {
+    rc_arena arena = {0};
+    job *j;
+    *total = (rc_total){NAN, NAN, NAN, NAN};
+    RC_TAKE(&arena, j, 1, 1);
+    j->al.arena = &arena;
+    j->recording = r;
+    j->taps = TAPS;
+    rc_status status = estimate(j, total);
+    rc_arena_free(&arena);
+    return status;
+}
