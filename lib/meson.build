@@ -20,6 +20,7 @@ subdir('recording')
 subdir('estimate')
 subdir('slow')
 subdir('capacity')
+subdir('task')
 
 version_script = '-Wl,--version-script=' + meson.current_source_dir() / 'rescap.map'
 rescap = both_libraries(

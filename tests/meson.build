@@ -17,6 +17,7 @@ subdir('trace')
 subdir('recording')
 subdir('estimate')
 subdir('capacity')
+subdir('task')
 
 test_dep = declare_dependency(
   compile_args: ['-D_GNU_SOURCE', '-DTESTS_FOLDER="@0@"'.format(meson.current_source_dir())],

@@ -59,7 +59,8 @@ RC_API void rc_capacity_free(rc_capacity *capacity);
 typedef enum rc_kind {
     RC_KIND_MEMORY = 0,
     RC_KIND_IPC = 1,
-    RC_KIND_TARGETS = 2
+    RC_KIND_TARGETS = 2,
+    RC_KIND_TASKS = 3
 } rc_kind;
 
 /** What the result measures. */

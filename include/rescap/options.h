@@ -109,7 +109,8 @@ RC_API rc_status rc_options_set_estimator(rc_options *options, rc_estimator esti
  * matter. */
 RC_API rc_status rc_options_set_ridge(rc_options *options, double penalty);
 
-/** The share of the rows, taken from the end, that the held-out estimator scores. Default: 0.2. */
+/** The share of the rows, taken from the end, that the held-out estimator or a task scores.
+ * Default: 0.2. */
 RC_API rc_status rc_options_set_test_share(rc_options *options, double share);
 
 /** The IPC's window: targets of total degree d reach back at most delays[d - 1] steps. `delays`

@@ -5,6 +5,8 @@
 #include <rescap/accumulator.h>
 #include <rescap/array.h>
 #include <rescap/capacity.h>
+#include <rescap/channels.h>
+#include <rescap/compare.h>
 #include <rescap/filter.h>
 #include <rescap/finding.h>
 #include <rescap/input.h>
@@ -17,6 +19,7 @@
 #include <rescap/states.h>
 #include <rescap/status.h>
 #include <rescap/system.h>
+#include <rescap/task.h>
 #include <rescap/trace.h>
 
 #endif

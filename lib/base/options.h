@@ -38,6 +38,9 @@ struct rc_options {
     double latency;    /* or NaN */
     size_t nodes;      /* or 0 */
     double resolution; /* or 0 */
+
+    size_t folds, test_trials, by_channel; /* or 0 */
+    double penalty;                        /* or 0 */
 };
 
 /* The options given, or the defaults for NULL. */

@@ -101,6 +101,8 @@ static void note_group(rc_capacity *result, group g) {
                        value);
         break;
     case RC_FAULT_PERIODIC:
+        if (result->tasks) /* which have no total, and a note of their own */
+            break;
         rc_result_note(
             result, 0,
             "The input is periodic, with a period of about %.0f rows, so the total grows with "

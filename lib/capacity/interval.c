@@ -107,8 +107,8 @@ rc_status rc_model_memory(const rc_recording *r, size_t lags, rc_total *total) {
     return RC_SUCCESS;
 }
 
-/* A short sample of slow states lacks some of their directions, and no error of its own shows that. So the
- * interval of a sum of given lags takes in that of the model. */
+/* A short sample of slow states lacks some of their directions, and no error of its own shows that.
+ * So the interval of a sum of given lags takes in that of the model. */
 static rc_status allow_for_slowness(rc_points *memory, const rc_recording *r, double bound) {
     rc_total total;
     RC_TRY(rc_model_memory(r, 0, &total));
@@ -144,7 +144,10 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
     if (!(bound > 0))
         return RC_SUCCESS;
     if (r->options->lags != RC_UNSET)
-        return rc_is_slow(r) ? allow_for_slowness(memory, r, fmin(bound, (double)(memory->length * result->channels))) : RC_SUCCESS;
+        return rc_is_slow(r)
+                   ? allow_for_slowness(memory, r,
+                                        fmin(bound, (double)(memory->length * result->channels)))
+                   : RC_SUCCESS;
     if (4.0 * bounds->length > rows)
         return RC_FAIL(
             RC_ERROR_DATA,
@@ -154,7 +157,10 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
             bounds->length, rows, 10 * bounds->length);
     allow_for_tail(memory, bound);
     /* A slow direction that the examination could not tell from chance may hold about that much. */
-    memory->high = fmin(memory->high + unseen_factor * r->persistence * result->figures[RC_FIGURE_SPECTRAL_BOUND] / result->figures[RC_FIGURE_RANK], bound);
+    memory->high = fmin(memory->high + unseen_factor * r->persistence *
+                                           result->figures[RC_FIGURE_SPECTRAL_BOUND] /
+                                           result->figures[RC_FIGURE_RANK],
+                        bound);
     bool slow = rc_is_slow(r),
          cut_short = result->limits & RC_LIMIT_LAGS && memory->length > rc_longest_affordable(r);
     rc_total total;

@@ -1,5 +1,6 @@
 sources += files(
   'accumulator.c',
+  'channels.c',
   'curves.c',
   'exact.c',
   'findings.c',

@@ -40,6 +40,9 @@ struct rc_capacity {
      * horizon back to the longest lag. */
     double *readouts;
     size_t channels;
+
+    struct rc_ratings *ratings; /* regress/worth.h; or NULL */
+    struct rc_tasks *tasks;     /* task/scores.h; or NULL */
 };
 
 /* Makes a result with no curves, whose totals and figures are NaN. */

@@ -1,1 +1,1 @@
-sources += files('algebra.c', 'chance.c', 'gram.c', 'lags.c', 'regression.c', 'selection.c', 'whiten.c')
+sources += files('algebra.c', 'chance.c', 'gram.c', 'lags.c', 'regression.c', 'selection.c', 'whiten.c', 'worth.c')

@@ -97,8 +97,8 @@ static rc_array raised(rc_algebra *al, rc_array a, size_t power) {
 }
 
 /* The input's last values, at least one, are appended to the states. */
-static void sum_moments(rc_algebra *al, const rc_bank *c, const double *filter, size_t order, size_t last_lag,
-                        rc_buffer covariance, rc_buffer memory) {
+static void sum_moments(rc_algebra *al, const rc_bank *c, const double *filter, size_t order,
+                        size_t last_lag, rc_buffer covariance, rc_buffer memory) {
     size_t n = c->order;
     rc_buffer joint = rc_zeros(al, n + order, n + order), gain = rc_zeros(al, n + order, 1);
     if (al->status)
@@ -114,7 +114,9 @@ static void sum_moments(rc_algebra *al, const rc_bank *c, const double *filter, 
     rc_array all = sum_over_time(al, rc_readable(joint), rc_readable(gain));
     rc_array lags = sum_over_time(al, rc_readable(joint), rc_columns(all, n, n + 1));
     if (last_lag != RC_UNSET)
-        lags = rc_add_scaled(al, lags, -1, rc_in_basis(al, lags, rc_transposed(raised(al, rc_readable(joint), last_lag + 1))));
+        lags = rc_add_scaled(
+            al, lags, -1,
+            rc_in_basis(al, lags, rc_transposed(raised(al, rc_readable(joint), last_lag + 1))));
     for (size_t i = 0; !al->status && i < n; i++)
         for (size_t j = 0; j < n; j++) {
             RC_AT(covariance, i, j) = RC_AT(all, i, j) / RC_AT(all, n, n);

@@ -42,7 +42,8 @@ typedef struct rc_bank_moments {
     rc_array covariance, memory;
 } rc_bank_moments;
 
-/* The input is the autoregression with these reflection coefficients. The sum ends at `lags`, unless that is RC_UNSET. */
+/* The input is the autoregression with these reflection coefficients. The sum ends at `lags`,
+ * unless that is RC_UNSET. */
 rc_bank_moments rc_moments_under(rc_algebra *algebra, const rc_bank *bank,
                                  const double *reflections, size_t order, size_t lags);
 

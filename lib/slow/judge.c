@@ -1,21 +1,22 @@
-/* Let x = B^T f + r, with f the bank's states and r the residual. The moments of f under the input's
- * law are known: its covariance P, and the sum M over all lags of its squared covariance with the
- * input. So the total memory is
+/* Let x = B^T f + r, with f the bank's states and r the residual. The moments of f under the
+ * input's law are known: its covariance P, and the sum M over all lags of its squared covariance
+ * with the input. So the total memory is
  *
  *     tr((S + R)^-1 W),   S = B^T P B,   W = B^T M B,   R = cov(r),
  *
- * and the only sampling error is that which the residual causes. It vanishes for a linear system without
- * noise, however slow.
+ * and the only sampling error is that which the residual causes. It vanishes for a linear system
+ * without noise, however slow.
  *
- * The error of B adds a part V to S, and likewise to W, which is taken off. A slow residual fits slow
- * filters, so V is summed frequency by frequency, where any stationary residual is uncorrelated, and with
- * each frequency's residual divided by 1 - h for its leverage h. Dividing twice gives the error of
- * leaving that frequency out, which is on the safe side (MacKinnon and White 1985, HC2 and HC3).
+ * The error of B adds a part V to S, and likewise to W, which is taken off. A slow residual fits
+ * slow filters, so V is summed frequency by frequency, where any stationary residual is
+ * uncorrelated, and with each frequency's residual divided by 1 - h for its leverage h. Dividing
+ * twice gives the error of leaving that frequency out, which is on the safe side (MacKinnon and
+ * White 1985, HC2 and HC3).
  *
- * Many slow states can fit any slow filter, so a direction is sure only if S / V is far above what the
- * input read backwards reaches. The lower end counts the sure directions alone. The total adds those in
- * which V is small enough to take off. The upper end adds all that the others could hold, and what the
- * residual still shows of the input. */
+ * Many slow states can fit any slow filter, so a direction is sure only if S / V is far above what
+ * the input read backwards reaches. The lower end counts the sure directions alone. The total adds
+ * those in which V is small enough to take off. The upper end adds all that the others could hold,
+ * and what the residual still shows of the input. */
 #include "slow/judge.h"
 
 #include "recording/response.h"
@@ -27,13 +28,15 @@ enum {
 /* Standard errors in a 95% interval, for a variance with about 20 degrees of freedom. */
 static const double quantile = 2.1;
 
-/* The best ratio by chance has a heavy tail. A sure direction has this many times that of one trial. */
+/* The best ratio by chance has a heavy tail. A sure direction has this many times that of one
+ * trial. */
 static const double above_surrogate = 8;
 
 /* The most that V may be of a direction's variance, if it is taken off in one that is not sure. */
 static const double small_share = 0.05;
 
-/* Noise that is added to unit variance, so that a direction with neither signal nor noise holds 0. */
+/* Noise that is added to unit variance, so that a direction with neither signal nor noise holds 0.
+ */
 static const double least_noise = 1e-9;
 
 /* R, and the parts of S and W that are error. */
@@ -46,8 +49,8 @@ typedef struct {
     const rc_recording *recording;
     const rc_design *design;
     const double *free_leverages;
-    rc_reverse fit;  /* by frequency */
-    double *rest;    /* 1 - h; infinite at frequency 0, which holds nothing */
+    rc_reverse fit; /* by frequency */
+    double *rest;   /* 1 - h; infinite at frequency 0, which holds nothing */
     const double *signal_weights, *memory_weights; /* of each frequency's residual in V */
     rc_array signal, memory;
     errors fair, wary;
@@ -60,7 +63,8 @@ static rc_buffer copy_of(rc_algebra *al, rc_array a) {
     return copy;
 }
 
-/* For each row, its product with the same row of `rows` times `form`; with itself if that has no data. */
+/* For each row, its product with the same row of `rows` times `form`; with itself if that has no
+ * data. */
 static double *row_products(rc_algebra *al, rc_array rows, rc_array form, rc_array with) {
     double *products = rc_zeros(al, rows.rows, 1).data;
     rc_arena mark = *al->arena;
@@ -78,7 +82,8 @@ static rc_array sum_residuals(const job *j, const double *weights, int power) {
     rc_arena mark = *j->al->arena;
     rc_buffer weighted = rc_zeros(j->al, residual.rows, residual.columns);
     for (size_t t = 0; t < weighted.rows; t++) {
-        double gain = (weights ? weights[t] : 1.0 / residual.rows) / (power > 1 ? j->rest[t] * j->rest[t] : j->rest[t]);
+        double gain = (weights ? weights[t] : 1.0 / residual.rows) /
+                      (power > 1 ? j->rest[t] * j->rest[t] : j->rest[t]);
         for (size_t k = 0; k < residual.columns; k++)
             RC_AT(weighted, t, k) = gain * RC_AT(residual, t, k);
     }
@@ -87,12 +92,16 @@ static rc_array sum_residuals(const job *j, const double *weights, int power) {
     rc_arena_rewind(j->al->arena, mark);
     for (size_t k = 0; !weights && k < sum.rows; k++)
         RC_AT(sum, k, k) += least_noise;
-    return weights ? rc_readable(sum) : rc_add_scaled(j->al, rc_readable(sum), 1.0 / residual.rows, j->design->undamped);
+    return weights
+               ? rc_readable(sum)
+               : rc_add_scaled(j->al, rc_readable(sum), 1.0 / residual.rows, j->design->undamped);
 }
 
 static errors errors_of(const job *j, int power) {
     errors e = {sum_residuals(j, NULL, power), sum_residuals(j, j->signal_weights, power)};
-    e.of_memory = j->memory_weights == j->signal_weights ? e.of_signal : sum_residuals(j, j->memory_weights, power);
+    e.of_memory = j->memory_weights == j->signal_weights
+                      ? e.of_signal
+                      : sum_residuals(j, j->memory_weights, power);
     return e;
 }
 
@@ -107,12 +116,14 @@ static rc_spectrum weigh_frequencies(job *j) {
     j->rest = row_products(al, filters, (rc_array){0}, filters);
     for (size_t t = 0; t < pieces->rows && !al->status; t++)
         j->rest[t] = fmax(1 - j->rest[t] - j->free_leverages[t], least_rest);
-    for (size_t i = 0, first = 0; i < pieces->count && !al->status; first += rc_rows_total(pieces->list[i++]))
+    for (size_t i = 0, first = 0; i < pieces->count && !al->status;
+         first += rc_rows_total(pieces->list[i++]))
         j->rest[first] = INFINITY;
     j->signal_weights = j->memory_weights = row_products(al, filters, j->fit.covariance, filters);
     j->signal = rc_in_basis(al, j->fit.covariance, j->fit.weights);
     j->wary = errors_of(j, 2);
-    rc_array fitted = rc_add_scaled(al, rc_add_scaled(al, j->signal, 1, j->wary.of_signal), least_signal, j->wary.noise);
+    rc_array fitted = rc_add_scaled(al, rc_add_scaled(al, j->signal, 1, j->wary.of_signal),
+                                    least_signal, j->wary.noise);
     return rc_diagonalise(al, j->signal, rc_unit_basis(al, fitted));
 }
 
@@ -126,32 +137,38 @@ static double ratio_by_chance(job j, rc_array input) {
 
 /* (S + R - V)^-1 within some directions. */
 static rc_array inverse_within(const job *j, rc_array directions, const errors *e) {
-    rc_array covariance = rc_add_scaled(j->al, rc_add_scaled(j->al, j->signal, 1, e->noise), -1, e->of_signal);
-    return rc_outer(j->al, rc_matmul(j->al, directions, rc_unit_basis(j->al, rc_in_basis(j->al, covariance, directions))));
+    rc_array covariance =
+        rc_add_scaled(j->al, rc_add_scaled(j->al, j->signal, 1, e->noise), -1, e->of_signal);
+    return rc_outer(j->al,
+                    rc_matmul(j->al, directions,
+                              rc_unit_basis(j->al, rc_in_basis(j->al, covariance, directions))));
 }
 
 static double total_with(const job *j, rc_array inverse, const errors *e) {
     return rc_inner(inverse, j->memory) - rc_inner(inverse, e->of_memory);
 }
 
-/* Each frequency moves the total through B, and through R. Neighbours show the variance of the second.
- * The last term is for the input's variance, against which the noise counts. */
+/* Each frequency moves the total through B, and through R. Neighbours show the variance of the
+ * second. The last term is for the input's variance, against which the noise counts. */
 static double error_with(const job *j, rc_array inverse) {
     rc_algebra *al = j->al;
     rc_array residual = rc_readable(j->fit.residual), slope = rc_in_basis(al, j->memory, inverse);
-    rc_array gradient = rc_add_scaled(al, rc_matmul(al, j->fit.memory, rc_matmul(al, j->fit.weights, inverse)), -1,
-                                rc_matmul(al, j->fit.covariance, rc_matmul(al, j->fit.weights, slope)));
+    rc_array gradient =
+        rc_add_scaled(al, rc_matmul(al, j->fit.memory, rc_matmul(al, j->fit.weights, inverse)), -1,
+                      rc_matmul(al, j->fit.covariance, rc_matmul(al, j->fit.weights, slope)));
     const double *by_weights = row_products(al, rc_readable(j->fit.filters), gradient, residual);
     const double *by_noise = row_products(al, residual, slope, residual);
-    double rows = (double)residual.rows, variance = 2 * pow(rc_inner(slope, j->fair.noise), 2) / rows;
+    double rows = (double)residual.rows,
+           variance = 2 * pow(rc_inner(slope, j->fair.noise), 2) / rows;
     for (size_t t = 1; t < residual.rows && !al->status; t++)
-        variance += pow(2 * by_weights[t] / j->rest[t], 2) +
-                    pow((by_noise[t] / j->rest[t] - by_noise[t - 1] / j->rest[t - 1]) / rows, 2) / 2;
+        variance +=
+            pow(2 * by_weights[t] / j->rest[t], 2) +
+            pow((by_noise[t] / j->rest[t] - by_noise[t - 1] / j->rest[t - 1]) / rows, 2) / 2;
     return sqrt(variance);
 }
 
-/* The error in the total from that of the input's model. Each reflection coefficient k has the variance
- * (1 - k^2) / rows, and they are nearly independent. */
+/* The error in the total from that of the input's model. Each reflection coefficient k has the
+ * variance (1 - k^2) / rows, and they are nearly independent. */
 static double error_of_spectrum(const job *j, rc_array inverse) {
     const double step = 1e-3;
     rc_algebra *al = j->al;
@@ -165,13 +182,22 @@ static double error_of_spectrum(const job *j, rc_array inverse) {
             rc_arena mark = *al->arena;
             rc_innovations model = r->innovations[c];
             for (size_t k = probe; k < model.order; k += AR_PROBES)
-                model.reflections[k] -= copysign(step, model.reflections[k]) *
-                                        sqrt((1 - pow(model.reflections[k], 2)) / r->repeats.distinct->rows);
-            rc_bank_moments moved = rc_moments_under(al, &j->design->bank, model.reflections, model.order, r->options->lags);
+                model.reflections[k] -=
+                    copysign(step, model.reflections[k]) *
+                    sqrt((1 - pow(model.reflections[k], 2)) / r->repeats.distinct->rows);
+            rc_bank_moments moved = rc_moments_under(al, &j->design->bank, model.reflections,
+                                                     model.order, r->options->lags);
             rc_array own = rc_columns(weights, c * order, (c + 1) * order);
-            rc_array memory = rc_add_scaled(al, moved.memory, -1, rc_part(j->design->memory, c * order, c * order, order, order));
-            rc_array covariance = rc_add_scaled(al, moved.covariance, -1, rc_part(j->design->covariance, c * order, c * order, order, order));
-            variance += pow((rc_inner(memory, rc_in_basis(al, inverse, own)) - rc_inner(covariance, rc_in_basis(al, slope, own))) / step, 2);
+            rc_array memory =
+                rc_add_scaled(al, moved.memory, -1,
+                              rc_part(j->design->memory, c * order, c * order, order, order));
+            rc_array covariance =
+                rc_add_scaled(al, moved.covariance, -1,
+                              rc_part(j->design->covariance, c * order, c * order, order, order));
+            variance += pow((rc_inner(memory, rc_in_basis(al, inverse, own)) -
+                             rc_inner(covariance, rc_in_basis(al, slope, own))) /
+                                step,
+                            2);
             rc_arena_rewind(al->arena, mark);
         }
     return sqrt(variance);
@@ -183,27 +209,33 @@ typedef struct {
     size_t lags;
 } leftover;
 
-/* The running sum of the lags' capacities, less chance, counts up to where it stands highest above three
- * of its standard errors. As much as the error of the sum over all lags could go unseen. */
+/* The running sum of the lags' capacities, less chance, counts up to where it stands highest above
+ * three of its standard errors. As much as the error of the sum over all lags could go unseen. */
 static leftover scan_residual(const job *j, rc_array in_time, rc_array white) {
     const double significant = 3;
     rc_algebra *al = j->al;
     const rc_recording *r = j->recording;
     const rc_pieces_of_rows *pieces = &j->design->pieces;
-    size_t length = rc_min(rc_min(rc_ample_length(rc_trials_of(r->repeats.distinct)), r->repeats.period), pieces->rows);
-    size_t lags = rc_min(rc_max(length / 3, r->reach) + 1, RC_MOST_LAGS), n = white.columns, done = 0;
+    size_t length =
+        rc_min(rc_min(rc_ample_length(rc_trials_of(r->repeats.distinct)), r->repeats.period),
+               pieces->rows);
+    size_t lags = rc_min(rc_max(length / 3, r->reach) + 1, RC_MOST_LAGS), n = white.columns,
+           done = 0;
     lags = r->options->lags == RC_UNSET ? lags : r->options->lags + 1;
     rc_array spectrum = rc_matmul(al, rc_readable(j->fit.residual), white);
     rc_buffer scattered = rc_zeros(al, r->states.rows, n);
     double *pairs = rc_zeros(al, lags, 1).data, *capacities = rc_zeros(al, lags, 1).data;
-    double rows = (double)pieces->rows, chance = rc_inner(spectrum, spectrum) / rows / rows, spread = 0;
+    double rows = (double)pieces->rows, chance = rc_inner(spectrum, spectrum) / rows / rows,
+           spread = 0;
     leftover left = {0};
     if (al->status)
         return left;
     for (rc_tile tile = {0}; rc_next_tile(pieces->all, SIZE_MAX, &tile); done += tile.count)
-        rc_multiply(rc_buffer_part(scattered, tile.first, 0, tile.count, n), rc_part(in_time, done, 0, tile.count, n), white);
+        rc_multiply(rc_buffer_part(scattered, tile.first, 0, tile.count, n),
+                    rc_part(in_time, done, 0, tile.count, n), white);
     for (size_t t = 1; t < spectrum.rows; t++)
-        spread += 2 * pow(rc_dot(&RC_AT(spectrum, t, 0), &RC_AT(spectrum, t - 1, 0), n), 2) / pow(rows, 3);
+        spread += 2 * pow(rc_dot(&RC_AT(spectrum, t, 0), &RC_AT(spectrum, t - 1, 0), n), 2) /
+                  pow(rows, 3);
     spread *= r->centred.columns;
     rc_count_pairs(pieces->all, 0, lags, pairs);
     for (size_t c = 0; c < r->centred.columns && !al->status; c++) {
@@ -212,10 +244,13 @@ static leftover scan_residual(const job *j, rc_array in_time, rc_array white) {
         rc_arena mark = *al->arena;
         rc_buffer sums = rc_zeros(al, lags, n);
         if (!al->status)
-            al->status = rc_add_lagged(al->arena, rc_readable(scattered), series, pieces->all, 0, sums);
+            al->status =
+                rc_add_lagged(al->arena, rc_readable(scattered), series, pieces->all, 0, sums);
         for (size_t k = 0; k < sums.rows; k++)
             if (pairs[k] > 0)
-                capacities[k] += rc_dot(&RC_AT(sums, k, 0), &RC_AT(sums, k, 0), n) / (pairs[k] * rows * variance) - chance;
+                capacities[k] += rc_dot(&RC_AT(sums, k, 0), &RC_AT(sums, k, 0), n) /
+                                     (pairs[k] * rows * variance) -
+                                 chance;
         rc_arena_rewind(al->arena, mark);
     }
     double sum = 0, whole = 0, best = 0;
@@ -237,11 +272,16 @@ static rc_array weigh_doubtful(const job *j, rc_array doubtful, rc_array sure, d
     rc_algebra *al = j->al;
     rc_array all = rc_add_scaled(al, j->signal, 1, j->fair.noise);
     rc_array along = rc_matmul(al, sure, rc_unit_basis(al, rc_in_basis(al, all, sure)));
-    rc_array apart = rc_add_scaled(al, doubtful, -1, rc_matmul(al, along, rc_cross(al, along, rc_matmul(al, all, doubtful))));
-    rc_spectrum shares = rc_diagonalise(al, j->wary.of_signal, rc_matmul(al, apart, rc_unit_basis(al, rc_in_basis(al, all, apart))));
+    rc_array apart = rc_add_scaled(
+        al, doubtful, -1, rc_matmul(al, along, rc_cross(al, along, rc_matmul(al, all, doubtful))));
+    rc_spectrum shares =
+        rc_diagonalise(al, j->wary.of_signal,
+                       rc_matmul(al, apart, rc_unit_basis(al, rc_in_basis(al, all, apart))));
     size_t small = rc_count_below(shares, small_share);
-    double most = rc_top(rc_diagonalise(al, j->design->memory, rc_unit_basis(al, j->design->covariance)));
-    rc_array held = rc_in_basis(al, rc_add_scaled(al, j->memory, 2, j->wary.of_memory), shares.vectors);
+    double most =
+        rc_top(rc_diagonalise(al, j->design->memory, rc_unit_basis(al, j->design->covariance)));
+    rc_array held =
+        rc_in_basis(al, rc_add_scaled(al, j->memory, 2, j->wary.of_memory), shares.vectors);
     for (size_t k = small; k < held.rows; k++)
         *unknown += fmin(RC_AT(held, k, k), most);
     return inverse_within(j, rc_columns(shares.vectors, 0, small), &j->fair);
@@ -252,19 +292,23 @@ static void widen_for_spectrum(rc_total *total, double error) {
     const double skew = 1.3, most = 3;
     double factor = total->value > 0 ? fmin(quantile * error / total->value, most) : 0;
     total->low = total->value - hypot(total->value - total->low, total->value * -expm1(-factor));
-    total->high = total->value + hypot(total->high - total->value, total->value * expm1(skew * factor));
+    total->high =
+        total->value + hypot(total->high - total->value, total->value * expm1(skew * factor));
     total->error = hypot(total->error, error);
 }
 
-rc_verdict rc_judge_design(rc_algebra *al, const rc_recording *r, const rc_design *d, rc_array input) {
+rc_verdict rc_judge_design(rc_algebra *al, const rc_recording *r, const rc_design *d,
+                           rc_array input) {
     job j = {al, r, d};
     rc_buffer free = copy_of(al, d->free);
     rc_to_frequencies(al, &d->pieces, free);
     j.free_leverages = row_products(al, rc_readable(free), (rc_array){0}, rc_readable(free));
-    double ratio = fmax(above_surrogate * ratio_by_chance(j, input), rc_signal_ratio(d->states.columns, d->covariance.rows));
+    double ratio = fmax(above_surrogate * ratio_by_chance(j, input),
+                        rc_signal_ratio(d->states.columns, d->covariance.rows));
 
     j.fit = rc_fit_reverse(al, d, input, false);
-    rc_array in_time = rc_readable(copy_of(al, rc_readable(j.fit.residual))), filters = rc_readable(j.fit.filters);
+    rc_array in_time = rc_readable(copy_of(al, rc_readable(j.fit.residual))),
+             filters = rc_readable(j.fit.filters);
     rc_spectrum shares = weigh_frequencies(&j);
     if (rc_inner(d->memory, d->memory) != rc_inner(d->covariance, d->covariance)) {
         j.memory_weights = row_products(al, filters, j.fit.memory, filters);
@@ -277,16 +321,22 @@ rc_verdict rc_judge_design(rc_algebra *al, const rc_recording *r, const rc_desig
     rc_array sure = rc_columns(shares.vectors, doubts, SIZE_MAX);
     double unknown = 0;
     rc_array in_sure = inverse_within(&j, sure, &j.fair);
-    rc_array in_counted = rc_add_scaled(al, in_sure, 1, weigh_doubtful(&j, rc_columns(shares.vectors, 0, doubts), sure, &unknown));
-    double fair = total_with(&j, in_sure, &j.fair), wary = total_with(&j, inverse_within(&j, sure, &j.wary), &j.wary);
+    rc_array in_counted = rc_add_scaled(
+        al, in_sure, 1, weigh_doubtful(&j, rc_columns(shares.vectors, 0, doubts), sure, &unknown));
+    double fair = total_with(&j, in_sure, &j.fair),
+           wary = total_with(&j, inverse_within(&j, sure, &j.wary), &j.wary);
     rc_total total = {total_with(&j, in_counted, &j.fair), error_with(&j, in_counted)};
 
     /* The remainder is in innovations, and counts as many times more as the fitted part does. */
-    double gain = fmax(rc_inner(in_counted, j.memory) / fmax(rc_inner(in_counted, j.signal), 1e-3), 1);
-    leftover left = scan_residual(&j, in_time, rc_unit_basis(al, rc_add_scaled(al, j.signal, 1, j.fair.noise)));
+    double gain =
+        fmax(rc_inner(in_counted, j.memory) / fmax(rc_inner(in_counted, j.signal), 1e-3), 1);
+    leftover left =
+        scan_residual(&j, in_time, rc_unit_basis(al, rc_add_scaled(al, j.signal, 1, j.fair.noise)));
     total.low = fmin(wary, total.value) - quantile * error_with(&j, in_sure);
-    total.high = fmax(total.value, fair) + quantile * total.error + (fair - wary) + unknown + gain * (2 * left.capacity + left.unseen);
-    if (r->options->lags == RC_UNSET) /* the states have unit variance, and all but noise may be memory */
+    total.high = fmax(total.value, fair) + quantile * total.error + (fair - wary) + unknown +
+                 gain * (2 * left.capacity + left.unseen);
+    if (r->options->lags ==
+        RC_UNSET) /* the states have unit variance, and all but noise may be memory */
         total.high = fmax(total.high, gain * (j.signal.rows - rc_sum_diagonal(j.fair.noise)));
     total.value += gain * left.capacity;
     widen_for_spectrum(&total, error_of_spectrum(&j, in_counted));

@@ -82,8 +82,8 @@ static void gather_moments(rc_algebra *al, const rc_recording *r, rc_design *d) 
     size_t order = d->bank.order, size = order * r->centred.columns;
     rc_buffer covariance = rc_zeros(al, size, size), memory = rc_zeros(al, size, size);
     for (size_t c = 0; c < r->centred.columns && !al->status; c++) {
-        rc_bank_moments own =
-            rc_moments_under(al, &d->bank, r->innovations[c].reflections, r->innovations[c].order, r->options->lags);
+        rc_bank_moments own = rc_moments_under(al, &d->bank, r->innovations[c].reflections,
+                                               r->innovations[c].order, r->options->lags);
         rc_copy(rc_buffer_part(covariance, c * order, c * order, own.memory.rows, order),
                 own.covariance);
         rc_copy(rc_buffer_part(memory, c * order, c * order, own.memory.rows, order), own.memory);

@@ -5,7 +5,8 @@
 #include "slow/bank.h"
 
 enum {
-    RC_UNDAMPED = 4 /* a pole whose time constant is this many recordings is an oscillator or a trend */
+    RC_UNDAMPED =
+        4 /* a pole whose time constant is this many recordings is an oscillator or a trend */
 };
 
 /* The rows of a recording in pieces, each within one stretch of input. */

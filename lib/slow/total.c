@@ -118,18 +118,22 @@ static bool make_design(job *j, rc_design *design) {
     return !j->al.status && 3 * design->pieces.rows > 2 * rows;
 }
 
-/* Within the directions that are signal, the fit is a linear system. Its transition matrix is that of
- * the bank, projected on them. Poles that never decay are kept, since the fit holds nothing undriven. */
+/* Within the directions that are signal, the fit is a linear system. Its transition matrix is that
+ * of the bank, projected on them. Poles that never decay are kept, since the fit holds nothing
+ * undriven. */
 static void project_poles(job *j, const rc_design *d, const rc_reverse *fit) {
     rc_algebra *al = &j->al;
     rc_array fitted = rc_cross(al, fit->weights, fit->weights);
     rc_array noise = rc_cross(al, rc_readable(fit->residual), rc_readable(fit->residual));
     double ratio = rc_signal_ratio(j->states.columns, fit->weights.rows);
     double chance = (double)fit->weights.rows / d->pieces.rows;
-    rc_spectrum shares = rc_diagonalise(al, fitted, rc_unit_basis(al, rc_add_scaled(al, fitted, chance, noise)));
-    rc_array sure = rc_columns(shares.vectors, rc_count_below(shares, ratio / (1 + ratio)), SIZE_MAX);
+    rc_spectrum shares =
+        rc_diagonalise(al, fitted, rc_unit_basis(al, rc_add_scaled(al, fitted, chance, noise)));
+    rc_array sure =
+        rc_columns(shares.vectors, rc_count_below(shares, ratio / (1 + ratio)), SIZE_MAX);
     rc_array weights = rc_matmul(al, fit->basis, rc_matmul(al, fit->weights, sure));
-    weights = rc_transposed(rc_matmul(al, weights, rc_unit_basis(al, rc_cross(al, weights, weights))));
+    weights =
+        rc_transposed(rc_matmul(al, weights, rc_unit_basis(al, rc_cross(al, weights, weights))));
     rc_array transition = rc_readable(rc_zeros(al, sure.columns, sure.columns));
     for (size_t c = 0, order = d->bank.order; c < j->input.columns; c++) {
         rc_array own = rc_transposed(rc_columns(weights, c * order, (c + 1) * order));
@@ -151,7 +155,8 @@ static void refine_poles(job *j) {
     j->best = j->own;
     for (int round = 0; round < ROUNDS && choose_poles(j) && make_design(j, &d); round++) {
         rc_reverse fit = rc_fit_reverse(&j->al, &d, j->input, false);
-        double freedom = (double)d.pieces.rows - (double)(d.pieces.count * d.free.columns + fit.weights.rows);
+        double freedom =
+            (double)d.pieces.rows - (double)(d.pieces.count * d.free.columns + fit.weights.rows);
         double variance = rc_inner(rc_readable(fit.residual), rc_readable(fit.residual)) / freedom;
         if (!(variance < least))
             break;

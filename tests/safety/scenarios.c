@@ -1,6 +1,7 @@
 /* Every public call in ordinary use. A test fails if one is missing here and in parts.c. */
 #include "safety/linear.h"
 #include "safety/parts.h"
+#include "safety/task.h"
 #include "safety/trace.h"
 
 #include <math.h>
@@ -435,6 +436,10 @@ const scenario scenarios[] = {
     SMALL(design),
     SMALL(memory),
     SMALL(held_out),
+    SMALL(named_tasks),
+    SMALL(own_tasks),
+    SMALL(rated_channels),
+    SMALL(differences),
     SMALL(search),
     SMALL(surrogates),
     SMALL(targets),
