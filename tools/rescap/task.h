@@ -4,8 +4,6 @@
 
 #include "recording.h"
 
-#include <rescap/ipc.h>
-
 /* The arrays that an estimator is given. */
 typedef struct measured {
     rc_array values[SIDES];
