@@ -1,4 +1,5 @@
 /* The information processing capacity of a recording (Dambre et al. 2012). */
+#include "capacity/interval.h"
 #include "capacity/measure.h"
 #include "capacity/recording.h"
 #include "capacity/terms.h"
@@ -20,6 +21,7 @@ typedef struct {
     const rc_recording *recording;
     rc_drive drive;
     size_t reach, furthest; /* of a search; the most that it may ask for */
+    rc_total linear;        /* the memory of slow states, or NaN */
     rc_rhythms rhythms;
     double frequencies[2 * RC_MOST_RHYTHMS]; /* of their carriers */
     rc_problem problem;
@@ -40,9 +42,17 @@ static bool has_few_events(const job *j) {
     return true;
 }
 
+/* Whether degree 1 is what a memory estimate measures. */
+static bool is_linear_memory(const job *j) {
+    const rc_options *options = j->recording->options;
+    return !j->drive.innovations && !j->drive.tokens && !options->time_variant &&
+           rc_corrects_bias(options) && options->definition == RC_DEFINITION_COVARIANCE;
+}
+
 /* A search reaches half as far again as the states remember any channel's first three powers, and
  * some way in any case, for products whose factors leave no trace alone. The values are clipped,
- * since heavy tails would show memory where there is none. */
+ * since heavy tails would show memory where there is none. What slow states remember from further
+ * back comes from a model of them. */
 static rc_status find_reach(job *j) {
     enum {
         POWERS = 3,
@@ -69,10 +79,13 @@ static rc_status find_reach(job *j) {
     size_t most = rc_longest_affordable(j->recording);
     size_t cheap = rc_min(rc_max(rc_min(SHORT_REACH, most / 4), most / 16), LONG_REACH);
     size_t spare = j->recording->repeats.places ? 0 : rc_min(j->recording->washout, LONG_REACH);
-    size_t needed = has_few_events(j) ? 0 : rc_max(lags.lags, rc_min(lags.lags * 3 / 2, most));
+    bool few_events = has_few_events(j);
+    size_t needed = few_events ? 0 : rc_max(lags.lags, rc_min(lags.lags * 3 / 2, most));
     j->reach = rc_max(needed, rc_max(cheap, spare));
     j->furthest = rc_max(j->reach, most);
-    return RC_SUCCESS;
+    if (few_events || !is_linear_memory(j))
+        return RC_SUCCESS;
+    return rc_model_memory(j->recording, lags.lags + 1, &j->linear);
 }
 
 static rc_status average_repeats(job *j, rc_capacity *result) {
@@ -104,6 +117,7 @@ static rc_status pose_problem(job *j, rc_capacity *result) {
     RC_TRY(rc_make_carriers(j->arena, &j->rhythms, r->input->rows, j->drive.basis + channels,
                             j->frequencies));
     RC_TRY(rc_ipc_start(j->arena, j->drive.basis, channels, carriers, options, &j->ipc));
+    j->ipc.linear = isnan(j->linear.value) ? NULL : &j->linear;
     j->ipc.frequencies = j->frequencies;
     j->ipc.reach = rc_max(j->ipc.reach, j->reach);
     j->ipc.probe.furthest = j->furthest;
@@ -229,7 +243,7 @@ static rc_status describe(job *j, rc_capacity *result) {
 }
 
 static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *result) {
-    job j = {arena, r};
+    job j = {arena, r, .linear.value = NAN};
     RC_TRY(rc_find_drive(arena, r, &j.drive));
     if (!r->options->degrees)
         RC_TRY(find_reach(&j));
