@@ -43,6 +43,7 @@ typedef struct {
     const rc_ipc *ipc;
     rc_arena *scratch;
     bool errors;
+    const rc_total *memory; /* the linear memory, if it replaces degree 1 */
     error_sum all, linear;
     double linear_sum; /* of the listed terms of degree 1 */
     rc_hidden hidden;  /* in all degrees but one that was given */
@@ -139,7 +140,7 @@ static rc_status fill_sums(tally *t, rc_curve curve) {
         fmax(t->result->figures[RC_FIGURE_RANK] - t->result->curves[RC_CURVE_TARGETS].total, 0);
     for (size_t i = 0; t->errors && i < length; i++)
         points->errors[i] = hypot(error_of(t, &sums[i]), bias_of(curve, hidden[i], left));
-    for (size_t i = ipc->linear ? 1 : 0; curve == RC_CURVE_DEGREE && i < length; i++) {
+    for (size_t i = t->memory ? 1 : 0; curve == RC_CURVE_DEGREE && i < length; i++) {
         t->hidden.sum += hidden[i].sum;
         t->hidden.variance += hidden[i].variance;
     }
@@ -165,9 +166,9 @@ static double ceiling_of(const tally *t) {
 static rc_total total_of(const tally *t) {
     const rc_ipc *ipc = t->ipc;
     rc_total total = {t->result->curves[RC_CURVE_TARGETS].total, NAN, NAN, NAN};
-    rc_total linear = ipc->linear ? *ipc->linear : (rc_total){0};
-    error_sum listed = ipc->linear ? rest_of(&t->all, &t->linear) : t->all;
-    total.value += ipc->linear ? linear.value - t->linear_sum : 0;
+    rc_total linear = t->memory ? *t->memory : (rc_total){0};
+    error_sum listed = t->memory ? rest_of(&t->all, &t->linear) : t->all;
+    total.value += t->memory ? linear.value - t->linear_sum : 0;
     if (!t->errors)
         return total;
     double error = hypot(error_of(t, &listed), ipc->noise_error);
@@ -180,21 +181,31 @@ static rc_total total_of(const tally *t) {
         total.high = fmin(total.high, total.value + fmax(t->hidden.sum, 0) +
                                           hypot(margin, linear.high - linear.value));
     }
+    double own = fmin(t->result->curves[RC_CURVE_TARGETS].total, bound); /* holds in any case */
+    total.low = fmax(total.low, own - coverage * hypot(error_of(t, &t->all), ipc->noise_error));
     total.low = fmax(total.low, 0);
     total.high = fmin(fmax(total.high, total.value), bound);
     return total;
 }
 
+/* The listed lags are a lower estimate. A linear memory that was given improves on them unless it
+ * is lower still, or is less certain than twice all that they leave of the rank. */
+static bool gains_by_memory(const tally *t) {
+    const rc_total *linear = t->ipc->linear;
+    double left = t->result->figures[RC_FIGURE_RANK] - t->result->curves[RC_CURVE_TARGETS].total;
+    return linear && linear->value > t->linear_sum && linear->value - linear->low < 2 * left;
+}
+
 /* The linear memory stands for degree 1, whose targets have one factor. */
 static void credit_linear(const tally *t) {
-    const rc_total *linear = t->ipc->linear;
+    const rc_total *linear = t->memory;
     rc_points *degrees = &t->result->curves[RC_CURVE_DEGREE];
     rc_points *variables = &t->result->curves[RC_CURVE_VARIABLES];
     degrees->values[0] = linear->value;
     variables->values[0] += linear->value - t->linear_sum;
     if (t->errors) {
-        degrees->errors[0] = linear->error;
-        variables->errors[0] = hypot(variables->errors[0], linear->error);
+        degrees->errors[0] = fmax(linear->error, (linear->value - linear->low) / coverage);
+        variables->errors[0] = hypot(variables->errors[0], degrees->errors[0]);
     }
 }
 
@@ -288,10 +299,6 @@ static void diagnose(rc_capacity *result, const rc_ipc *ipc) {
     bool at_top = capacity_at_the_top(result, ipc) > notable;
     if (ipc->ending != RC_ENDING_WINDOW)
         note_ending(result, ipc, at_reach, at_top);
-    if (ipc->linear)
-        rc_result_note(result, 0,
-                       "Degree 1 is the linear memory over all lags. The terms, and the curve by "
-                       "delay, hold only the lags that stand out one by one.");
     if (noise > 0.005)
         rc_result_note(result, RC_LIMIT_NOISE,
                        "Repeated trials show that %.1f%% of the rank is noise.", 100 * noise);
@@ -344,6 +351,7 @@ static rc_status fill_curves(tally *t) {
             "the capacities add up to %.3g, but the rank is %g: the targets overlap, so the "
             "input is not independent, or changes its law, or repeats itself",
             listed, rank);
+    t->memory = gains_by_memory(t) ? t->ipc->linear : NULL;
     for (rc_curve curve = RC_CURVE_DEGREE; curve <= RC_CURVE_VARIABLES; curve++)
         RC_TRY(fill_sums(t, curve));
     rc_total total = total_of(t);
@@ -353,7 +361,7 @@ static rc_status fill_curves(tally *t) {
         result->curves[curve].low = total.low;
         result->curves[curve].high = total.high;
     }
-    if (t->ipc->linear)
+    if (t->memory)
         credit_linear(t);
     return RC_SUCCESS;
 }
@@ -381,5 +389,9 @@ rc_status rc_fill_ipc(rc_capacity *result, const rc_ipc *ipc, rc_basis family) {
         rank > 0 ? 1 - result->curves[RC_CURVE_TARGETS].total / rank : 0;
     describe_method(result, ipc, family);
     diagnose(result, ipc);
+    if (t.memory)
+        rc_result_note(result, 0,
+                       "Degree 1 is the linear memory over all lags. The terms, and the curve by "
+                       "delay, hold only the lags that stand out one by one.");
     return RC_SUCCESS;
 }

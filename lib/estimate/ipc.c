@@ -179,19 +179,19 @@ static rc_status fit_strongest(job *j, bool *changed) {
     return RC_SUCCESS;
 }
 
-static double total_of(const job *j, const rc_term *terms, size_t count) {
-    double total = 0;
+/* Adds the terms' capacities to sums[0] if they are linear, and otherwise to sums[1]. */
+static void add_capacities(const rc_term *terms, size_t count, double sums[2]) {
     for (size_t i = 0; i < count; i++)
-        total += j->ipc->linear && terms[i].shape.degree == 1 ? 0 : terms[i].capacity;
-    return total;
+        sums[terms[i].shape.degree > 1] += terms[i].capacity;
 }
 
 static bool is_accounted_for(const job *j, double variance) {
     const rc_ipc *ipc = j->ipc;
-    double found = total_of(j, j->fit.terms, j->fit.count) +
-                   total_of(j, ipc->ledger.terms, ipc->ledger.count) +
-                   (ipc->linear ? ipc->linear->value : 0);
-    return rc_is_accounted_for(variance, found);
+    double sums[2] = {0};
+    add_capacities(j->fit.terms, j->fit.count, sums);
+    add_capacities(ipc->ledger.terms, ipc->ledger.count, sums);
+    return rc_is_accounted_for(variance,
+                               fmax(sums[0], ipc->linear ? ipc->linear->low : 0) + sums[1]);
 }
 
 static rc_status screen(job *j, const rc_pool *trials) {

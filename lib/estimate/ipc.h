@@ -33,7 +33,8 @@ typedef struct rc_ipc {
     bool joint;                /* whether targets were fitted */
     rc_ending ending;
 
-    /* Borrowed, or NULL: the linear memory over all lags. It replaces the sum of degree 1. */
+    /* Borrowed, or NULL: the linear memory over all lags. It replaces the sum of degree 1, where it
+     * knows more than that. */
     const rc_total *linear;
 } rc_ipc;
 

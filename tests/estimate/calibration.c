@@ -58,13 +58,24 @@ TEST(a_linear_memory_that_is_given_replaces_degree_1) {
     got->figures[RC_FIGURE_RANK] = 5;
     assert_success(rc_fill_ipc(got, &ipc, RC_BASIS_LEGENDRE));
     assert_close(rc_capacity_values(got, RC_CURVE_DEGREE)[0], 2, 0);
-    assert_close(rc_capacity_errors(got, RC_CURVE_DEGREE)[0], 0.04, 0);
+    assert_close(rc_capacity_errors(got, RC_CURVE_DEGREE)[0], 0.1 / 2.18,
+                 1e-9); /* as its interval says */
     assert_close(rc_capacity_values(got, RC_CURVE_VARIABLES)[0], 2.25, 1e-12);
     for (rc_curve curve = RC_CURVE_TARGETS; curve <= RC_CURVE_VARIABLES; curve++) {
         assert_close(rc_capacity_total(got, curve), 2.25, 1e-12);
         assert_close(rc_capacity_total_error(got, curve), 0.05, 1e-6);
         assert_close(rc_capacity_low(got, curve), 2.25 - hypot(0.1, 0.06), 0.005);
         assert_close(rc_capacity_high(got, curve), 2.25 + hypot(0.5, 0.06), 0.005);
+    }
+
+    const rc_total no_better[] = {{0.4, 0.01, 0.38, 0.42}, {1, 0.1, 0.2, 1}};
+    for (size_t i = 0; i < 2; i++) {
+        assert_success(rc_result_create(&results[result_count]));
+        got = results[result_count++];
+        got->figures[RC_FIGURE_RANK] = 1;
+        ipc.linear = &no_better[i];
+        assert_success(rc_fill_ipc(got, &ipc, RC_BASIS_LEGENDRE));
+        assert_close(rc_capacity_total(got, RC_CURVE_DEGREE), 0.75, 0);
     }
 }
 
