@@ -35,6 +35,11 @@ static const double above_surrogate = 8;
 /* The most that V may be of a direction's variance, if it is taken off in one that is not sure. */
 static const double small_share = 0.05;
 
+/* A short sample hardly excites the slowest filters, so their weights are mostly error. Each adds a
+ * positive term to S, and so the total and its lower end may count them at less than their true
+ * variance. */
+static const double most_extrapolation = 10;
+
 /* Noise that is added to unit variance, so that a direction with neither signal nor noise holds 0.
  */
 static const double least_noise = 1e-9;
@@ -51,8 +56,11 @@ typedef struct {
     const double *free_leverages;
     rc_reverse fit; /* by frequency */
     double *rest;   /* 1 - h; infinite at frequency 0, which holds nothing */
+
+    rc_array basis; /* the fit's, with the filters that are trusted less shrunk */
+    rc_array covariance, lag_products;             /* P and M in that */
     const double *signal_weights, *memory_weights; /* of each frequency's residual in V */
-    rc_array signal, memory;
+    rc_array signal, memory;                       /* S and W */
     errors fair, wary;
 } job;
 
@@ -105,22 +113,44 @@ static errors errors_of(const job *j, int power) {
     return e;
 }
 
-/* Takes the fit to frequencies, and returns the spectrum of S / (S + V). */
-static rc_spectrum weigh_frequencies(job *j) {
-    const double least_rest = 1e-6, least_signal = 1e-6;
+static void go_to_frequencies(job *j) {
+    const double least_rest = 1e-6;
     rc_algebra *al = j->al;
     const rc_pieces_of_rows *pieces = &j->design->pieces;
-    rc_array filters = rc_readable(j->fit.filters);
     rc_to_frequencies(al, pieces, j->fit.filters);
     rc_to_frequencies(al, pieces, j->fit.residual);
-    j->rest = row_products(al, filters, (rc_array){0}, filters);
+    j->rest =
+        row_products(al, rc_readable(j->fit.filters), (rc_array){0}, rc_readable(j->fit.filters));
     for (size_t t = 0; t < pieces->rows && !al->status; t++)
         j->rest[t] = fmax(1 - j->rest[t] - j->free_leverages[t], least_rest);
     for (size_t i = 0, first = 0; i < pieces->count && !al->status;
          first += rc_rows_total(pieces->list[i++]))
         j->rest[first] = INFINITY;
-    j->signal_weights = j->memory_weights = row_products(al, filters, j->fit.covariance, filters);
-    j->signal = rc_in_basis(al, j->fit.covariance, j->fit.weights);
+}
+
+/* Lets no filter count for more than `most` times its variance in the sample. Returns the spectrum
+ * of S / (S + V). */
+static rc_spectrum weigh_filters(job *j, double most) {
+    const double least_signal = 1e-6;
+    rc_algebra *al = j->al;
+    rc_array filters = rc_readable(j->fit.filters);
+    rc_buffer basis = copy_of(al, j->fit.basis),
+              covariance = rc_zeros(al, filters.columns, filters.columns);
+    double *weights = rc_zeros(al, filters.rows, 1).data,
+           *variances = rc_zeros(al, filters.columns, 1).data;
+    for (size_t k = 0; k < filters.columns && !al->status; k++) {
+        RC_AT(covariance, k, k) = variances[k] =
+            fmin(fmax(j->fit.variances[k], 0), most / filters.rows);
+        for (size_t i = 0; variances[k] < j->fit.variances[k] && i < basis.rows; i++)
+            RC_AT(basis, i, k) *= sqrt(variances[k] / j->fit.variances[k]);
+    }
+    for (size_t t = 0; t < filters.rows && !al->status; t++)
+        for (size_t k = 0; k < filters.columns; k++)
+            weights[t] += variances[k] * pow(filters.data[t * filters.columns + k], 2);
+    j->basis = rc_readable(basis);
+    j->covariance = rc_readable(covariance);
+    j->signal_weights = j->memory_weights = weights;
+    j->signal = rc_in_basis(al, j->covariance, j->fit.weights);
     j->wary = errors_of(j, 2);
     rc_array fitted = rc_add_scaled(al, rc_add_scaled(al, j->signal, 1, j->wary.of_signal),
                                     least_signal, j->wary.noise);
@@ -130,7 +160,8 @@ static rc_spectrum weigh_frequencies(job *j) {
 static double ratio_by_chance(job j, rc_array input) {
     rc_arena mark = *j.al->arena;
     j.fit = rc_fit_reverse(j.al, j.design, input, true);
-    double share = rc_top(weigh_frequencies(&j));
+    go_to_frequencies(&j);
+    double share = rc_top(weigh_filters(&j, most_extrapolation));
     rc_arena_rewind(j.al->arena, mark);
     return share / fmax(1 - share, 1e-12);
 }
@@ -154,8 +185,8 @@ static double error_with(const job *j, rc_array inverse) {
     rc_algebra *al = j->al;
     rc_array residual = rc_readable(j->fit.residual), slope = rc_in_basis(al, j->memory, inverse);
     rc_array gradient =
-        rc_add_scaled(al, rc_matmul(al, j->fit.memory, rc_matmul(al, j->fit.weights, inverse)), -1,
-                      rc_matmul(al, j->fit.covariance, rc_matmul(al, j->fit.weights, slope)));
+        rc_add_scaled(al, rc_matmul(al, j->lag_products, rc_matmul(al, j->fit.weights, inverse)),
+                      -1, rc_matmul(al, j->covariance, rc_matmul(al, j->fit.weights, slope)));
     const double *by_weights = row_products(al, rc_readable(j->fit.filters), gradient, residual);
     const double *by_noise = row_products(al, residual, slope, residual);
     double rows = (double)residual.rows,
@@ -174,7 +205,7 @@ static double error_of_spectrum(const job *j, rc_array inverse) {
     rc_algebra *al = j->al;
     const rc_recording *r = j->recording;
     size_t order = j->design->bank.order;
-    rc_array weights = rc_transposed(rc_matmul(al, j->fit.basis, j->fit.weights));
+    rc_array weights = rc_transposed(rc_matmul(al, j->basis, j->fit.weights));
     rc_array slope = rc_in_basis(al, j->memory, inverse);
     double variance = 0;
     for (size_t c = 0; c < r->centred.columns && !al->status; c++)
@@ -297,48 +328,63 @@ static void widen_for_spectrum(rc_total *total, double error) {
     total->error = hypot(total->error, error);
 }
 
+/* The total of the fitted part, for filters that count `most` times at most, and directions that
+ * are sure from a `ratio` on. Sets `*counted` to (S + R - V)^-1 within the directions that the
+ * total counts. */
+static rc_total assess(job *j, double most, double ratio, rc_array *counted) {
+    rc_algebra *al = j->al;
+    const rc_design *d = j->design;
+    rc_spectrum shares = weigh_filters(j, most);
+    j->lag_products = j->covariance;
+    if (rc_inner(d->memory, d->memory) != rc_inner(d->covariance, d->covariance)) {
+        j->lag_products = rc_in_basis(al, d->memory, j->basis);
+        j->memory_weights = row_products(al, rc_readable(j->fit.filters), j->lag_products,
+                                         rc_readable(j->fit.filters));
+        j->wary.of_memory = sum_residuals(j, j->memory_weights, 2);
+    }
+    j->memory = rc_in_basis(al, j->lag_products, j->fit.weights);
+    j->fair = errors_of(j, 1);
+
+    size_t doubts = rc_count_below(shares, ratio / (1 + ratio));
+    rc_array sure = rc_columns(shares.vectors, doubts, SIZE_MAX),
+             in_sure = inverse_within(j, sure, &j->fair);
+    double unknown = 0;
+    *counted = rc_add_scaled(
+        al, in_sure, 1, weigh_doubtful(j, rc_columns(shares.vectors, 0, doubts), sure, &unknown));
+    double fair = total_with(j, in_sure, &j->fair);
+    double wary = total_with(j, inverse_within(j, sure, &j->wary), &j->wary);
+    rc_total total = {total_with(j, *counted, &j->fair), error_with(j, *counted)};
+    total.low = fmin(wary, total.value) - quantile * error_with(j, in_sure);
+    total.high = fmax(total.value, fair) + quantile * total.error + (fair - wary) + unknown;
+    return total;
+}
+
 rc_verdict rc_judge_design(rc_algebra *al, const rc_recording *r, const rc_design *d,
                            rc_array input) {
     job j = {al, r, d};
     rc_buffer free = copy_of(al, d->free);
+    rc_array counted;
     rc_to_frequencies(al, &d->pieces, free);
     j.free_leverages = row_products(al, rc_readable(free), (rc_array){0}, rc_readable(free));
     double ratio = fmax(above_surrogate * ratio_by_chance(j, input),
                         rc_signal_ratio(d->states.columns, d->covariance.rows));
-
     j.fit = rc_fit_reverse(al, d, input, false);
-    rc_array in_time = rc_readable(copy_of(al, rc_readable(j.fit.residual))),
-             filters = rc_readable(j.fit.filters);
-    rc_spectrum shares = weigh_frequencies(&j);
-    if (rc_inner(d->memory, d->memory) != rc_inner(d->covariance, d->covariance)) {
-        j.memory_weights = row_products(al, filters, j.fit.memory, filters);
-        j.wary.of_memory = sum_residuals(&j, j.memory_weights, 2);
-    }
-    j.memory = rc_in_basis(al, j.fit.memory, j.fit.weights);
-    j.fair = errors_of(&j, 1);
+    rc_array in_time = rc_readable(copy_of(al, rc_readable(j.fit.residual)));
+    go_to_frequencies(&j);
+    bool extrapolates =
+        rc_top((rc_spectrum){j.fit.basis, j.fit.variances}) * d->pieces.rows > most_extrapolation;
+    double high = extrapolates ? assess(&j, INFINITY, ratio, &counted).high : 0;
+    rc_total total = assess(&j, most_extrapolation, ratio, &counted);
 
-    size_t doubts = rc_count_below(shares, ratio / (1 + ratio));
-    rc_array sure = rc_columns(shares.vectors, doubts, SIZE_MAX);
-    double unknown = 0;
-    rc_array in_sure = inverse_within(&j, sure, &j.fair);
-    rc_array in_counted = rc_add_scaled(
-        al, in_sure, 1, weigh_doubtful(&j, rc_columns(shares.vectors, 0, doubts), sure, &unknown));
-    double fair = total_with(&j, in_sure, &j.fair),
-           wary = total_with(&j, inverse_within(&j, sure, &j.wary), &j.wary);
-    rc_total total = {total_with(&j, in_counted, &j.fair), error_with(&j, in_counted)};
-
-    /* The remainder is in innovations, and counts as many times more as the fitted part does. */
-    double gain =
-        fmax(rc_inner(in_counted, j.memory) / fmax(rc_inner(in_counted, j.signal), 1e-3), 1);
+    /* The leftover is in innovations, and counts as many times more as the fitted part does. */
+    double gain = fmax(rc_inner(counted, j.memory) / fmax(rc_inner(counted, j.signal), 1e-3), 1);
     leftover left =
         scan_residual(&j, in_time, rc_unit_basis(al, rc_add_scaled(al, j.signal, 1, j.fair.noise)));
-    total.low = fmin(wary, total.value) - quantile * error_with(&j, in_sure);
-    total.high = fmax(total.value, fair) + quantile * total.error + (fair - wary) + unknown +
-                 gain * (2 * left.capacity + left.unseen);
-    if (r->options->lags ==
-        RC_UNSET) /* the states have unit variance, and all but noise may be memory */
-        total.high = fmax(total.high, gain * (j.signal.rows - rc_sum_diagonal(j.fair.noise)));
     total.value += gain * left.capacity;
-    widen_for_spectrum(&total, error_of_spectrum(&j, in_counted));
+    total.high = fmax(total.high, high) + gain * (2 * left.capacity + left.unseen);
+    /* The states have unit variance, and all of it that is not noise may be memory. */
+    if (r->options->lags == RC_UNSET)
+        total.high = fmax(total.high, gain * (j.signal.rows - rc_sum_diagonal(j.fair.noise)));
+    widen_for_spectrum(&total, error_of_spectrum(&j, counted));
     return (rc_verdict){total, left.lags};
 }

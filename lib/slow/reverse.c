@@ -139,7 +139,9 @@ static void filter_input(rc_algebra *al, const rc_design *d, rc_array input, boo
 rc_reverse rc_fit_reverse(rc_algebra *al, const rc_design *d, rc_array input, bool backwards) {
     rc_buffer raw = rc_zeros(al, d->pieces.rows, d->covariance.rows);
     filter_input(al, d, input, backwards, raw);
-    rc_reverse fit = {rc_unit_basis(al, rc_cross(al, rc_readable(raw), rc_readable(raw)))};
+    rc_array white = rc_unit_basis(al, rc_cross(al, rc_readable(raw), rc_readable(raw)));
+    rc_spectrum spectrum = rc_diagonalise(al, d->covariance, white);
+    rc_reverse fit = {spectrum.vectors, spectrum.values};
     fit.filters = rc_zeros(al, raw.rows, raw.columns);
     fit.residual = rc_zeros(al, raw.rows, d->states.columns);
     rc_multiply(fit.filters, rc_readable(raw), fit.basis);
@@ -148,8 +150,6 @@ rc_reverse rc_fit_reverse(rc_algebra *al, const rc_design *d, rc_array input, bo
     fit.weights = project_out(al, rc_readable(fit.filters), fit.residual);
     fit.weights =
         rc_add_scaled(al, fit.weights, 1, project_out(al, rc_readable(fit.filters), fit.residual));
-    fit.covariance = rc_in_basis(al, d->covariance, fit.basis);
-    fit.memory = rc_in_basis(al, d->memory, fit.basis);
     return fit;
 }
 

@@ -31,11 +31,11 @@ rc_design rc_make_design(rc_algebra *algebra, const rc_recording *recording, rc_
                          rc_rows rows, const rc_poles *poles);
 
 typedef struct rc_reverse {
-    rc_array basis;    /* makes the bank's states orthonormal in the sample */
-    rc_buffer filters; /* those orthonormal states */
-    rc_array weights;  /* the states' coordinates along them */
+    rc_array basis; /* makes the bank's states orthonormal in the sample, and uncorrelated in law */
+    const double *variances; /* of those in law; 1 / rows where the sample is typical */
+    rc_buffer filters;       /* those orthonormal states */
+    rc_array weights;        /* the states' coordinates along them */
     rc_buffer residual;
-    rc_array covariance, memory; /* the design's, in that basis */
 } rc_reverse;
 
 /* `input` has unit variance. Read `backwards`, it is unrelated to the states. */
