@@ -11,6 +11,7 @@
 
 #include "linalg/dense.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -19,6 +20,9 @@ static const double dependent = 1e-10;
 
 /* A channel is a combination of the others unless its leverage is this close to 1. */
 static const double essential = 1e-6;
+
+/* The loadings of a constant channel are this share of its level, or less, but need not be 0. */
+static const double rounding = 1e-15;
 
 /* Added to the products of whitened states, since some rows may lack a direction. */
 static const double shift = 1e-10;
@@ -74,9 +78,11 @@ static rc_status find_vectors(const job *j) {
         for (size_t k = 0; k < r; k++)
             j->loadings[i * r + k] = j->w->loadings[k * j->columns + column];
         double size = rc_largest(j->loadings + i * r, r);
-        for (size_t k = 0; size > 0 && k < r; k++) {
-            j->loadings[i * r + k] /= size;
-            j->duals[i * r + k] = j->w->weights[column * r + k] * size;
+        double level = fabs(j->w->center[column]) * sqrt((double)j->w->rows);
+        bool varies = size > fmax(rounding * level, DBL_MIN);
+        for (size_t k = 0; k < r; k++) {
+            j->loadings[i * r + k] = varies ? j->loadings[i * r + k] / size : 0;
+            j->duals[i * r + k] = varies ? j->w->weights[column * r + k] * size : 0;
         }
     }
     for (size_t c = 0; r < j->columns && c < j->out->channels; c++)

@@ -1,1 +1,1 @@
-once += []
+once += ['task/channels', 'task/tasks']
