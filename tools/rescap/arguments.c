@@ -57,7 +57,9 @@ const option *find_option(const arguments *given, const char *name) {
                                    (one->letter && one->letter == *name && !name[1]));
         if (named && !(one->jobs & wanted) && given->job)
             fail(BAD_USAGE, "--%s is not an option of 'rescap %s'%s", one->name, given->job->name,
-                 given->job->bit == SWEEP ? "; name the job first, as in 'rescap sweep ipc'" : "");
+                 given->job->run
+                     ? ""
+                     : format("; name the job first, as in 'rescap %s ipc'", given->job->name));
         if (named)
             return one;
         if (one->name && one->jobs & wanted)
@@ -87,10 +89,13 @@ arguments parse_arguments(char **words) {
     while (words[count])
         count++;
     arguments given = {.settings = TAKE(setting, count)};
-    for (; *words && **words != '-' && (!given.job || given.job->bit == SWEEP); words++) {
+    for (; *words && **words != '-' && (!given.job || !given.job->run); words++) {
         given.job = find_job(*words);
+        given.compares |= given.job->bit == COMPARE;
         given.sweep |= given.job->bit == SWEEP;
     }
+    if (given.sweep && given.compares)
+        fail(BAD_USAGE, "a comparison cannot be swept, nor a sweep compared");
     for (bool only_files = false; *words; words++) {
         if (only_files || **words != '-' || !(*words)[1])
             given.settings[given.count++] = (setting){&table_operand, *words, false};

@@ -13,8 +13,8 @@ typedef struct setting {
 } setting;
 
 typedef struct arguments {
-    const job *job; /* of a sweep: the job at each point */
-    bool sweep;
+    const job *job; /* of a sweep or a comparison: the job that it runs */
+    bool sweep, compares;
     setting *settings;
     size_t count;
 } arguments;

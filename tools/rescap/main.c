@@ -1,4 +1,5 @@
 /* The rescap command: a client of the library's public headers, with no numerics of its own. */
+#include "compare/compare.h"
 #include "sweep/sweep.h"
 #include "write/arrays.h"
 #include "write/output.h"
@@ -61,7 +62,9 @@ static void run(void *data) {
     if (man_page) {
         write_man_page(stdout);
     } else if (help_first || has(&given, "help")) {
-        write_help(stdout, given.sweep ? find_job("sweep") : given.job);
+        write_help(stdout, given.sweep      ? find_job("sweep")
+                           : given.compares ? find_job("compare")
+                                            : given.job);
     } else if (has(&given, "version")) {
         printf("rescap %s (%s)\n", rc_library_version(), rc_library_instruction_set());
     } else if (!given.job) {
@@ -71,6 +74,8 @@ static void run(void *data) {
         limit_blas_threads(&given);
         if (given.sweep)
             run_sweep(&given, words);
+        else if (given.compares)
+            run_comparison(&given);
         else
             run_job(&given);
     }

@@ -3,12 +3,13 @@
 
 enum {
     ESTIMATES = MEMORY | IPC,
-    RECORDED = ESTIMATES | TARGETS,
+    RECORDED = ESTIMATES | TARGETS | TASKS,
     DRIVEN = ESTIMATES | KERNEL | SIMULATE,
     SERIES_READERS = RECORDED | SIMULATE,
     MODELS = DRIVEN | LINEAR | RANK,
-    SINGLE_JOBS = ANY_JOB & ~SWEEP,
-    CAPACITIES = RECORDED | LINEAR
+    SINGLE_JOBS = ANY_JOB & ~(SWEEP | COMPARE),
+    CAPACITIES = RECORDED | LINEAR,
+    FIGURES = CAPACITIES | SWEEP | COMPARE
 };
 
 static const choice files_words[] = {{"trials", FILES_TRIALS}, {"channels", FILES_CHANNELS}, {0}};
@@ -49,6 +50,7 @@ static const choice significance_words[] = {
     {"surrogates", RC_SIGNIFICANCE_SURROGATES}, {0}};
 static const choice definition_words[] = {
     {"covariance", RC_DEFINITION_COVARIANCE}, {"uncentred", RC_DEFINITION_UNCENTRED}, {0}};
+static const choice log_words[] = {{"x", LOG_X}, {"y", LOG_Y}, {"xy", LOG_X | LOG_Y}, {0}};
 static const choice precision_words[] = {
     {"single", RC_PRECISION_SINGLE}, {"double", RC_PRECISION_DOUBLE}, {0}};
 
@@ -73,6 +75,10 @@ const job jobs[] = {
      "Estimate the capacity for targets of your own",
      "TABLE... --target-columns COLUMNS [-s COLUMNS] [OPTIONS]\n--targets FILE --states FILE [OPTIONS]",
      "--targets narma.npy --states x.npy --washout 100"},
+    {"task", TASKS, prepare_benchmark, run_benchmark, "Task scores",
+     "Score a ridge readout on benchmark tasks, or on targets of your own",
+     "TABLE... -i COLUMN [-s COLUMNS] --task LIST [OPTIONS]\n--input FILE --states FILE --task LIST [OPTIONS]\n--targets FILE --states FILE [--input FILE] [OPTIONS]",
+     "run.csv -i u --task narma10,parity:3 --plot tasks.svg\n--targets labels.npy --states x.npy --folds 5"},
     {"linear", LINEAR, prepare_linear, run_linear, "Exact memory capacity",
      "Compute the exact curves of a linear system",
      "--matrix FILE --weights FILE [OPTIONS]\n--generator NAME --size N [OPTIONS]",
@@ -97,6 +103,10 @@ const job jobs[] = {
      "Run a job over a grid of options, on all cores or under mpirun",
      "memory|ipc|linear|fisher|rank|kernel --vary NAME=VALUES...",
      "ipc --system esn --vary input-scale=0.1:2:8:log --plot a.svg\nmemory --system esn --vary leak=0.2,0.5,1 --seeds 5 -o a.csv"},
+    {"compare", COMPARE, NULL, NULL, "Comparison",
+     "Set recordings against each other, with the options of memory, ipc or task",
+     "memory|ipc|task [LABEL=]TABLE... [OPTIONS]\nmemory|ipc|task --input [LABEL=]FILE... --states [LABEL=]FILE... [OPTIONS]",
+     "memory cold=a.csv 'warm=b*.csv' -i u --plot both.svg\nipc --input u.npy --states A=a.npy --states B=b.npy"},
     {0},
 };
 
@@ -104,11 +114,11 @@ const option table_operand = {"table", "FILE", SERIES_READERS, "", READS | REPEA
 
 const option options[] = {
     {.help = "Recordings"},
-    {"input", "FILE", ESTIMATES | SIMULATE, "The input, with a row for each step: text, .npy, or FILE:NAME in a .npz, HDF5 or MATLAB file. Repeat it for further trials.", READS | REPEATS},
-    {"targets", "FILE", TARGETS, "The targets, one a column.", READS | REPEATS},
+    {"input", "FILE", ESTIMATES | TASKS | SIMULATE, "The input, with a row for each step: text, .npy, or FILE:NAME in a .npz, HDF5 or MATLAB file. Repeat it for further trials.", READS | REPEATS},
+    {"targets", "FILE", TARGETS | TASKS, "The targets, one a column.", READS | REPEATS},
     {"states", "FILE", RECORDED | KERNEL, "The states, whose row t has seen row t of the input; for kernel, a row for each run. Repeat it for further trials.", READS | REPEATS},
-    {"input-columns", "LIST", ESTIMATES | SIMULATE, "Names, numbers from 1, ranges such as 3-7 or x1..x9, or patterns with * and ?, separated by commas.", .letter = 'i'},
-    {"target-columns", "LIST", TARGETS, "The columns of the targets, as a list of names, numbers or patterns."},
+    {"input-columns", "LIST", ESTIMATES | TASKS | SIMULATE, "Names, numbers from 1, ranges such as 3-7 or x1..x9, or patterns with * and ?, separated by commas.", .letter = 'i'},
+    {"target-columns", "LIST", TARGETS | TASKS, "The columns of the targets, as a list of names, numbers or patterns."},
     {"state-columns", "LIST", RECORDED | KERNEL, "The columns of the states. Default: all columns that have no other use.", .letter = 's'},
     {"exclude", "LIST", SERIES_READERS | KERNEL, "Columns to leave out.", .letter = 'x'},
     {"time-column", "COLUMN", SERIES_READERS, "Split the recording at gaps in this column, or 'none'. Default: one called time, timestamp or t, one of times of day, or one that rises in even steps."},
@@ -173,17 +183,22 @@ const option options[] = {
     {"ar", "P1,...", DRIVEN | LINEAR, "z[t] = sum ar[i] z[t-i] + e[t] + sum ma[j] e[t-j], with Gaussian e."},
     {"ma", "T1,...", DRIVEN | LINEAR, "See --ar."},
     {"autocovariance", "FILE", LINEAR, "In place of --ar and --ma: the autocovariance from lag 0.", READS},
-    {"samples", "T", ESTIMATES | SIMULATE, "Steps to simulate after any washout. Default: 10000.", WHOLE},
+    {"samples", "T", ESTIMATES | SIMULATE, "Steps to simulate after any washout. Default: 10000; an estimate takes more if the states are slow.", WHOLE},
     {"seed", "S", MODELS, "Seeds the system, its input and noise, and surrogates. Default: 0.", WHOLE},
 
     {.help = "Measuring"},
     {"lags", "L", MEMORY | LINEAR, "List the memory at lags 0 to L. Default: as many as cover the curve.", WHOLE},
     {"horizon", "H", MEMORY | LINEAR, "List the forecast at lags 1 to H. Default: likewise.", WHOLE},
-    {"washout", "W", RECORDED | KERNEL, "Leave out the first rows of each trial. Default: the longest delay; 1000 for a system; 100 for kernel.", WHOLE},
-    {"raw", NULL, RECORDED, "Plain in-sample R^2 of every target, with no correction, threshold or omission."},
+    {"washout", "W", RECORDED | KERNEL, "Leave out the first rows of each trial. Default: the longest delay, or as many as a transient takes; 1000 or more for a system; 100 for kernel.", WHOLE},
+    {"raw", NULL, ESTIMATES | TARGETS, "Plain in-sample R^2 of every target, with no correction, threshold or omission."},
     {"estimator", "WORD", MEMORY, "held-out is the ridge score that other tools give. Default: corrected.", .choices = estimator_words},
-    {"ridge", "PENALTY", MEMORY, "held-out: the penalty on the squared weights. Default: 1e-8."},
-    {"test-share", "SHARE", MEMORY, "held-out: the share of the rows that is scored. Default: 0.2."},
+    {"ridge", "PENALTY", MEMORY, "held-out: the penalty on the squared weights. Default: 1e-8, with the states at unit variance."},
+    {"task", "LIST", TASKS, "narmaN, parity:K, recall:K, predict:K; for a sine as input, square, sawtooth, triangle, cosine, harmonic:K. K may be a range, such as 1-10."},
+    {"test-share", "SHARE", MEMORY | TASKS, "The last share of the rows, on which a task or the held-out estimator is scored. Default: 0.2."},
+    {"test-trials", "N", TASKS, "Test on the last N trials instead.", WHOLE},
+    {"folds", "K", TASKS, "Test on each of K parts in turn instead. They hold whole trials if there are enough.", WHOLE},
+    {"penalty", "P", TASKS, "On the squared weights of the standardised states. Default: chosen on the training rows."},
+    {"by-channel", NULL, ESTIMATES, "Give each channel's capacity alone, what is lost without it, and the best channels. --csv and --plot then show these."},
     {"max-delays", "D1,D2,...", IPC, "The longest delay of degree 1, degree 2 and so on. Default: search."},
     {"budget", "N", IPC, "The most targets that the search evaluates. Default: 1e6.", WHOLE},
     {"basis", "WORD", IPC, "In place of --distribution: the polynomials, fitted to the input; categorical is for tokens, as ids or one-hot rows.", .choices = basis_words},
@@ -203,9 +218,13 @@ const option options[] = {
     {"seeds", "N", SWEEP, "Run each point with N seeds, counting up from --seed."},
 
     {.help = "Output"},
-    {"json", NULL, SINGLE_JOBS, "Print one JSON object in place of the report."},
-    {"csv", "FILE", CAPACITIES, "Write the curves or the terms as a table. '-' prints it.", WRITES},
-    {"plot", "FILE.svg", CAPACITIES | SWEEP, "Draw the result. Bands and bars are one standard error. In a sweep, shading is the 95% interval, and bars are the standard deviation over seeds.", WRITES},
+    {"json", NULL, SINGLE_JOBS | COMPARE, "Print one JSON object in place of the report."},
+    {"csv", "FILE", CAPACITIES | COMPARE, "Write the curves, the terms or a task's predictions as a table. '-' prints it.", WRITES},
+    {"plot", "FILE.svg", FIGURES, "Draw the result. Bands and bars are one standard error. In a sweep, shading is the 95% interval, and bars are the standard deviation over seeds.", WRITES},
+    {"map", NULL, IPC, "Draw the capacity as a map of degree by delay."},
+    {"width", "LENGTH", FIGURES, "Of the figure, in mm, cm, in, pt or px, such as 85mm. The panels shrink, and the text stays legible."},
+    {"title", "TEXT", FIGURES, "Of the figure, or 'none'."},
+    {"log", "WORD", FIGURES, "Make the figure's axes of lags (x) or of amounts (y) logarithmic.", .choices = log_words},
     {"output", "FILE", SIMULATE | SWEEP, "The states, as .npy or else CSV; or a sweep's table, as CSV. With it, the same command resumes a killed sweep.", WRITES, 'o'},
     {"save-input", "FILE", SIMULATE | RECORDED, "The input that drove the states, with one row a step, as .npy or else CSV.", WRITES},
     {"save-states", "FILE", RECORDED, "The states of a recording as they are measured: joined to the input, and folded if they are a trace.", WRITES},

@@ -15,7 +15,9 @@ enum {
     KERNEL = 1 << 5,
     SIMULATE = 1 << 6,
     SWEEP = 1 << 7,
-    ANY_JOB = 2 * SWEEP - 1
+    TASKS = 1 << 8,
+    COMPARE = 1 << 9,
+    ANY_JOB = 2 * COMPARE - 1
 };
 
 struct task;
@@ -44,6 +46,11 @@ typedef struct choice {
 enum {
     FILES_TRIALS,
     FILES_CHANNELS
+};
+
+enum {
+    LOG_X = 1,
+    LOG_Y = 2
 };
 
 enum {

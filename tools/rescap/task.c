@@ -28,13 +28,12 @@ static void check_option(const char *name, rc_status status) {
              rc_error_message());
 }
 
-/* Options that are not given keep the library's defaults. */
-static void pass_count(task *work, const char *name, rc_status (*set)(rc_options *, size_t)) {
+void pass_count(task *work, const char *name, rc_status (*set)(rc_options *, size_t)) {
     if (has(work->given, name))
         check_option(name, set(work->options, get_count(work->given, name, 0)));
 }
 
-static void pass_number(task *work, const char *name, rc_status (*set)(rc_options *, double)) {
+void pass_number(task *work, const char *name, rc_status (*set)(rc_options *, double)) {
     if (has(work->given, name))
         check_option(name, set(work->options, get_number(work->given, name, 0)));
 }
@@ -51,8 +50,13 @@ task *prepare_task(const arguments *given) {
     pass_count(work, "horizon", rc_options_set_horizon);
     pass_count(work, "washout", rc_options_set_washout);
     given->job->prepare(work);
-    refuse_unused(given);
+    refuse_unused(work->given);
     return work;
+}
+
+void pass_repairs(task *work) {
+    if (get_flag(work->given, "no-repairs"))
+        check(rc_options_set_repairs(work->options, RC_REPAIRS_NONE));
 }
 
 static rc_estimator pass_estimator(task *work) {
@@ -63,8 +67,7 @@ static rc_estimator pass_estimator(task *work) {
     check(rc_options_set_estimator(work->options, estimator));
     check(rc_options_set_definition(work->options,
                                     get_choice(given, "definition", RC_DEFINITION_COVARIANCE)));
-    if (get_flag(given, "no-repairs"))
-        check(rc_options_set_repairs(work->options, RC_REPAIRS_NONE));
+    pass_repairs(work);
     if (estimator == RC_ESTIMATOR_HELD_OUT) {
         pass_number(work, "ridge", rc_options_set_ridge);
         pass_number(work, "test-share", rc_options_set_test_share);
@@ -125,8 +128,7 @@ static void pass_folding(task *work) {
     pass_count(work, "nodes", rc_options_set_nodes);
 }
 
-/* The library names a fault by its place in our arrays; the user needs its place in a file. */
-static void check_on_data(const task *work, rc_status status) {
+void check_on_data(const task *work, rc_status status) {
     check_unchanged();
     const rc_finding *cause = status == RC_SUCCESS ? NULL : rc_error_finding();
     const char *place = cause ? finding_place(work, cause) : NULL;
@@ -167,7 +169,7 @@ static void fold_if_needed(task *work) {
     check(rc_options_set_hold(work->options, 1));
 }
 
-static void load_recording(task *work, const role *series, const role *states) {
+void load_recording(task *work, const role *series, const role *states) {
     pass_repeats(work);
     if (series && states)
         pass_folding(work);
@@ -210,6 +212,9 @@ void prepare_estimate(task *work) {
     else
         fail(BAD_USAGE,
              "there is nothing to measure: give a table, --input and --states, or --system");
+    if (get_flag(given, "by-channel"))
+        check(rc_options_set_by_channel(work->options,
+                                        work->trace ? rc_trace_nodes(work->trace) : 1));
 }
 
 void run_memory(task *work) {

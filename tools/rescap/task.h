@@ -15,6 +15,7 @@ typedef struct task {
     const arguments *given;
     rc_options *options;
     recording data;    /* if files of samples were read */
+    recording targets; /* the user's own, of the job 'task' */
     measured arrays;   /* those of `data`, or of `trace` */
     rc_trace *trace;   /* if the command needs the folded arrays itself */
     rc_input *input;   /* a process, or the recorded input */
@@ -34,6 +35,7 @@ task *prepare_task(const arguments *given);
 /* The steps of the jobs, as the table in options.c lists them. */
 void prepare_estimate(task *work);
 void prepare_targets(task *work);
+void prepare_benchmark(task *work);
 void prepare_linear(task *work);
 void prepare_fisher(task *work);
 void prepare_rank(task *work);
@@ -42,11 +44,21 @@ void prepare_simulation(task *work);
 void run_memory(task *work);
 void run_ipc(task *work);
 void run_targets(task *work);
+void run_benchmark(task *work);
 void run_linear(task *work);
 void run_fisher(task *work);
 void run_rank(task *work);
 void run_kernel(task *work);
 void run_simulation(task *work);
+
+/* Parts of those steps. An option that is not given keeps the library's default. */
+void pass_count(task *work, const char *name, rc_status (*set)(rc_options *, size_t));
+void pass_number(task *work, const char *name, rc_status (*set)(rc_options *, double));
+void pass_repairs(task *work);
+void load_recording(task *work, const role *series, const role *states);
+
+/* The library names a fault by its place in our arrays; the user needs its place in a file. */
+void check_on_data(const task *work, rc_status status);
 
 /* From model.c: the system and the input process that the options describe. */
 void make_system(task *work, bool linear);

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-static const char constant_colour[] = "#8c6d31", shade_colour[] = "#c7c7c7";
+static const char constant_colour[] = "#8c6d31";
 
 /* By point of the grid without its seeds. */
 typedef struct summary {
@@ -102,7 +102,7 @@ static axis place_values(const dimension *along, double *places) {
         return (axis){title_of(along), low / pow(high / low, 0.03), high * pow(high / low, 0.03),
                       .logarithmic = true};
     return (axis){title_of(along), low - 0.03 * (high - low), high + 0.03 * (high - low),
-                  .whole = along->option->kind & WHOLE};
+                  .whole = along->option->kind & WHOLE, .least = fmax(0, low)};
 }
 
 static void draw_interval_key(const panel *on, summary of) {
@@ -113,9 +113,14 @@ static void draw_interval_key(const panel *on, summary of) {
         draw_key(on, DEGREE_COLOURS + 2, shade_colour, "interval");
 }
 
+/* Labels have no order, so no line joins them. */
 static void draw_summary(const panel *on, const double *places, summary of, const char *colour) {
-    draw_band(on, places, of.lows, of.highs, of.count, colour);
-    draw_curve(on, places, of.means, NULL, of.count, colour);
+    for (size_t k = 0; on->x.names && k < of.count; k++)
+        draw_point(on, places[k], of.means[k], of.lows[k], of.highs[k], colour);
+    if (!on->x.names) {
+        draw_band(on, places, of.lows, of.highs, of.count, colour);
+        draw_curve(on, places, of.means, NULL, of.count, colour);
+    }
     for (size_t k = 0; k < of.count; k++)
         draw_error_bar(on, places[k], of.means[k], of.deviations[k]);
 }
@@ -127,8 +132,8 @@ static void plot_curves(FILE *file, const outcomes *found) {
                                       : found->width > 1 ? GENERALISATION_FIGURE
                                                          : RANK_FIGURE);
     double *places = TAKE(double, total.count);
-    panel chart = {file, 62, 460, place_values(found->over->dimensions, places),
-                   amounts(ranks ? "Rank" : "Capacity", total, second.highest)};
+    panel chart = place_panel((panel){file, 62, 460, place_values(found->over->dimensions, places),
+                                      amounts(ranks ? "Rank" : "Capacity", total, second.highest)});
     draw_axes(&chart);
     draw_summary(&chart, places, total, memory_colour);
     draw_interval_key(&chart, total);
@@ -141,8 +146,8 @@ static void plot_curves(FILE *file, const outcomes *found) {
 
 static void plot_stacks(FILE *file, const outcomes *found) {
     summary total = summarise(found, TOTAL_FIGURE), rank = summarise(found, RANK_FIGURE);
-    panel chart = {file, 62, 470, named_axis(found->over->dimensions),
-                   amounts("Capacity", total, rank.highest)};
+    panel chart = place_panel((panel){file, 62, 470, named_axis(found->over->dimensions),
+                                      amounts("Capacity", total, rank.highest)});
     draw_axes(&chart);
     double *stacks = take(total.count, DEGREE_COLOURS, sizeof *stacks);
     for (size_t figure = FIRST_DEGREE_FIGURE; figure < found->width; figure++) {
@@ -181,7 +186,7 @@ static void plot_map(FILE *file, const outcomes *found) {
     bool ranks = found->over->given->job->bit & (RANK | KERNEL);
     summary total = summarise(found, ranks ? RANK_FIGURE : TOTAL_FIGURE);
     double low = isfinite(total.lowest) ? total.lowest : 0, range = fmax(total.highest - low, 0.01);
-    panel chart = {file, 104, 440, named_axis(across), named_axis(up)};
+    panel chart = place_panel((panel){file, 104, 440, named_axis(across), named_axis(up)});
     for (size_t i = 0; i < across->count; i++) {
         for (size_t j = 0; j < up->count; j++) {
             size_t point = i * up->count + j;
@@ -191,8 +196,17 @@ static void plot_map(FILE *file, const outcomes *found) {
             const char *label = isnan(value)        ? "failed"
                                 : total.open[point] ? format("≥%.*f", decimals, total.lows[point])
                                                     : format("%.*f", decimals, value);
-            if (across->count <= 12 && up->count <= 14)
-                draw_label(&chart, i, j, label, share < 0.6 ? "white" : "black");
+            const char *ink = share < 0.6 ? "white" : "black";
+            double cell = chart.width / across->count, line = 6.5 * up->count / PANEL_HEIGHT;
+            bool ranged = cell > 60 && up->count <= 8 && !total.open[point] &&
+                          total.highs[point] - total.lows[point] > pow(10, -decimals) / 2;
+            if (cell > 36 && up->count <= 14)
+                draw_label(&chart, i, j + ranged * line, label, ink);
+            if (ranged)
+                draw_label(
+                    &chart, i, j - line,
+                    format("%.*f–%.*f", decimals, total.lows[point], decimals, total.highs[point]),
+                    ink);
         }
     }
     draw_axes(&chart);
@@ -210,7 +224,11 @@ void write_sweep_plot(FILE *file, const outcomes *found) {
     if (seeds > 1)
         fixed =
             format("%s; mean%s over %zu seeds", fixed, map ? "" : " and standard deviation", seeds);
-    begin_figure(file, 640, given->job->title, fixed, fixed);
+    begin_figure(file, given, 640,
+                 map                      ? 440
+                 : given->job->bit == IPC ? 470
+                                          : 460,
+                 given->job->title, fixed, fixed);
     (map ? plot_map : given->job->bit == IPC ? plot_stacks : plot_curves)(file, found);
     end_figure(file);
 }

@@ -143,6 +143,8 @@ void run_sweep(const arguments *given, char **words) {
     if (has(given, "csv") || has(given, "json") || has(given, "save-input") ||
         has(given, "save-states") || has_suffix(get_text(given, "output", ""), ".npy"))
         fail(BAD_USAGE, "a sweep's table is CSV, and goes to --output FILE or the standard output");
+    if (has(given, "by-channel") || has(given, "map"))
+        fail(BAD_USAGE, "--by-channel and --map are for a single result, not for a sweep");
     grid *over = TAKE(grid, 1);
     *over = make_grid(given);
     const char *output = get_text(given, "output", "-"), *plot = get_plot_path(given);

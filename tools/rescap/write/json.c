@@ -1,6 +1,9 @@
 /* One object, written as it goes: an IPC may list millions of terms. NaN becomes null. */
+#include "write/json.h"
+
+#include "write/channels.h"
 #include "write/findings.h"
-#include "write/results.h"
+#include "write/scores.h"
 
 #include <math.h>
 
@@ -9,7 +12,7 @@ static void put_after(FILE *file, const char *lead, double value) {
     put_number(file, value, "null");
 }
 
-static void put_field(FILE *file, const char *lead, const char *key, double value) {
+void put_field(FILE *file, const char *lead, const char *key, double value) {
     put_after(file, format("%s\"%s\": ", lead, key), value);
 }
 
@@ -20,13 +23,12 @@ static void put_list(FILE *file, const double *values, size_t count) {
     fputc(']', file);
 }
 
-static void put_array(FILE *file, const char *lead, const char *key, const double *values,
-                      size_t count) {
+void put_array(FILE *file, const char *lead, const char *key, const double *values, size_t count) {
     fprintf(file, "%s\"%s\": ", lead, key);
     put_list(file, values, count);
 }
 
-static void put_strings(FILE *file, const char *key, const char *const *items, size_t count) {
+void put_strings(FILE *file, const char *key, const char *const *items, size_t count) {
     fprintf(file, ",\n  \"%s\": [", key);
     for (size_t i = 0; i < count; i++) {
         fputs(i ? ", " : "", file);
@@ -35,7 +37,7 @@ static void put_strings(FILE *file, const char *key, const char *const *items, s
     fputc(']', file);
 }
 
-static void put_text_field(FILE *file, const char *lead, const char *key, const char *text) {
+void put_text_field(FILE *file, const char *lead, const char *key, const char *text) {
     fprintf(file, "%s\"%s\": ", lead, key);
     put_json_string(file, text);
 }
@@ -212,7 +214,11 @@ static void put_capacity(FILE *file, const task *work) {
     const char **limits = split_list(limit_names(work), ' ', &count);
     put_strings(file, "limits", limits, count);
     put_findings(file, work);
-    (work->given->job->bit & (MEMORY | LINEAR) ? put_memory : put_terms)(file, work);
+    put_channels_json(file, work);
+    unsigned kind = work->given->job->bit;
+    (kind & (MEMORY | LINEAR) ? put_memory
+     : kind == TASKS          ? put_scores_json
+                              : put_terms)(file, work);
 }
 
 static void put_rank(FILE *file, const task *work) {

@@ -1,6 +1,7 @@
 #include "write/output.h"
 
 #include "read/source.h"
+#include "write/svg.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -109,6 +110,8 @@ const char *get_plot_path(const arguments *given) {
     const char *path = get_text(given, "plot", NULL), *suffix = path ? strrchr(path, '.') : NULL;
     if (suffix && !strchr(suffix, '/') && strcasecmp(suffix, ".svg") != 0)
         fail(BAD_USAGE, "--plot writes SVG, not %s; rsvg-convert makes PDF or PNG of it", suffix);
+    if (path)
+        check_figure_options(given);
     return path;
 }
 

@@ -1,6 +1,7 @@
 /* The report for people: what was measured, the totals, a chart, the method, and what limits it. */
+#include "write/channels.h"
 #include "write/findings.h"
-#include "write/results.h"
+#include "write/scores.h"
 #include "write/svg.h"
 
 #include <math.h>
@@ -19,11 +20,6 @@ typedef struct page {
     FILE *file;
     const char *bold, *ink, *plain;
 } page;
-
-static const char *padded(const char *text, size_t width) {
-    return format("%s%*s", text, (int)(width > text_width(text) ? width - text_width(text) : 0),
-                  "");
-}
 
 static void put_figure(const page *to, const char *name, const char *value, const char *remark) {
     fprintf(to->file, "  %-10s %s%s%s  ", name, to->bold, padded(value, 16), to->plain);
@@ -222,6 +218,10 @@ static void put_targets(const page *to, const task *work) {
                 targets.length - ROWS_LISTED);
 }
 
+static void put_scores(const page *to, const task *work) {
+    report_scores(to->file, work);
+}
+
 static void put_rank(const page *to, const task *work) {
     static const char *const causes[] = {"no path leads there from the input",
                                          "the input is spent on another mode with the same pole",
@@ -290,6 +290,8 @@ static const char *rows_used(const task *work) {
     const char *rank = format("rank %.0f%s of %s", rc_capacity_figure(result, RC_FIGURE_RANK),
                               least < most ? format(" (%.0f to %.0f)", least, most) : "",
                               counted(rc_capacity_figure(result, RC_FIGURE_STATES), "state"));
+    if (work->given->job->bit == TASKS)
+        rank = counted(rc_capacity_figure(result, RC_FIGURE_STATES), "state");
     if (!isfinite(used))
         return rank;
     size_t trials = work->data.trials.count;
@@ -340,9 +342,11 @@ void write_report(FILE *file, const task *work) {
 
     (kind->bit == IPC       ? put_ipc
      : kind->bit == TARGETS ? put_targets
+     : kind->bit == TASKS   ? put_scores
      : kind->bit == RANK    ? put_rank
      : kind->bit == KERNEL  ? put_kernel
                             : put_memory)(&to, work);
+    report_channels(file, work);
 
     lines = all_notes(work, &count);
     if (work->capacity || count)

@@ -1,5 +1,8 @@
 #include "write/results.h"
 
+#include "write/channels.h"
+#include "write/scores.h"
+
 #include <math.h>
 
 size_t count_states(const task *work) {
@@ -47,6 +50,22 @@ const char *total_range(const task *work, const curve *points) {
 
 double error_at(const curve *points, size_t index) {
     return points->errors && index < points->length ? points->errors[index] : NAN;
+}
+
+void cover(const curve *points, double *lowest, double *highest) {
+    for (size_t i = 0; i < points->length; i++) {
+        double error = fmax(0, error_at(points, i));
+        *lowest = fmin(*lowest, points->values[i] - error);
+        *highest = fmax(*highest, points->values[i] + error);
+    }
+}
+
+double least_clear(const curve *points) {
+    double least = INFINITY;
+    for (size_t i = 0; i < points->length; i++)
+        if (points->values[i] > fmax(0, error_at(points, i)))
+            least = fmin(least, points->values[i]);
+    return least;
 }
 
 size_t visible_length(const curve *points) {
@@ -125,6 +144,10 @@ static void end_row(FILE *file, const task *work, size_t steps) {
 
 void write_csv(FILE *file, const task *work) {
     unsigned kind = work->given->job->bit;
+    if (kind == TASKS || has(work->given, "by-channel")) {
+        (kind == TASKS ? write_predictions : write_channels_csv)(file, work);
+        return;
+    }
     const char *last_name = has(work->given, "seconds") ? ",seconds" : "";
     if (kind & (MEMORY | LINEAR)) {
         curve memory = get_curve(work, RC_CURVE_MEMORY),

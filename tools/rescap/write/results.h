@@ -34,6 +34,12 @@ double error_at(const curve *points, size_t index);
  * narrow to show. */
 const char *total_range(const task *work, const curve *points);
 
+/* Widens a range to hold the points with their errors. */
+void cover(const curve *points, double *lowest, double *highest);
+
+/* The smallest point that exceeds its error; infinity if none does. */
+double least_clear(const curve *points);
+
 /* The length of a curve without the far end that holds under 0.2% of it. */
 size_t visible_length(const curve *points);
 

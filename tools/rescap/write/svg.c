@@ -1,16 +1,36 @@
 #include "write/svg.h"
 
+#include "read/number.h"
+
 #include <math.h>
+#include <string.h>
 
 #define INK "#222222"
 #define FAINT_INK "#666666"
 
 enum {
-    BOTTOM = PANEL_TOP + PANEL_HEIGHT
+    BOTTOM = PANEL_TOP + PANEL_HEIGHT,
+    HEADING = 44 /* the height of the title and the line below it */
 };
 
+/* On paper, the 12 units of the text make 8 points. */
+static const double units_a_point = 1.5;
+
+/* Panels shrink no further than this. In a narrower figure, the text shrinks too. */
+static const double least_stretch = 0.4;
+
+/* A logarithmic axis of amounts reaches down to these shares of its top: as a rule, and at most. */
+static const double usual_depth = 1e-3, greatest_depth = 1e-16;
+
+/* The figure that is being written. */
+static struct {
+    double width, stretch, moved;
+    int logarithmic, followed; /* LOG_X and LOG_Y: as asked for, and as some axis has become */
+} sheet;
+
 /* Okabe and Ito's palette. */
-const char *const memory_colour = "#0072b2", *const forecast_colour = "#d55e00";
+const char *const memory_colour = "#0072b2", *const forecast_colour = "#d55e00",
+                  *const shade_colour = "#c7c7c7";
 
 const char *degree_colour(size_t index) {
     static const char *const colours[DEGREE_COLOURS] = {"#0072b2", "#56b4e9", "#e69f00", "#f0e442",
@@ -37,12 +57,12 @@ double round_step(double least) {
 axis amount_axis(const char *title, double lowest, double highest) {
     highest = fmax(highest, 0.01);
     double step = round_step(highest / 6), top = step * ceil(highest / step - 0.1);
-    return (axis){title, fmin(0, lowest), fmax(top, highest), false, false, NULL};
+    return (axis){title, fmin(0, lowest), fmax(top, highest), .least = usual_depth * top};
 }
 
-static double share_of(const axis *along, double value) {
+double share_of(const axis *along, double value) {
     if (along->logarithmic)
-        return log(value / along->low) / log(along->high / along->low);
+        return log(fmax(value, along->low) / along->low) / log(along->high / along->low);
     return (value - along->low) / (along->high - along->low);
 }
 
@@ -82,24 +102,98 @@ static const char *shortened(const char *text, double most) {
     return format("%.*s…", cut, text);
 }
 
-void begin_figure(FILE *file, double width, const char *title, const char *subtitle,
-                  const char *description) {
+typedef struct length {
+    double value, units; /* as given; in the figure's own units */
+    const char *name;
+} length;
+
+static length get_width(const arguments *given) {
+    const length known[] = {{1, 1, "px"},
+                            {1, units_a_point, "pt"},
+                            {1, 72 * units_a_point, "in"},
+                            {1, 72 * units_a_point / 2.54, "cm"},
+                            {1, 72 * units_a_point / 25.4, "mm"}};
+    const char *text = get_text(given, "width", "");
+    span number = span_of(text);
+    length width = known[0];
+    for (size_t k = 0; k < COUNT(known); k++)
+        if (has_suffix(text, known[k].name)) {
+            width = known[k];
+            number = (span){text, text + strlen(text) - 2};
+        }
+    if (!parse_number(number, '.', &width.value) ||
+        !(width.value * width.units >= 100 && width.value * width.units <= 1e4))
+        fail(BAD_USAGE,
+             "--width is a length from 25mm to 2000mm, such as 85mm, 3.4in or 600px, not '%s'",
+             text);
+    width.units *= width.value;
+    return width;
+}
+
+void check_figure_options(const arguments *given) {
+    if (has(given, "width"))
+        get_width(given);
+    get_choice(given, "log", 0);
+    get_flag(given, "title");
+    if (!has(given, "by-channel"))
+        get_flag(given, "map");
+}
+
+void begin_figure(FILE *file, const arguments *given, double width, double in_panels,
+                  const char *title, const char *subtitle, const char *description) {
+    length wanted = has(given, "width") ? get_width(given) : (length){width, width, ""};
+    const char *own = get_text(given, "title", NULL);
+    bool titled = !own || (*own && strcasecmp(own, "none") != 0);
+    int top = titled ? 0 : HEADING, height = BOTTOM + 52 - top;
+    sheet.stretch = fmax(1 + (wanted.units - width) / in_panels, least_stretch);
+    sheet.width = width + (sheet.stretch - 1) * in_panels;
+    sheet.moved = 0;
+    sheet.logarithmic = get_choice(given, "log", 0);
+    sheet.followed = 0;
+    title = own && titled ? own : title;
     fprintf(file,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%g\" height=\"%d\" viewBox=\"0 0 %g "
-            "%d\" "
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%g%s\" height=\"%g%s\" "
+            "viewBox=\"0 %d %g %d\" "
             "font-family=\"Helvetica, Arial, 'Liberation Sans', sans-serif\" font-size=\"12\" "
             "fill=\"" INK "\">\n<title>",
-            width, BOTTOM + 52, width, BOTTOM + 52);
+            wanted.value, wanted.name, wanted.value * height / sheet.width, wanted.name, top,
+            sheet.width, height);
     put_xml(file, title);
     fputs("</title>\n<desc>", file);
     put_xml(file, description);
-    fputs("</desc>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n", file);
-    put_text(file, 14, 22, "font-size=\"14\" font-weight=\"bold\"",
-             shortened(title, (width - 20) / 7.6));
-    put_text(file, 14, 40, "fill=\"" FAINT_INK "\"", shortened(subtitle, (width - 20) / 5.8));
+    fprintf(file, "</desc>\n<rect y=\"%d\" width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
+            top);
+    if (titled)
+        put_text(file, 14, own ? 36 : 22, "font-size=\"14\" font-weight=\"bold\"",
+                 shortened(title, (sheet.width - 20) / 7.6));
+    if (!own)
+        put_text(file, 14, 40, "fill=\"" FAINT_INK "\"",
+                 shortened(subtitle, (sheet.width - 20) / 5.8));
+}
+
+static void follow_log(axis *along, int which) {
+    if (sheet.logarithmic & which && along->least > 0 && !along->logarithmic) {
+        double least = fmin(fmax(along->least, greatest_depth * along->high), along->high / 2);
+        along->low = which == LOG_X ? 0.9 * least : pow(10, floor(log10(0.9 * least)));
+        along->logarithmic = true;
+    }
+    sheet.followed |= along->logarithmic ? which : 0;
+}
+
+panel place_panel(panel usual) {
+    usual.left += sheet.moved;
+    sheet.moved += (sheet.stretch - 1) * usual.width;
+    usual.width *= sheet.stretch;
+    follow_log(&usual.x, LOG_X);
+    follow_log(&usual.y, LOG_Y);
+    return usual;
 }
 
 void end_figure(FILE *file) {
+    int missed = sheet.logarithmic & ~sheet.followed;
+    if (missed)
+        fail(BAD_USAGE, "--log: this figure has no %s axis that can be logarithmic",
+             missed & LOG_X ? "x" : "y");
     fputs("</svg>\n", file);
 }
 
@@ -136,8 +230,10 @@ static void put_upright(FILE *file, double x, const char *text) {
 void draw_axes(const panel *on) {
     static const char stroke[] = "stroke=\"" INK "\" stroke-linecap=\"square\"";
     double ticks[32], right = on->left + on->width;
-    size_t count = find_ticks(
-        &on->x, ticks, (size_t)(on->width / (on->x.names ? 32 : 40)) + (on->width < 300 ? 5 : 0));
+    double most = on->width / (on->x.names ? 32 : 40);
+    if (on->width < 300 && on->x.high < 100) /* short labels */
+        most = fmin(most + 5, on->width / 16);
+    size_t count = find_ticks(&on->x, ticks, (size_t)fmin(fmax(most, 4), COUNT(ticks)));
     for (size_t k = 0; k < count; k++) {
         double x = page_x(on, ticks[k]);
         put_line(on->file, x, BOTTOM, x, BOTTOM + 4, stroke);
@@ -157,7 +253,7 @@ void draw_axes(const panel *on) {
     put_line(on->file, on->left, BOTTOM, right, BOTTOM, stroke);
     put_text(on->file, on->left + on->width / 2, BOTTOM + 38,
              "font-size=\"13\" text-anchor=\"middle\"", on->x.title);
-    put_upright(on->file, on->left - (on->y.names ? 84 : 46), on->y.title);
+    put_upright(on->file, fmax(16, on->left - (on->y.names ? 84 : 46)), on->y.title);
 }
 
 /* The points y + sign x error, from the last to the first if the sign is negative. */
@@ -166,7 +262,7 @@ static void put_points(const panel *on, const double *x, const double *y, const 
     for (size_t k = 0; k < count; k++) {
         size_t i = sign < 0 ? count - 1 - k : k;
         double shift = errors && isfinite(errors[i]) ? sign * errors[i] : 0;
-        if (isfinite(y[i]))
+        if (isfinite(y[i]) && x[i] >= on->x.low)
             fprintf(on->file, "%.1f,%.1f ", page_x(on, x[i]),
                     page_y(on, fmax(on->y.low, y[i] + shift)));
     }
@@ -187,7 +283,7 @@ void draw_curve(const panel *on, const double *x, const double *y, const double 
     put_points(on, x, y, NULL, count, 0);
     fputs("\"/>\n", on->file);
     for (size_t i = 0; count <= 64 && i < count; i++)
-        if (isfinite(y[i]))
+        if (isfinite(y[i]) && x[i] >= on->x.low)
             fprintf(on->file, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.4\" fill=\"%s\"/>\n",
                     page_x(on, x[i]), page_y(on, y[i]), colour);
 }
@@ -198,6 +294,16 @@ void draw_band(const panel *on, const double *x, const double *low, const double
     put_points(on, x, high, NULL, count, 1);
     put_points(on, x, low, NULL, count, -1);
     fputs("\"/>\n", on->file);
+}
+
+void draw_point(const panel *on, double x, double y, double low, double high, const char *colour) {
+    double half = fmin(0.15, 10 * (on->x.high - on->x.low) / on->width);
+    if (!isnan(low))
+        draw_band(on, (double[]){x - half, x + half}, (double[]){low, low}, (double[]){high, high},
+                  2, colour);
+    if (isfinite(y))
+        fprintf(on->file, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.2\" fill=\"%s\"/>\n",
+                page_x(on, x), page_y(on, y), colour);
 }
 
 void draw_level(const panel *on, double y, const char *label) {
@@ -247,7 +353,7 @@ void draw_key(const panel *on, size_t row, const char *colour, const char *label
     double x = on->left + on->width + 14, y = PANEL_TOP + 18.0 * row;
     if (colour)
         put_rectangle(on->file, x, y, 11, 11, colour);
-    put_text(on->file, x + 17, y + 10, "", label);
+    put_text(on->file, x + 17, y + 10, "", shortened(label, fmax(16, (sheet.width - x - 17) / 6)));
 }
 
 void draw_degree_keys(const panel *on, const bool held[DEGREE_COLOURS]) {
@@ -255,6 +361,11 @@ void draw_degree_keys(const panel *on, const bool held[DEGREE_COLOURS]) {
         if (held[index])
             draw_key(on, row++, degree_colour(index),
                      format("degree %zu%s", index + 1, index + 1 == DEGREE_COLOURS ? "+" : ""));
+}
+
+axis place_scale(axis usual) {
+    follow_log(&usual, LOG_Y);
+    return usual;
 }
 
 void draw_heat_scale(const panel *on, axis scale) {

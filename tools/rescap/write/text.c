@@ -151,3 +151,22 @@ void put_hanging(FILE *file, size_t indent, const char *text) {
     }
     fputc('\n', file);
 }
+
+const char *padded(const char *text, size_t width) {
+    return format("%s%*s", text, (int)(width > text_width(text) ? width - text_width(text) : 0),
+                  "");
+}
+
+void put_row(FILE *file, const char *label, const char *first, const char *second,
+             const char *rest) {
+    char *line =
+        format("  %s %s %s %s", padded(label, 13), padded(first, 19), padded(second, 17), rest);
+    for (size_t end = strlen(line); end && line[end - 1] == ' ';)
+        line[--end] = '\0';
+    put_plain(file, format("%s\n", line));
+}
+
+const char *nmse_text(double value, double error) {
+    return value > 0 && value < 1e-3 ? format("%.1e ± %.0e", value, error)
+                                     : with_error(value, error);
+}

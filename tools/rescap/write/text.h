@@ -24,6 +24,9 @@ const char *counted(double count, const char *noun);
  * too small to show is left off. */
 const char *with_error(double value, double error);
 
+/* The same, but with a power of ten for a value that decimals would show as 0. */
+const char *nmse_text(double value, double error);
+
 /* A unit from ps to s in which a time is 1 or more, if there is one. */
 typedef struct time_unit {
     const char *name;
@@ -51,6 +54,13 @@ char *without_dashes(const char *name, char letter);
 
 /* The number of characters. */
 size_t text_width(const char *text);
+
+/* With spaces after it, up to `width` characters. */
+const char *padded(const char *text, size_t width);
+
+/* A line of a table with four columns. */
+void put_row(FILE *file, const char *label, const char *first, const char *second,
+             const char *rest);
 
 /* Breaks lines between words. The first starts with `lead`, and the others align under it. */
 void put_wrapped(FILE *file, const char *lead, const char *text);
