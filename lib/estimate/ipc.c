@@ -404,7 +404,7 @@ static rc_status run(job *j, bool tails) {
         }
         busy = false;
         /* An estimate that may be exact is kept so. */
-        j->fit.rough |= rc_may_round(j->problem) && ipc->ledger.count > ROUGH_FIT &&
+        j->fit.rough |= rc_may_round(j->problem) && j->fit.count + ipc->ledger.count > ROUGH_FIT &&
                         !is_accounted_for(j, variance);
         if (ipc->joint)
             RC_TRY(fit_strongest(j, &busy));
