@@ -1,7 +1,7 @@
 sources += files('dispatch.c')
 
 # Each is built once for each instruction set.
-kernel_sources = files('cosine.c', 'lagged.c', 'network.c', 'reaction.c', 'residues.c', 'series.c')
+kernel_sources = files('cosine.c', 'lagged.c', 'network.c', 'reaction.c', 'residues.c', 'sections.c', 'series.c')
 kernel_sources += files('periodogram.c', 'witnesses.c')
 
 # These are built in single precision too.
