@@ -8,6 +8,7 @@
  * row of G is only turned and shrunk, so it keeps its relative accuracy. */
 #include "linear/cascade.h"
 
+#include "kernels/sections.h"
 #include "linalg/krylov.h"
 #include "linear/eigen.h"
 
@@ -79,55 +80,104 @@ static rc_status peel_triangle(rc_arena *arena, const rc_modal *s, const rc_opti
     return RC_SUCCESS;
 }
 
-/* rc_normalize, but quick for a short row that was of unit length a step ago. */
-static inline double normalize_row(double complex *row, size_t channels) {
-    double squares = 0;
-    for (size_t j = 0; j < channels; j++)
-        squares += rc_squared(row[j]);
-    if (squares < 1e-280)
-        return rc_normalize((double *)row, 2 * channels);
-    double length = sqrt(squares), inverse = 1 / length;
-    for (size_t j = 0; j < channels; j++)
-        row[j] *= inverse;
-    return length;
+/* The rows of a diagonal system that are left, in the blocks of kernels/sections.h. */
+typedef struct {
+    size_t count, channels;
+    double *blocks;
+    double *scales; /* kept apart from the rows, which would underflow */
+    size_t *modes;
+} rows;
+
+static inline double *number_at(const rows *r, size_t row, size_t place) {
+    size_t width = RC_BLOCK_ROW + 2 * r->channels;
+    return r->blocks + (row / RC_ABREAST * width + place) * RC_ABREAST + row % RC_ABREAST;
 }
 
-/* Rows are kept at unit length, with their `scales` apart. The largest goes first. */
+static double complex complex_at(const rows *r, size_t row, size_t place) {
+    return *number_at(r, row, place) + I * *number_at(r, row, place + 1);
+}
+
+static void set_complex(const rows *r, size_t row, size_t place, double complex value) {
+    *number_at(r, row, place) = creal(value);
+    *number_at(r, row, place + 1) = cimag(value);
+}
+
+static void get_row(const rows *r, size_t row, double complex *values) {
+    for (size_t j = 0; j < r->channels; j++)
+        values[j] = complex_at(r, row, RC_BLOCK_ROW + 2 * j);
+}
+
+/* Stores a row at unit length. */
+static void set_row(const rows *r, size_t row, double complex *values) {
+    double length = rc_normalize((double *)values, 2 * r->channels),
+           scale = r->scales[row] * length;
+    r->scales[row] = scale > 1e-100 ? scale : 0; /* denormals are slow */
+    *number_at(r, row, RC_BLOCK_SQUARES) = length > 0;
+    for (size_t j = 0; j < r->channels; j++)
+        set_complex(r, row, RC_BLOCK_ROW + 2 * j, values[j]);
+}
+
+/* The longest of the rows that are kept, or `count` if there is none. Spoils `spare` (channels). */
+static size_t longest_row(const rows *r, const bool *kept, double complex *spare) {
+    size_t best = r->count;
+    double most = -1;
+    for (size_t row = 0; row < r->count; row++) {
+        const double *squares = number_at(r, row, RC_BLOCK_SQUARES);
+        if (*squares < 1e-80 && *squares > 0) {
+            get_row(r, row, spare);
+            set_row(r, row, spare);
+        }
+        double size = *squares * r->scales[row] * r->scales[row];
+        if (size > most && (!kept || kept[r->modes[row]])) {
+            most = size;
+            best = row;
+        }
+    }
+    return best;
+}
+
+static void remove_row(rows *r, size_t row) {
+    size_t last = --r->count;
+    for (size_t place = 0; place < RC_BLOCK_ROW + 2 * r->channels; place++) {
+        *number_at(r, row, place) = *number_at(r, last, place);
+        *number_at(r, last, place) = 0;
+    }
+    r->scales[row] = r->scales[last];
+    r->modes[row] = r->modes[last];
+}
+
 static rc_status peel_diagonal(rc_arena *arena, const rc_modal *s, const rc_options *options,
                                rc_cascade *c) {
-    size_t n = s->states, m = s->channels, *left;
-    double *scales;
-    RC_TAKE(arena, scales, n, 1);
-    RC_TAKE(arena, left, n, 1);
+    size_t n = s->states, m = s->channels;
+    rows r = {n, m};
+    double complex *spare;
+    RC_TAKE(arena, r.blocks, rc_round_up(n, RC_ABREAST), RC_BLOCK_ROW + 2 * m);
+    RC_TAKE(arena, r.scales, n, 1);
+    RC_TAKE(arena, r.modes, n, 1);
+    RC_TAKE(arena, spare, m, 1);
     RC_TAKE(arena, c->seen, s->outputs, n);
+    double unit = fmax(rc_largest((const double *)s->g, 2 * n * m), DBL_MIN);
     for (size_t i = 0; i < n; i++) {
-        left[i] = i;
-        scales[i] = rc_normalize((double *)(s->g + i * m), 2 * m);
+        r.modes[i] = i;
+        r.scales[i] = 1 / unit;
+        set_complex(&r, i, RC_BLOCK_POLE, s->poles[i]);
+        set_row(&r, i, s->g + i * m);
     }
-    for (size_t count = n; count; count--) {
-        if (count % 64 == 0)
+    for (size_t best; (best = longest_row(&r, s->kept, spare)) < r.count; remove_row(&r, best)) {
+        if (r.count % 64 == 0)
             RC_TRY(rc_report(options, "cascade", (double)c->order / n));
-        size_t best = count;
-        for (size_t k = 0; k < count; k++)
-            if ((!s->kept || s->kept[left[k]]) &&
-                (best == count || scales[left[k]] > scales[left[best]]))
-                best = k;
-        if (best == count)
-            break;
-        double complex p = s->poles[left[best]], *seen = c->seen + c->order * s->outputs;
-        const double complex *u = add_section(c, p, s->g + left[best] * m);
-        for (size_t k = 0; k < count; k++) {
-            size_t i = left[k];
-            double complex *row = s->g + i * m, part = along(row, u, m);
-            double complex w = over(part, 1 - times(conj(p), s->poles[i]));
+        size_t k = c->order;
+        get_row(&r, best, spare);
+        const double complex *u = add_section(c, s->poles[r.modes[best]], spare);
+        RC_KERNELS(rc_sections)
+            ->peel((const double *)&c->poles[k], (const double *)u, m,
+                   rc_pieces(r.count, RC_ABREAST), r.blocks);
+        for (size_t row = 0; s->outputs && row < r.count; row++) {
+            double complex w =
+                complex_at(&r, row, RC_BLOCK_W) * (r.scales[row] * c->gains[k] * unit);
             for (size_t j = 0; j < s->outputs; j++)
-                seen[j] +=
-                    times(s->h[j + i * s->outputs], w) * (scales[i] * c->gains[c->order - 1]);
-            replace_part(row, u, m, part, times(s->poles[i] - p, w));
-            double length = normalize_row(row, m);
-            scales[i] = scales[i] > 1e-250 ? scales[i] * length : 0; /* denormals are slow */
+                c->seen[j + k * s->outputs] += times(s->h[j + r.modes[row] * s->outputs], w);
         }
-        left[best] = left[count - 1];
     }
     return RC_SUCCESS;
 }
@@ -141,53 +191,68 @@ rc_status rc_cascade_of(rc_arena *arena, const rc_modal *system, const rc_option
     return (system->t ? peel_triangle : peel_diagonal)(arena, system, options, cascade);
 }
 
-/* to += factor from, for two rows. */
-static inline void add_row(double *restrict to, double complex factor, const double *restrict from,
-                           size_t runs) {
-    for (size_t r = 0; r < runs; r++) {
-        to[r] += creal(factor) * from[r] - cimag(factor) * from[runs + r];
-        to[runs + r] += creal(factor) * from[runs + r] + cimag(factor) * from[r];
+rc_status rc_response_start(rc_arena *arena, const rc_cascade *cascade, rc_array impulses,
+                            rc_array readout, rc_response *r) {
+    size_t m = cascade->channels, depth = rc_pieces(cascade->order, RC_ABREAST);
+    size_t width = RC_SECTION_DIRECTION + 2 * m, length = 2 * depth * RC_ABREAST;
+    *r = (rc_response){depth, m, impulses.rows, readout.columns};
+    RC_TAKE(arena, r->sections, depth * width, RC_ABREAST); /* one of zeros changes nothing */
+    RC_TAKE(arena, r->readout, r->outputs, length);
+    RC_TAKE(arena, r->signals, r->runs, 2 * m * RC_ABREAST);
+    RC_TAKE(arena, r->states, r->runs, length);
+    RC_TAKE(arena, r->sums, r->runs * rc_max(r->outputs, 1), RC_ABREAST);
+    for (size_t k = 0; k < cascade->order; k++) {
+        double *section = r->sections + k % depth * width * RC_ABREAST + k / depth;
+        const double *direction = (const double *)(cascade->directions + k * m);
+        section[RC_SECTION_POLE * RC_ABREAST] = creal(cascade->poles[k]);
+        section[(RC_SECTION_POLE + 1) * RC_ABREAST] = cimag(cascade->poles[k]);
+        section[RC_SECTION_GAIN * RC_ABREAST] = cascade->gains[k];
+        for (size_t i = 0; i < 2 * m; i++)
+            section[(RC_SECTION_DIRECTION + i) * RC_ABREAST] = direction[i];
+        for (size_t i = 0; i < 2 * r->outputs; i++)
+            r->readout[i / 2 * length + (k % depth * 2 + i % 2) * RC_ABREAST + k / depth] =
+                RC_AT(readout, 2 * k + i % 2, i / 2);
     }
+    for (size_t run = 0; run < r->runs; run++)
+        for (size_t j = 0; j < m; j++)
+            r->signals[2 * (run * m + j) * RC_ABREAST] = RC_AT(impulses, run, j);
+    return RC_SUCCESS;
 }
 
-/* Dropping what no capacity can show keeps the products clear of denormals. */
-static inline double unless_tiny(double value) {
-    return fabs(value) < 1e-100 ? 0 : value;
+/* Hands what each stretch holds in a group to the next. */
+static void pass_on(double *group) {
+    memmove(group + 1, group, (RC_ABREAST - 1) * sizeof *group);
+    group[0] = 0;
 }
 
-__attribute__((always_inline)) static inline void step(const rc_cascade *c, size_t channels,
-                                                       size_t runs, double *restrict signal,
-                                                       double *restrict states,
-                                                       double *restrict work) {
-    for (size_t k = 0; k < c->order; k++) {
-        const double complex *u = c->directions + k * channels;
-        double *x = states + 2 * k * runs, a = c->gains[k];
-        double real = creal(c->poles[k]), imaginary = cimag(c->poles[k]);
-        for (size_t r = 0; r < 2 * runs; r++)
-            work[r] = 0;
-        for (size_t j = 0; j < channels; j++)
-            add_row(work, conj(u[j]), signal + 2 * j * runs, runs);
-        for (size_t r = 0; r < runs; r++) {
-            double s[] = {work[r], work[runs + r]}, old[] = {x[r], x[runs + r]};
-            x[r] = unless_tiny(real * old[0] - imaginary * old[1] + a * s[0]);
-            x[runs + r] = unless_tiny(real * old[1] + imaginary * old[0] + a * s[1]);
-            work[r] = a * old[0] - (1 + real) * s[0] - imaginary * s[1];
-            work[runs + r] = a * old[1] - (1 + real) * s[1] + imaginary * s[0];
-        }
-        for (size_t j = 0; j < channels; j++)
-            add_row(signal + 2 * j * runs, u[j], work, runs);
-        for (size_t i = 0; k % 16 == 0 && i < 2 * channels * runs; i++)
-            signal[i] = unless_tiny(signal[i]);
+/* Returns the value of the lag that the last stretch has just finished. */
+static double step_run(const rc_response *r, size_t run) {
+    const rc_section_kernels *kernels = RC_KERNELS(rc_sections);
+    size_t length = 2 * r->depth * RC_ABREAST, parts = rc_max(r->outputs, 1);
+    double *signal = r->signals + run * 2 * r->channels * RC_ABREAST;
+    double *states = r->states + run * length, value = 0;
+    kernels->step(r->sections, r->depth, r->channels, signal, states);
+    for (size_t i = 0; i < 2 * r->channels; i++)
+        pass_on(signal + i * RC_ABREAST);
+    for (size_t j = 0; j < parts; j++) {
+        double *sums = r->sums + (run * parts + j) * RC_ABREAST, own[RC_ABREAST];
+        kernels->dot(r->outputs ? r->readout + j * length : states, states, 2 * r->depth, own);
+        pass_on(sums);
+        for (size_t lane = 0; lane < RC_ABREAST; lane++)
+            sums[lane] += own[lane];
+        value += sums[RC_ABREAST - 1] * (r->outputs ? sums[RC_ABREAST - 1] : 1);
     }
+    return value;
 }
 
-void rc_cascade_step(const rc_cascade *cascade, size_t runs, double *signal, double *states,
-                     double *work) {
-    if (cascade->channels == 2 && runs == 2) { /* unrolled, it stays in registers */
-        double own_signal[8], own_work[4];
-        memcpy(own_signal, signal, sizeof own_signal);
-        step(cascade, 2, 2, own_signal, states, own_work);
-    } else {
-        step(cascade, cascade->channels, runs, signal, states, work);
-    }
+bool rc_response_next(rc_response *r, double *values) {
+    const size_t between_checks = 256;
+    do {
+        for (size_t run = 0; run < r->runs; run++)
+            values[run] = step_run(r, run);
+    } while (++r->steps < RC_ABREAST);
+    return r->steps % between_checks ||
+           rc_largest(r->states, 2 * r->depth * RC_ABREAST * r->runs) > 0 ||
+           rc_largest(r->signals, 2 * r->channels * RC_ABREAST * r->runs) > 0 ||
+           rc_largest(r->sums, r->runs * rc_max(r->outputs, 1) * RC_ABREAST) > 0;
 }

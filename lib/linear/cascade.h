@@ -11,6 +11,7 @@
 
 #include "base/arena.h"
 #include "base/options.h"
+#include "base/view.h"
 
 #include <complex.h>
 
@@ -39,11 +40,23 @@ typedef struct rc_cascade {
 rc_status rc_cascade_of(rc_arena *arena, const rc_modal *system, const rc_options *options,
                         rc_cascade *cascade);
 
-/* Takes a step in each of `runs` copies at once. `signal` has a row for each channel, and `states`
- * for each section. A row is the real parts in all runs, and then the imaginary parts. `work` is
- * one row.
- */
-void rc_cascade_step(const rc_cascade *cascade, size_t runs, double *signal, double *states,
-                     double *work);
+/* The response to an impulse, lag by lag. The cascade is cut into RC_ABREAST stretches, each a lag
+ * behind the one before, so that they can all move at once. */
+typedef struct rc_response {
+    size_t depth, channels, runs, outputs; /* depth: the sections in a stretch */
+    size_t steps;
+    double *sections, *readout, *signals, *states;
+    double *sums; /* of the lags under way */
+} rc_response;
+
+/* Starts a run for each row of `impulses` (runs x channels), in the arena. Unless it has no
+ * columns, `readout` is 2 order x outputs, with a row for the real and then the imaginary part of
+ * each state. */
+rc_status rc_response_start(rc_arena *arena, const rc_cascade *cascade, rc_array impulses,
+                            rc_array readout, rc_response *response);
+
+/* Fills `values` (runs) with the squared norm of the states, or of their readout, at the next lag.
+ * False once the response has died out. */
+bool rc_response_next(rc_response *response, double *values);
 
 #endif

@@ -52,39 +52,29 @@ static rc_status find_mixtures(rc_arena *arena, rc_array weights, double resolut
     return rc_qr(m->basis, channels, m->count, NULL);
 }
 
-/* A cascade after an impulse in each channel. */
+/* A cascade, and how it is read. */
 typedef struct {
     rc_cascade cascade;
-    const mixtures *mixed;
-    size_t lag;
-    double *signal, *states, *work, *values;
-    rc_array readout; /* orthonormal rows, or none if all the states are read */
-    double *read;
+    rc_array readout; /* orthonormal columns, or none if all the states are read */
     double total;
-} response;
+} reading;
 
-static rc_status start_response(rc_arena *arena, const rc_modal *system, const mixtures *mixed,
-                                const rc_options *options, response *r) {
-    size_t runs = mixed->channels;
-    *r = (response){.mixed = mixed};
+static rc_status read_all(rc_arena *arena, const rc_modal *system, const rc_options *options,
+                          reading *r) {
+    *r = (reading){0};
     RC_TRY(rc_cascade_of(arena, system, options, &r->cascade));
-    RC_TAKE(arena, r->signal, mixed->count, 2 * runs);
-    RC_TAKE(arena, r->states, r->cascade.order, 2 * runs);
-    RC_TAKE(arena, r->work, 2, runs);
-    RC_TAKE(arena, r->values, runs, 1);
     r->total = r->cascade.order;
     return RC_SUCCESS;
 }
 
 /* For y = F x + noise v, the readout is the top of the Q in the QR of F^H stacked on noise I. Here
  * each complex number is a real block of 2 x 2. */
-static rc_status observe(rc_arena *arena, size_t outputs, double noise, response *r) {
+static rc_status observe(rc_arena *arena, size_t outputs, double noise, reading *r) {
     const double least_pivot = 1e-8; /* below it, an output repeats those before it */
     size_t top = 2 * r->cascade.order, columns = 2 * outputs, rows = top + columns;
     double *stack, *triangle;
     RC_TAKE(arena, stack, rows, columns);
     RC_TAKE(arena, triangle, columns, columns);
-    RC_TAKE(arena, r->read, columns, r->mixed->channels);
     for (size_t j = 0; j < columns; j++) {
         double *column = stack + j * rows;
         for (size_t k = 0; k < r->cascade.order; k++) {
@@ -100,57 +90,39 @@ static rc_status observe(rc_arena *arena, size_t outputs, double noise, response
         return RC_SUCCESS;
     RC_TRY(rc_qr(stack, rows, columns, triangle));
     rc_array q = rc_part(rc_column_major(stack, rows, columns), 0, 0, top, columns);
-    r->readout = rc_transposed(q);
+    r->readout = q;
     r->total = noise > 0 ? rc_sum_of_squares(q) / 2 : (double)outputs;
     for (size_t j = 0; j < columns; j++)
         r->total = fabs(triangle[j + j * columns]) > least_pivot ? r->total : NAN;
     return RC_SUCCESS;
 }
 
-/* Sets the values of the next lag. False once the response has died out. */
-static bool next_lag(response *r) {
-    size_t runs = r->mixed->channels, rows = 2 * r->cascade.order;
-    memset(r->signal, 0, 2 * runs * r->mixed->count * sizeof *r->signal);
-    for (size_t j = 0; !r->lag && j < r->mixed->count; j++)
-        memcpy(r->signal + 2 * j * runs, r->mixed->basis + j * runs, runs * sizeof *r->signal);
-    r->lag++;
-    rc_cascade_step(&r->cascade, runs, r->signal, r->states, r->work);
-    const double *read = r->states;
-    if (r->readout.rows) {
-        rc_product(1, r->readout, rc_row_major(read, rows, runs), 0,
-                   rc_row_major_buffer(r->read, r->readout.rows, runs));
-        read = r->read;
-        rows = r->readout.rows;
-    }
-    for (size_t j = 0; j < runs; j++) {
-        double sum = 0;
-        for (size_t i = j; i < rows * runs; i += 2 * runs)
-            sum += read[i] * read[i] + read[i + runs] * read[i + runs];
-        r->values[j] = sum;
-    }
-    return r->lag % 64 || rc_largest(r->states, 2 * r->cascade.order * runs) > 0;
-}
-
-static rc_status list_lags(rc_arena *arena, response *given, response *twin,
+/* Of the first of two readings. The second is its twin's. */
+static rc_status list_lags(rc_arena *arena, const reading readings[2], const mixtures *mixed,
                            const rc_options *options, rc_exact_curves *curves) {
-    size_t channels = given->mixed->channels;
+    size_t channels = mixed->channels, order = readings[0].cascade.order;
     rc_exact_curve *memory = &curves->memory;
+    rc_response responses[2];
+    double *values;
+    RC_TAKE(arena, values, 2, channels);
+    for (size_t copy = 0; copy < 2; copy++)
+        RC_TRY(rc_response_start(arena, &readings[copy].cascade,
+                                 rc_column_major(mixed->basis, channels, mixed->count),
+                                 readings[copy].readout, &responses[copy]));
     RC_TRY(rc_start_memory(arena, channels, options, curves));
-    memory->total = given->total;
-    double change = fabs(given->total - twin->total) / (given->cascade.order + 1);
-    while (!isnan(change) && rc_wants_more(memory) && next_lag(given)) {
+    memory->total = readings[0].total;
+    double change = fabs(readings[0].total - readings[1].total) / (order + 1);
+    while (!isnan(change) && rc_wants_more(memory) && rc_response_next(&responses[0], values)) {
         if (memory->length % 64 == 0)
             RC_TRY(rc_report(options, "curve", (double)memory->length / memory->room));
-        next_lag(twin);
+        rc_response_next(&responses[1], values + channels);
         double sum = 0;
         for (size_t j = 0; j < channels; j++)
-            sum += fabs(given->values[j] - twin->values[j]);
+            sum += fabs(values[j] - values[channels + j]);
         change = sum <= change ? change : sum;
-        RC_TRY(rc_append_channels(arena, memory, given->values));
+        RC_TRY(rc_append_channels(arena, memory, values));
     }
-    curves->error = isnan(change)
-                        ? INFINITY
-                        : error_over_change * change + last_bits * (given->cascade.order + 1);
+    curves->error = isnan(change) ? INFINITY : error_over_change * change + last_bits * (order + 1);
     return rc_forecast_nothing(arena, options, curves);
 }
 
@@ -213,7 +185,7 @@ typedef rc_status (*method)(rc_arena *, const rc_pair *, const rc_options *, rc_
 static rc_status attempt(rc_arena *arena, method decompose, const rc_pair pairs[2],
                          const mixtures *mixed, const rc_options *options,
                          rc_exact_curves *curves) {
-    response responses[2];
+    reading readings[2];
     for (size_t copy = 0; copy < 2; copy++) {
         rc_modal system;
         rc_status status = decompose(arena, &pairs[copy], options, &system);
@@ -222,10 +194,10 @@ static rc_status attempt(rc_arena *arena, method decompose, const rc_pair pairs[
         RC_TRY(status);
         if (!system.states)
             return RC_SUCCESS;
-        RC_TRY(start_response(arena, &system, mixed, options, &responses[copy]));
+        RC_TRY(read_all(arena, &system, options, &readings[copy]));
     }
     rc_exact_curves found;
-    RC_TRY(list_lags(arena, &responses[0], &responses[1], options, &found));
+    RC_TRY(list_lags(arena, readings, mixed, options, &found));
     if (found.error < curves->error)
         *curves = found;
     return RC_SUCCESS;
@@ -297,7 +269,7 @@ rc_status rc_layer_curves(rc_arena *arena, const rc_system *system, const rc_lay
     rc_linear_form form;
     rc_resolution of_matrix, of_weights;
     mixtures mixed;
-    response responses[2];
+    reading readings[2];
     RC_TRY(rc_linear_form_of(arena, system, &form));
     rc_form_resolutions(&form, options, &of_matrix, &of_weights);
     RC_TRY(find_mixtures(arena, form.weights, of_weights.relative, &mixed));
@@ -305,9 +277,9 @@ rc_status rc_layer_curves(rc_arena *arena, const rc_system *system, const rc_lay
     for (size_t copy = 0; copy < 2; copy++) {
         rc_modal modal;
         RC_TRY(copy_layer(arena, system, layer, &mixed, copy * last_bits, &modal));
-        RC_TRY(start_response(arena, &modal, &mixed, options, &responses[copy]));
+        RC_TRY(read_all(arena, &modal, options, &readings[copy]));
         if (modal.outputs)
-            RC_TRY(observe(arena, modal.outputs, noise, &responses[copy]));
+            RC_TRY(observe(arena, modal.outputs, noise, &readings[copy]));
     }
-    return list_lags(arena, &responses[0], &responses[1], options, curves);
+    return list_lags(arena, readings, &mixed, options, curves);
 }

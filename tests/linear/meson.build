@@ -1,2 +1,2 @@
-once += ['linear/exact', 'linear/models', 'linear/rounded', 'linear/wide']
-on_every_isa += ['linear/controllability']
+once += ['linear/exact', 'linear/rounded', 'linear/wide']
+on_every_isa += ['linear/controllability', 'linear/models']
