@@ -12,6 +12,7 @@
 
 enum {
     LONG_CURVE = 16, /* the rows over the lags, below which a model of the states is tried */
+    MANY_LAGS = 500, /* above which it is tried in any case, but only if it fits exactly */
     FEW_STATES = 64  /* up to which that is cheap enough to try for a long curve alone */
 };
 
@@ -99,12 +100,38 @@ rc_status rc_model_memory(const rc_recording *r, size_t lags, rc_total *total) {
     bool long_curve =
         LONG_CURVE * lags > rc_rows_total(r->usable) || lags > rc_longest_affordable(r);
     bool cheap = r->states.columns <= FEW_STATES && !rc_first_finding(r, RC_FAULT_DEAD_TIME);
+    bool needed = rc_is_slow(r) || (long_curve && cheap);
     *total = (rc_total){NAN};
-    if (rc_is_slow(r) || (long_curve && cheap))
-        RC_TRY(rc_slow_memory(r, total));
+    if (needed || (cheap && lags > MANY_LAGS))
+        RC_TRY(rc_slow_memory(r, !needed, total));
     if (!isnan(total->value))
         bound_total(total, INFINITY);
     return RC_SUCCESS;
+}
+
+bool rc_model_prevails(rc_total model, double sum, double error) {
+    return sum < model.low || sum > model.high || model.high - model.low < 4 * error;
+}
+
+static void take_model(rc_capacity *result, rc_total model, bool slow) {
+    rc_points *memory = &result->curves[RC_CURVE_MEMORY];
+    double listed = memory->total, bound = result->figures[RC_FIGURE_BOUND];
+    if (!rc_model_prevails(model, listed, memory->total_error)) {
+        set_total(memory, (rc_total){listed, memory->total_error, model.low, model.high}, bound);
+        rc_result_note(result, slow ? RC_LIMIT_SAMPLES : 0,
+                       "The states change slowly for a recording of this length, so the interval "
+                       "allows for memory beyond the listed lags.");
+        return;
+    }
+    set_total(memory, model, bound);
+    size_t used = strlen(result->method);
+    snprintf(result->method + used, sizeof result->method - used,
+             "; the memory's total is over all lags, from a fit of the states to the input's past");
+    if (slow)
+        rc_result_note(result, 0,
+                       "The states are slow for this recording. The listed lags add up to %.3g, "
+                       "and are less sure than the total.",
+                       listed);
 }
 
 /* A short sample of slow states lacks some of their directions, and no error of its own shows that.
@@ -166,17 +193,7 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
     rc_total total;
     RC_TRY(rc_model_memory(r, memory->length, &total));
     if (!isnan(total.value)) {
-        double listed = memory->total;
-        set_total(memory, total, bound);
-        size_t used = strlen(result->method);
-        snprintf(
-            result->method + used, sizeof result->method - used,
-            "; the memory's total is over all lags, from a fit of the states to the input's past");
-        if (slow)
-            rc_result_note(result, 0,
-                           "The states are slow for this recording. The listed lags add up to "
-                           "%.3g, and are less sure than the total.",
-                           listed);
+        take_model(result, total, slow);
     } else if (slow || cut_short) {
         memory->high = bound;
         rc_result_note(result, RC_LIMIT_SAMPLES,

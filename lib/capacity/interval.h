@@ -24,4 +24,8 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *recordi
  * otherwise NaN. */
 rc_status rc_model_memory(const rc_recording *recording, size_t lags, rc_total *total);
 
+/* Whether a model's total is to replace a sum of lags with this standard error: if its interval
+ * rules the sum out, or is narrower. Otherwise the sum stands, since it assumes less. */
+bool rc_model_prevails(rc_total model, double sum, double error);
+
 #endif

@@ -1,6 +1,7 @@
 /* A device that changes shows in two ways. Its stretches may have different totals. Or each has the
- * same, but through another readout, so that the pooled total is lower than all of them. A pooled
- * total that is higher shows nothing, since more rows reveal more. */
+ * same, but through another readout, so that the pooled total is lower than all of them. A step in
+ * the input's level makes the pooled memory higher instead. A higher IPC shows nothing, since more
+ * rows reveal more targets. */
 #include "capacity/parts.h"
 
 #include "base/order.h"
@@ -25,9 +26,12 @@ static const rc_points *main_curve(const rc_capacity *result) {
     return &result->curves[result->kind == RC_KIND_MEMORY ? RC_CURVE_MEMORY : RC_CURVE_TARGETS];
 }
 
-/* A slow part may be far less sure than its standard error says. */
-static double error_of(const rc_points *total) {
-    return fmax(total->total_error, (total->high - total->low) / 4);
+/* The memory of a slow part may be far less sure than its standard error says. The other intervals
+ * end at the bound whenever the states hold noise. */
+static double error_of(const rc_capacity *result) {
+    const rc_points *total = main_curve(result);
+    return result->kind == RC_KIND_MEMORY ? fmax(total->total_error, (total->high - total->low) / 4)
+                                          : total->total_error;
 }
 
 /* Sets point i of a curve to the total of some rows, or to NaN if they cannot give one. */
@@ -39,7 +43,7 @@ static rc_status measure_part(rc_recording part, rc_rows rows, rc_estimate estim
     part.usable = rows;
     rc_status status = rows.count ? estimate(&arena, &part, result) : RC_ERROR_DATA;
     points->values[i] = status ? NAN : main_curve(result)->total;
-    points->errors[i] = status ? NAN : error_of(main_curve(result));
+    points->errors[i] = status ? NAN : error_of(result);
     rc_capacity_free(result);
     rc_arena_free(&arena);
     return status == RC_ERROR_DATA ? RC_SUCCESS : status;
@@ -56,7 +60,8 @@ static double median_of(const double *values, size_t count) {
     return found ? (known[(found - 1) / 2] + known[found / 2]) / 2 : NAN;
 }
 
-static bool disagree(const rc_points *stretches, const rc_points *pooled) {
+static bool disagree(const rc_points *stretches, const rc_capacity *result) {
+    const rc_points *pooled = main_curve(result);
     double error = median_of(stretches->errors, stretches->length), mean = 0, count = 0;
     bool apart = false;
     for (size_t i = 0; i < stretches->length; i++) {
@@ -66,9 +71,10 @@ static bool disagree(const rc_points *stretches, const rc_points *pooled) {
                                 fmax(error, stretches->errors[i] / 2), stretches->total);
         mean += (stretches->values[i] - mean) / ++count;
     }
-    return apart ||
-           (count > 1 && rc_shows_drift(mean - pooled->total,
-                                        hypot(error / sqrt(count), pooled->total_error), mean));
+    bool higher =
+        rc_shows_drift(mean - pooled->total, hypot(error / sqrt(count), pooled->total_error), mean);
+    bool lower = result->kind == RC_KIND_MEMORY && rc_shows_drift(pooled->low - mean, error, mean);
+    return apart || (count > 1 && (higher || lower));
 }
 
 static rc_status compare_stretches(rc_recording *r, rc_estimate estimate, rc_capacity *result) {
@@ -84,7 +90,7 @@ static rc_status compare_stretches(rc_recording *r, rc_estimate estimate, rc_cap
     for (size_t i = 0; i < count; i++)
         RC_TRY(measure_part(*r, stretches[i], estimate, points, i));
     points->total = median_of(points->values, count);
-    if (disagree(points, main_curve(result)))
+    if (disagree(points, result))
         return rc_add_finding(
             r, (rc_finding){RC_FAULT_DRIFT, RC_SIDE_BOTH, 0, r->states.rows, -1, points->total});
     *points = absent;

@@ -15,6 +15,7 @@
 enum {
     TAPS = 16,
     ROUNDS = 2,
+    EXACT_ROWS = 16384,
     MOST_STATES = 400,
     MOST_FILTERS = 800,
     MOST_VALUES = 12000000, /* rows times filters and states; a few such matrices are held */
@@ -168,9 +169,11 @@ static void refine_poles(job *j) {
     j->own = j->best;
 }
 
-static rc_status estimate(job *j, rc_total *total) {
+static rc_status estimate(job *j, bool only_exact, rc_total *total) {
     const rc_options *options = j->recording->options;
     RC_TRY(choose_rows(j));
+    if (only_exact) /* then few rows are as good as many */
+        RC_TRY(rc_slice_rows(j->al.arena, j->rows, 0, EXACT_ROWS, &j->rows));
     if (j->recording->states.columns > MOST_STATES ||
         rc_rows_total(j->rows) < 4 * j->recording->states.columns + TAPS)
         return RC_SUCCESS;
@@ -179,6 +182,8 @@ static rc_status estimate(job *j, rc_total *total) {
         return RC_SUCCESS;
     rc_arena mark = *j->al.arena;
     j->exact = rc_add_first_poles(&j->al, j->states, j->input, j->rows, &j->own);
+    if (only_exact && !j->exact)
+        return j->al.status;
     if (!j->exact)
         refine_poles(j);
     /* If the residual shows the input within reach of more taps, a second fit gets them. */
@@ -199,7 +204,7 @@ static rc_status estimate(job *j, rc_total *total) {
     return j->al.status == RC_ERROR_ILL_CONDITIONED ? RC_SUCCESS : j->al.status;
 }
 
-rc_status rc_slow_memory(const rc_recording *r, rc_total *total) {
+rc_status rc_slow_memory(const rc_recording *r, bool only_exact, rc_total *total) {
     rc_arena arena = {0};
     job *j;
     *total = (rc_total){NAN, NAN, NAN, NAN};
@@ -207,7 +212,7 @@ rc_status rc_slow_memory(const rc_recording *r, rc_total *total) {
     j->al.arena = &arena;
     j->recording = r;
     j->taps = TAPS;
-    rc_status status = estimate(j, total);
+    rc_status status = estimate(j, only_exact, total);
     rc_arena_free(&arena);
     return status;
 }

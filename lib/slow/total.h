@@ -6,7 +6,8 @@
 #include "recording/recording.h"
 
 /* Sets the total over all lags, with an interval that is not yet cut to its bounds. The value is
- * NaN if the rows are too few for the model that the states need, or the states too many. */
-rc_status rc_slow_memory(const rc_recording *recording, rc_total *total);
+ * NaN if the rows are too few for the model that the states need, or the states too many; with
+ * `only_exact`, also unless the states are linear and free of noise. */
+rc_status rc_slow_memory(const rc_recording *recording, bool only_exact, rc_total *total);
 
 #endif
