@@ -13,6 +13,7 @@ using Serialization: Serialization, AbstractSerializer, deserialize, serialize
 using SparseArrays: SparseMatrixCSC, getcolptr, nonzeros, rowvals
 
 export memory, ipc, exact, target_capacities, Capacity, terms, readout, with_shots
+export task_scores, own_task_scores, Score, Scores, compare
 export RescapError
 export Accumulator, fold, whiten, state_rank
 export Input, uniform_input, gaussian_input, arma_input, covariance_input, recording
@@ -35,6 +36,7 @@ include("capacity.jl")
 include("storage.jl")
 include("shapes.jl")
 include("recording.jl")
+include("tasks.jl")
 include("trace.jl")
 include("system.jl")
 include("simulation.jl")

@@ -49,6 +49,7 @@ const Factor = @NamedTuple{channel::Int, delay::Int, degree::Int}
     time_variant::Union{Float64,Nothing}
     frequencies::Union{Vector{Float64},Nothing}
     signal_to_noise::Union{Vector{Float64},Nothing}
+    channels::Union{NamedTuple,Nothing}
     handle::Handle{rc_capacity} # NULL once serialized
 end
 
@@ -63,6 +64,8 @@ A result. A field that does not apply is `nothing`.
 - `findings`: a [`Finding`](@ref) for each fault of the recording.
 - `time_variant`, that part of an IPC's total, and the `frequencies` of its terms in cycles a step.
 - `signal_to_noise` of each eigentask, if the input of an IPC repeats; see [`with_shots`](@ref).
+- `channels`, under `by_channel = true`: each one's capacity `alone` and what is `lost` without it;
+  the `order` of the best, and the capacity `best[k]` of its first k; `alone_error` and so on.
 """
 Capacity
 
@@ -110,18 +113,33 @@ function ipc_extras(handle, terms)
     )
 end
 
+function channels_of(handle)
+    count = Ref{Csize_t}()
+    chosen = rc_capacity_best_channels(handle, count)
+    chosen == C_NULL && return nothing
+    return GC.@preserve handle (;
+        order = Int.(copied(chosen, count[])) .+ 1,
+        map(worth -> copied(rc_capacity_worth(handle, worth, count), count[]), rc_worth)...,
+    )
+end
+
+function words_of(handle)
+    method, notes = map(f -> unsafe_string(f(handle)), (rc_capacity_method, rc_capacity_notes))
+    return method, split(notes, '\n'; keepempty = false)
+end
+
 function Capacity(handle::Handle{rc_capacity})
     curves = map(curve -> curve_of(handle, curve), CURVES)
     figures = map(figure -> known(rc_capacity_figure(handle, figure)), values(rc_figure))
     kind = name_of(rc_kind, rc_capacity_kind(handle))
     main = kind == :memory ? curves.memory : curves.by_target
     limits = [name for (name, bit) in pairs(rc_limit) if rc_capacity_limits(handle) & bit != 0]
-    method, notes = map(f -> unsafe_string(f(handle)), (rc_capacity_method, rc_capacity_notes))
-    lines = split(notes, '\n'; keepempty = false)
+    method, lines = words_of(handle)
     factors = factors_of.(handle, kind == :ipc ? main.index : (1:0))
     return Capacity(
         kind, main.total, main.error, main.low, main.high, curves..., figures..., limits, method,
-        lines, findings_of(handle), factors, ipc_extras(handle, length(factors))..., handle,
+        lines, findings_of(handle), factors, ipc_extras(handle, length(factors))...,
+        channels_of(handle), handle,
     )
 end
 

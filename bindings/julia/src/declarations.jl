@@ -13,13 +13,16 @@ const rc_repeats = (automatic = 0, none = 1, trials = 2, loop = 3)
 const rc_rule = (hold = 0, bilinear = 1)
 const rc_activation = (identity = 0, tanh = 1, sigmoid = 2, relu = 3, sine = 4, mackey_glass = 5)
 const rc_scale = (spectral_radius = 0, singular_value = 1)
-const rc_kind = (memory = 0, ipc = 1, targets = 2)
+const rc_kind = (memory = 0, ipc = 1, targets = 2, tasks = 3)
 const rc_curve = (memory = 0, forecast = 1, targets = 2, degree = 3, delay = 4, variables = 5, blocks = 6, trials = 7)
 const rc_figure = (rank = 0, states = 1, rows = 2, washout = 3, targets = 4, condition = 5, floor = 6, chance = 7, spectral_bound = 8, gershgorin_bound = 9, toeplitz_bound = 10, unexplained = 11, noise = 12, lyapunov = 13, local_lyapunov = 14, bound = 15, hold = 16, latency = 17, nodes = 18, rank_low = 19, rank_high = 20)
 const rc_limit = (lags = 1, budget = 2, samples = 4, noise = 8, fading_memory = 16, conditioning = 32, correlated_input = 64, drift = 128)
+const rc_worth = (alone = 0, alone_error = 1, lost = 2, lost_error = 3, best = 4, best_error = 5)
 const rc_miss = (unconnected = 0, repeated = 1, orthogonal = 2, rounding = 3, unknown = 4)
 const rc_generator = (gaussian = 0, uniform = 1, sparse = 2, orthogonal = 3, cycle = 4, delay_line = 5, diagonal = 6)
 const rc_evidence = (spectral_radius = 0, contraction = 1, measurement = 2)
+const rc_score = (train = 0, test = 1, error = 2, baseline = 3, baseline_error = 4, paired_error = 5, error_rate = 6, baseline_error_rate = 7, penalty = 8, test_rows = 9)
+const rc_outcome = (readout = 0, target = 1, prediction = 2, tested = 3)
 abstract type rc_input end
 abstract type rc_options end
 abstract type rc_system end
@@ -33,6 +36,7 @@ struct rc_buffer; data::Ptr{Cdouble}; rows::Csize_t; columns::Csize_t; row_strid
 struct rc_sparse; values::Ptr{Cdouble}; indices::Ptr{Csize_t}; starts::Ptr{Csize_t}; rows::Csize_t; columns::Csize_t end
 struct rc_finding; kind::Cuint; side::Cuint; first::Csize_t; var"end"::Csize_t; channel::Cptrdiff_t; value::Cdouble end
 struct rc_factor; channel::UInt32; delay::UInt32; degree::UInt32 end
+struct rc_difference; value::Cdouble; low::Cdouble; high::Cdouble end
 struct rc_mode; real::Cdouble; imaginary::Cdouble; cause::Cuint end
 rc_status_name(_status) = @ccall library.rc_status_name(_status::Cuint)::Ptr{Cchar}
 rc_error_message() = @ccall library.rc_error_message()::Ptr{Cchar}
@@ -127,6 +131,11 @@ rc_accumulator_free(_accumulator) = @ccall library.rc_accumulator_free(_accumula
 rc_accumulator_push(_accumulator, _series, _states) = @ccall library.rc_accumulator_push(_accumulator::Ptr{rc_accumulator}, _series::Ptr{rc_array}, _states::Ptr{rc_array})::Cuint
 rc_accumulator_merge(_accumulator, _trial) = @ccall library.rc_accumulator_merge(_accumulator::Ptr{rc_accumulator}, _trial::Ptr{rc_accumulator})::Cuint
 rc_accumulator_read(_accumulator, _capacity) = @ccall library.rc_accumulator_read(_accumulator::Ptr{rc_accumulator}, _capacity::Ptr{Ptr{rc_capacity}})::Cuint
+rc_options_set_by_channel(_options, _nodes) = @ccall library.rc_options_set_by_channel(_options::Ptr{rc_options}, _nodes::Csize_t)::Cuint
+rc_capacity_worth(_capacity, _worth, _count) = @ccall library.rc_capacity_worth(_capacity::Ptr{rc_capacity}, _worth::Cuint, _count::Ptr{Csize_t})::Ptr{Cdouble}
+rc_capacity_best_channels(_capacity, _count) = @ccall library.rc_capacity_best_channels(_capacity::Ptr{rc_capacity}, _count::Ptr{Csize_t})::Ptr{Csize_t}
+rc_capacity_difference(_result, _reference, _curve, _difference) = @ccall library.rc_capacity_difference(_result::Ptr{rc_capacity}, _reference::Ptr{rc_capacity}, _curve::Cuint, _difference::Ptr{rc_difference})::Cuint
+rc_capacity_point_difference(_result, _reference, _curve, _point, _difference) = @ccall library.rc_capacity_point_difference(_result::Ptr{rc_capacity}, _reference::Ptr{rc_capacity}, _curve::Cuint, _point::Csize_t, _difference::Ptr{rc_difference})::Cuint
 rc_filter_create(_filter, _system, _seed) = @ccall library.rc_filter_create(_filter::Ptr{Ptr{rc_filter}}, _system::Ptr{rc_system}, _seed::UInt64)::Cuint
 rc_filter_free(_filter) = @ccall library.rc_filter_free(_filter::Ptr{rc_filter})::Cvoid
 rc_filter_reset(_filter, _state) = @ccall library.rc_filter_reset(_filter::Ptr{rc_filter}, _state::Ptr{rc_array})::Cuint
@@ -166,6 +175,14 @@ rc_system_echo_state(_system, _input, _holds, _evidence, _rate, _options) = @cca
 rc_states_whiten(_states, _rank, _white, _center, _weights, _options) = @ccall library.rc_states_whiten(_states::Ptr{rc_array}, _rank::Ptr{Csize_t}, _white::Ptr{rc_buffer}, _center::Ptr{rc_buffer}, _weights::Ptr{rc_buffer}, _options::Ptr{rc_options})::Cuint
 rc_states_rank(_states, _tolerance, _rank, _options) = @ccall library.rc_states_rank(_states::Ptr{rc_array}, _tolerance::Cdouble, _rank::Ptr{Csize_t}, _options::Ptr{rc_options})::Cuint
 rc_system_kernel_ranks(_system, _input, _shared, _tolerance, _kernel, _generalisation, _options) = @ccall library.rc_system_kernel_ranks(_system::Ptr{rc_system}, _input::Ptr{rc_input}, _shared::Csize_t, _tolerance::Cdouble, _kernel::Ptr{Csize_t}, _generalisation::Ptr{Csize_t}, _options::Ptr{rc_options})::Cuint
+rc_capacity_tasks(_capacity, _tasks, _input, _states, _options) = @ccall library.rc_capacity_tasks(_capacity::Ptr{Ptr{rc_capacity}}, _tasks::Ptr{Cchar}, _input::Ptr{rc_input}, _states::Ptr{rc_array}, _options::Ptr{rc_options})::Cuint
+rc_capacity_own_tasks(_capacity, _targets, _input, _states, _lengths, _trials, _options) = @ccall library.rc_capacity_own_tasks(_capacity::Ptr{Ptr{rc_capacity}}, _targets::Ptr{rc_array}, _input::Ptr{rc_array}, _states::Ptr{rc_array}, _lengths::Ptr{Csize_t}, _trials::Csize_t, _options::Ptr{rc_options})::Cuint
+rc_options_set_folds(_options, _folds) = @ccall library.rc_options_set_folds(_options::Ptr{rc_options}, _folds::Csize_t)::Cuint
+rc_options_set_test_trials(_options, _trials) = @ccall library.rc_options_set_test_trials(_options::Ptr{rc_options}, _trials::Csize_t)::Cuint
+rc_options_set_penalty(_options, _penalty) = @ccall library.rc_options_set_penalty(_options::Ptr{rc_options}, _penalty::Cdouble)::Cuint
+rc_capacity_score(_capacity, _task, _score) = @ccall library.rc_capacity_score(_capacity::Ptr{rc_capacity}, _task::Csize_t, _score::Cuint)::Cdouble
+rc_capacity_task_name(_capacity, _task) = @ccall library.rc_capacity_task_name(_capacity::Ptr{rc_capacity}, _task::Csize_t)::Ptr{Cchar}
+rc_capacity_outcome(_capacity, _task, _outcome, _count) = @ccall library.rc_capacity_outcome(_capacity::Ptr{rc_capacity}, _task::Csize_t, _outcome::Cuint, _count::Ptr{Csize_t})::Ptr{Cdouble}
 rc_trace_fold(_trace, _series, _states, _lengths, _state_lengths, _trials, _options) = @ccall library.rc_trace_fold(_trace::Ptr{Ptr{rc_trace}}, _series::Ptr{rc_array}, _states::Ptr{rc_array}, _lengths::Ptr{Csize_t}, _state_lengths::Ptr{Csize_t}, _trials::Csize_t, _options::Ptr{rc_options})::Cuint
 rc_trace_free(_trace) = @ccall library.rc_trace_free(_trace::Ptr{rc_trace})::Cvoid
 rc_trace_hold(_trace) = @ccall library.rc_trace_hold(_trace::Ptr{rc_trace})::Cdouble

@@ -10,6 +10,9 @@ is an error. The C header options.h gives the details.
 | `threads` | The most threads to use; results do not depend on it |
 | `progress` | `(stage, fraction) -> ...`, which cancels the call by throwing |
 | `estimator` | `:corrected`, `:raw`, or `:held_out` with `ridge` and `test_share` |
+| `test_share`, `test_trials`, `folds` | What a task is tested on |
+| `penalty` | A task's, on standardised states; by default it is chosen |
+| `by_channel` | `true` also rates each channel; for folded states, their number of nodes |
 | `max_delays`, `budget` | The IPC's window by degree, or else the most targets to search |
 | `basis` | `:legendre` or `:hermite`, with `center` and `scale`; `:empirical`; `:categorical` |
 | `significance` | `:one_pass`, `:joint`, `:chi_squared` or `:surrogates`, with `level` |
@@ -33,7 +36,9 @@ ignore(_...) = nothing
 
 const SIMULATION = (:washout, :samples, :seed)
 const RECORDING = (:washout, :estimator, :repairs, :repeats, :period, :hold, :latency, :nodes)
-const MEMORY = (:lags, :horizon, :estimator, :ridge, :test_share)
+const MEMORY = (:lags, :horizon, :estimator, :ridge, :test_share, :by_channel)
+const IPC = (:budget, :time_variant, :by_channel)
+const TASK = (setdiff(RECORDING, [:estimator])..., :test_share, :test_trials, :folds, :penalty)
 const WINDOW = (
     :max_delays, :basis, :center, :scale, :estimator, :significance, :level, :definition,
     :precision,
@@ -42,11 +47,13 @@ const WINDOW = (
 # The keywords that each call heeds, besides `threads` and `progress`.
 const HEEDED = Dict(
     :rc_capacity_memory => [RECORDING..., MEMORY...],
-    :rc_capacity_ipc => [RECORDING..., WINDOW..., :budget, :seed, :time_variant],
+    :rc_capacity_ipc => [RECORDING..., WINDOW..., IPC..., :seed],
     :rc_capacity_targets => [RECORDING..., :definition],
     :rc_capacity_trial_targets => [RECORDING..., :definition],
     :rc_capacity_system_memory => [RECORDING..., SIMULATION..., MEMORY...],
-    :rc_capacity_system_ipc => [RECORDING..., SIMULATION..., WINDOW..., :budget, :time_variant],
+    :rc_capacity_system_ipc => [RECORDING..., SIMULATION..., WINDOW..., IPC...],
+    :rc_capacity_tasks => [TASK...],
+    :rc_capacity_own_tasks => [TASK...],
     :rc_capacity_exact => [:lags, :horizon, :resolution],
     :rc_capacity_fisher => [:lags],
     :rc_accumulator_memory => [:washout, :repairs, :repeats, :lags, :horizon, :estimator],
@@ -68,7 +75,9 @@ function objection(keyword, given, name, recorded)
     is(other, value) = get(given, other, nothing) == value
     keyword in (:threads, :progress) && return nothing
     keyword in get(HEEDED, name, ()) || return "on this call"
-    keyword in (:ridge, :test_share) && !is(:estimator, :held_out) &&
+    keyword == :test_share && get(given, :folds, 0) + get(given, :test_trials, 0) > 0 &&
+        return "with folds or test_trials"
+    keyword in (:ridge, :test_share) && :estimator in HEEDED[name] && !is(:estimator, :held_out) &&
         return "without estimator = :held_out"
     keyword in (:significance, :level) && is(:estimator, :raw) && return "with estimator = :raw"
     keyword == :budget && !isempty(get(given, :max_delays, ())) && return "with max_delays"
@@ -102,6 +111,7 @@ function set_options(;
     scale = nothing, significance = nothing, level = nothing, definition = nothing,
     precision = nothing, repairs = nothing, repeats = nothing, period = nothing, hold = nothing,
     latency = nothing, nodes = nothing, resolution = nothing, time_variant = nothing,
+    test_trials = nothing, folds = nothing, penalty = nothing, by_channel = nothing,
 )
     # There is always a listener, since that is where Ctrl-C and the garbage collector get a turn.
     listener = Callback(something(progress, ignore), 0, 0)
@@ -118,6 +128,10 @@ function set_options(;
     set(rc_options_set_estimator, pick(rc_estimator, estimator))
     set(rc_options_set_ridge, ridge)
     set(rc_options_set_test_share, test_share)
+    set(rc_options_set_test_trials, test_trials)
+    set(rc_options_set_folds, folds)
+    set(rc_options_set_penalty, penalty)
+    set(rc_options_set_by_channel, by_channel)
     set(rc_options_set_budget, budget)
     set(rc_options_set_definition, pick(rc_definition, definition))
     set(rc_options_set_precision, pick(rc_precision, precision))

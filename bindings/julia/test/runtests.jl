@@ -6,7 +6,7 @@ dlopen("librescap")
 using Rescap, Serialization, SparseArrays, Test
 
 @testset verbose = true "Rescap" begin
-    files = ["lint", "tour", "binding", "recordings", "models", "modes", "stored"]
+    files = ["lint", "tour", "binding", "recordings", "models", "modes", "tasks", "stored"]
     @testset "$name" for name in files
         include("$name.jl")
     end

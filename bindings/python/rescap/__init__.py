@@ -4,7 +4,7 @@ Start with `memory` and `ipc` for a recording, or with `System` for a model. Row
 t of the states has seen row t of the input.
 """
 
-from ._capacity import Capacity, Factor, Readout, Term
+from ._capacity import Capacity, Channels, Factor, Readout, Term
 from ._curve import Curve
 from ._ffi import Error, Finding, ffi, lib
 from ._input import Bounds, Input
@@ -19,6 +19,7 @@ from ._structure import (
     MorphismErrors,
 )
 from ._system import Filter, Response, System, generate
+from ._tasks import Comparison, Difference, Score, Scores, compare, own_task, task
 from ._trace import Trace, fold
 
 __version__: str = ffi.string(lib.rc_library_version()).decode()
@@ -33,8 +34,11 @@ __all__ = [
     "Accumulator",
     "Bounds",
     "Capacity",
+    "Channels",
+    "Comparison",
     "Controllability",
     "Curve",
+    "Difference",
     "EchoState",
     "Error",
     "Factor",
@@ -48,16 +52,21 @@ __all__ = [
     "Options",
     "Readout",
     "Response",
+    "Score",
+    "Scores",
     "System",
     "Term",
     "Trace",
     "Whitening",
+    "compare",
     "fold",
     "generate",
     "instruction_set",
     "ipc",
     "memory",
+    "own_task",
     "rank",
     "targets",
+    "task",
     "whiten",
 ]

@@ -50,6 +50,21 @@ class Readout(NamedTuple):
     offset: float
 
 
+class Channels(NamedTuple):
+    """What each channel of the states is worth, with standard errors."""
+
+    alone: Array
+    alone_error: Array
+    lost: Array
+    """How much the total falls without it."""
+    lost_error: Array
+    best: Array
+    """The capacity of the first 1, 2, ... of `order`, on rows that did not choose them."""
+    best_error: Array
+    order: tuple[int, ...]
+    """Each adds the most to those before it."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Capacity:
     """A result. What does not apply to it is None. It can be pickled, without its readouts."""
@@ -122,6 +137,9 @@ class Capacity:
     """For each of `terms`, that of its sinusoid in cycles a step, or 0."""
     signal_to_noise: Array | None = None
     """Of each eigentask in one trial, in falling order, if the input of an IPC repeats."""
+
+    channels: Channels | None = None
+    """With `by_channel=True`."""
 
     _pointer = None  # no field, so that `asdict` leaves it out
 
@@ -211,6 +229,12 @@ class Capacity:
 
         return plot(self, axes)
 
+    def plot_map(self, axes: "Axes | None" = None) -> "Axes":
+        """Draws an IPC as a map of degree by longest delay."""
+        from ._plot import plot_map
+
+        return plot_map(self, axes)
+
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"terms": self.terms, "_pointer": None}
 
@@ -261,6 +285,28 @@ def _ipc_extras(pointer: Any) -> dict[str, Any]:
     }
 
 
+def findings_of(pointer: Any) -> tuple[Finding, ...]:
+    count = ffi.new("size_t *")
+    findings = lib.rc_capacity_findings(pointer, count)
+    return tuple(finding_of(findings[i]) for i in range(count[0]))
+
+
+def notes_of(pointer: Any) -> tuple[str, ...]:
+    return tuple(ffi.string(lib.rc_capacity_notes(pointer)).decode().splitlines())
+
+
+def _channels_of(pointer: Any) -> Channels | None:
+    count = ffi.new("size_t *")
+    if not (chosen := lib.rc_capacity_best_channels(pointer, count)):
+        return None
+    order = tuple(chosen[0 : count[0]])
+    lists = {
+        name: copied(lib.rc_capacity_worth(pointer, worth, count), count[0])
+        for name, worth in constants("rc_worth").items()
+    }
+    return Channels(**lists, order=order)
+
+
 def capacity_of(pointer: Any) -> Capacity:
     fields: dict[str, Any] = {}
     for curve, (name, first) in _CURVES.items():
@@ -269,16 +315,15 @@ def capacity_of(pointer: Any) -> Capacity:
         value = known(lib.rc_capacity_figure(pointer, figure))
         fields[name] = int(value) if name in _COUNTS and value is not None else value
     limits = lib.rc_capacity_limits(pointer)
-    count = ffi.new("size_t *")
-    findings = lib.rc_capacity_findings(pointer, count)
     fields |= _ipc_extras(pointer)
     fields["kind"] = name_of("rc_kind", lib.rc_capacity_kind(pointer))
     capacity = Capacity(
         **fields,
-        findings=tuple(finding_of(findings[i]) for i in range(count[0])),
+        findings=findings_of(pointer),
+        channels=_channels_of(pointer),
         limits=frozenset(name for name, bit in constants("rc_limit").items() if limits & bit),
         method=ffi.string(lib.rc_capacity_method(pointer)).decode(),
-        notes=tuple(ffi.string(lib.rc_capacity_notes(pointer)).decode().splitlines()),
+        notes=notes_of(pointer),
     )
     vars(capacity)["_pointer"] = pointer
     return capacity

@@ -30,7 +30,15 @@ class Options(TypedDict, total=False):
     ridge: float | None
     """The held-out estimator's penalty."""
     test_share: float | None
-    """The share of the rows that the held-out estimator scores."""
+    """The share of the rows that the held-out estimator or a task scores."""
+    test_trials: int | None
+    """Tests a task on the last trials instead."""
+    folds: int | None
+    """Tests a task on each of so many parts in turn instead."""
+    penalty: float | None
+    """A task's penalty, on standardised states. By default it is chosen on the training rows."""
+    by_channel: bool | int | None
+    """Also rates each channel of the states. For folded states, give their number of nodes."""
     max_delays: Sequence[int] | None
     """The IPC's window: the longest delay for degree 1, 2, ... By default, a search."""
     budget: int | None
@@ -73,6 +81,10 @@ _SETTERS: dict[Any, dict[str, object]] = {
     lib.rc_options_set_estimator: {"estimator": None},
     lib.rc_options_set_ridge: {"ridge": None},
     lib.rc_options_set_test_share: {"test_share": None},
+    lib.rc_options_set_test_trials: {"test_trials": None},
+    lib.rc_options_set_folds: {"folds": None},
+    lib.rc_options_set_penalty: {"penalty": None},
+    lib.rc_options_set_by_channel: {"by_channel": None},
     lib.rc_options_set_budget: {"budget": None},
     lib.rc_options_set_basis: {"basis": "automatic", "center": 0, "scale": 0},
     lib.rc_options_set_significance: {"significance": "automatic", "level": 0},
@@ -90,17 +102,21 @@ _SETTER_OF = {keyword: setter for setter, keywords in _SETTERS.items() for keywo
 
 _SIMULATION = "washout samples seed"
 _RECORDING = "washout estimator repairs repeats period hold latency nodes"
-_MEMORY = "lags horizon estimator ridge test_share"
+_MEMORY = "lags horizon estimator ridge test_share by_channel"
+_IPC = "budget time_variant by_channel"
+_TASK = "washout repairs repeats period hold latency nodes test_share test_trials folds penalty"
 _WINDOW = "max_delays basis center scale estimator significance level definition precision"
 
 # The keywords that each call heeds, besides `threads` and `progress`.
 _HEEDED = {
     "rc_capacity_memory": f"{_RECORDING} {_MEMORY}",
-    "rc_capacity_ipc": f"{_RECORDING} {_WINDOW} budget seed time_variant",
+    "rc_capacity_ipc": f"{_RECORDING} {_WINDOW} {_IPC} seed",
     "rc_capacity_targets": f"{_RECORDING} definition",
     "rc_capacity_trial_targets": f"{_RECORDING} definition",
     "rc_capacity_system_memory": f"{_RECORDING} {_SIMULATION} {_MEMORY}",
-    "rc_capacity_system_ipc": f"{_RECORDING} {_SIMULATION} {_WINDOW} budget time_variant",
+    "rc_capacity_system_ipc": f"{_RECORDING} {_SIMULATION} {_WINDOW} {_IPC}",
+    "rc_capacity_tasks": _TASK,
+    "rc_capacity_own_tasks": _TASK,
     "rc_capacity_exact": "lags horizon resolution",
     "rc_capacity_fisher": "lags",
     "rc_accumulator_memory": "washout repairs repeats lags horizon estimator",
@@ -143,7 +159,9 @@ def _set(handle: Handle, keyword: str, given: dict[str, Any]) -> None:
 
 def _overruled(given: dict[str, Any], function: str, recorded: bool) -> Iterator[tuple[str, str]]:
     """Keywords that the call heeds, but not as it is made; and why."""
-    if given.get("estimator") != "held_out":
+    if given.get("folds") or given.get("test_trials"):
+        yield "test_share", "with folds or test_trials"
+    if given.get("estimator") != "held_out" and not function.endswith("tasks"):
         yield "ridge test_share", 'without estimator="held_out"'
     if given.get("estimator") == "raw":
         yield "significance level", 'with estimator="raw"'

@@ -4,6 +4,7 @@ import numpy as np
 
 from ._capacity import Capacity
 from ._curve import Curve
+from ._tasks import Score
 
 try:
     from matplotlib import pyplot
@@ -11,6 +12,8 @@ try:
     from matplotlib.ticker import MaxNLocator
 except ImportError as error:
     raise ImportError("plot() needs matplotlib: pip install matplotlib") from error
+
+_ROWS_DRAWN = 100
 
 
 def _draw_lags(axes: Axes, curve: Curve, sign: int, name: str) -> None:
@@ -46,9 +49,40 @@ def _draw_stretches(axes: Axes, stretches: Curve, pooled: float) -> None:
     inset.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
+def _or_new(axes: Axes | None) -> Axes:
+    return axes or pyplot.figure(figsize=(6.4, 4), layout="constrained").add_subplot()
+
+
+def plot_score(score: Score, axes: Axes | None) -> Axes:
+    axes = _or_new(axes)
+    rows = np.flatnonzero(score.tested == 1)[:_ROWS_DRAWN]
+    axes.plot(rows, score.target[rows], color="black", label="target")
+    axes.plot(rows, score.prediction[rows], label="readout")
+    axes.set(xlabel="row", ylabel=score.name, title=str(score))
+    axes.legend(frameon=False)
+    return axes
+
+
+def plot_map(capacity: Capacity, axes: Axes | None) -> Axes:
+    terms = [term for term in capacity.terms if term.degree]
+    if not terms:
+        raise ValueError("only an IPC that lists some targets has a map")
+    cells = np.zeros((max(t.degree for t in terms), max(t.delay for t in terms) + 1))
+    for term in terms:
+        cells[term.degree - 1, term.delay] += term.capacity
+    axes = _or_new(axes)
+    extent = -0.5, cells.shape[1] - 0.5, 0.5, cells.shape[0] + 0.5
+    shown = np.where(cells > 0, cells, np.nan)
+    image = axes.imshow(shown, origin="lower", aspect="auto", extent=extent, vmin=0)
+    axes.figure.colorbar(image, label="capacity")
+    axes.set(xlabel="longest delay", ylabel="degree")
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_locator(MaxNLocator(integer=True))
+    return axes
+
+
 def plot(capacity: Capacity, axes: Axes | None) -> Axes:
-    if axes is None:
-        axes = pyplot.figure(figsize=(6.4, 4), layout="constrained").add_subplot()
+    axes = _or_new(axes)
     curve, rank = capacity._main, capacity.rank
     if capacity.kind == "memory":
         _draw_lags(axes, curve, 1, "memory")

@@ -50,13 +50,19 @@ static size_t points_shown(const comparison *all) {
     return shown;
 }
 
+/* An open interval is shown, as it explains why that of a difference is wide. */
+static const char *total_words(curve points) {
+    return is_open(points.range) ? interval_text(points.range)
+                                 : with_error(points.total, points.total_error);
+}
+
 static void report_point(FILE *file, const comparison *all, const char *title, size_t point) {
     fputc('\n', file);
     put_row(file, title, "", "Difference", "95% interval");
     for (size_t k = 0; k < all->count; k++) {
         curve points = curve_of(all, k);
         rc_difference d = difference_at(all, k, point);
-        const char *value = point == TOTAL ? with_error(points.total, points.total_error)
+        const char *value = point == TOTAL ? total_words(points)
                             : point < points.length
                                 ? nmse_text(points.values[point], error_at(&points, point))
                                 : "not tried";
@@ -200,11 +206,10 @@ static void plot_totals(FILE *file, const comparison *all) {
     double highest = 0;
     for (size_t k = 0; k < all->count; k++)
         highest = fmax(highest, fmax(curve_of(all, k).total, curve_of(all, k).range.high));
-    panel chart = place_panel((panel){file,
-                                      62,
-                                      130,
-                                      {"Recording", -0.5, all->count - 0.5, .names = all->labels},
-                                      amount_axis("Total", 0, highest)});
+    axis up = amount_axis("Total", 0, highest);
+    up.least = 0;
+    panel chart = place_panel(
+        (panel){file, 62, 130, {"Recording", -0.5, all->count - 0.5, .names = all->labels}, up});
     draw_axes(&chart);
     for (size_t k = 0; k < all->count; k++) {
         curve points = curve_of(all, k);

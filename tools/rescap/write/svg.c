@@ -117,7 +117,7 @@ static length get_width(const arguments *given) {
     span number = span_of(text);
     length width = known[0];
     for (size_t k = 0; k < COUNT(known); k++)
-        if (has_suffix(text, known[k].name)) {
+        if (strlen(text) > 2 && !strcasecmp(text + strlen(text) - 2, known[k].name)) {
             width = known[k];
             number = (span){text, text + strlen(text) - 2};
         }
@@ -283,7 +283,7 @@ void draw_curve(const panel *on, const double *x, const double *y, const double 
     put_points(on, x, y, NULL, count, 0);
     fputs("\"/>\n", on->file);
     for (size_t i = 0; count <= 64 && i < count; i++)
-        if (isfinite(y[i]) && x[i] >= on->x.low)
+        if (isfinite(y[i]) && x[i] >= on->x.low && (y[i] >= on->y.low || !on->y.logarithmic))
             fprintf(on->file, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.4\" fill=\"%s\"/>\n",
                     page_x(on, x[i]), page_y(on, y[i]), colour);
 }

@@ -77,6 +77,7 @@ pub type rc_kind = c_uint;
 pub const RC_KIND_MEMORY: rc_kind = 0;
 pub const RC_KIND_IPC: rc_kind = 1;
 pub const RC_KIND_TARGETS: rc_kind = 2;
+pub const RC_KIND_TASKS: rc_kind = 3;
 pub type rc_curve = c_uint;
 pub const RC_CURVE_MEMORY: rc_curve = 0;
 pub const RC_CURVE_FORECAST: rc_curve = 1;
@@ -117,6 +118,13 @@ pub const RC_LIMIT_FADING_MEMORY: rc_limit = 16;
 pub const RC_LIMIT_CONDITIONING: rc_limit = 32;
 pub const RC_LIMIT_CORRELATED_INPUT: rc_limit = 64;
 pub const RC_LIMIT_DRIFT: rc_limit = 128;
+pub type rc_worth = c_uint;
+pub const RC_WORTH_ALONE: rc_worth = 0;
+pub const RC_WORTH_ALONE_ERROR: rc_worth = 1;
+pub const RC_WORTH_LOST: rc_worth = 2;
+pub const RC_WORTH_LOST_ERROR: rc_worth = 3;
+pub const RC_WORTH_BEST: rc_worth = 4;
+pub const RC_WORTH_BEST_ERROR: rc_worth = 5;
 pub type rc_miss = c_uint;
 pub const RC_MISS_UNCONNECTED: rc_miss = 0;
 pub const RC_MISS_REPEATED: rc_miss = 1;
@@ -135,6 +143,22 @@ pub type rc_evidence = c_uint;
 pub const RC_EVIDENCE_SPECTRAL_RADIUS: rc_evidence = 0;
 pub const RC_EVIDENCE_CONTRACTION: rc_evidence = 1;
 pub const RC_EVIDENCE_MEASUREMENT: rc_evidence = 2;
+pub type rc_score = c_uint;
+pub const RC_SCORE_TRAIN: rc_score = 0;
+pub const RC_SCORE_TEST: rc_score = 1;
+pub const RC_SCORE_ERROR: rc_score = 2;
+pub const RC_SCORE_BASELINE: rc_score = 3;
+pub const RC_SCORE_BASELINE_ERROR: rc_score = 4;
+pub const RC_SCORE_PAIRED_ERROR: rc_score = 5;
+pub const RC_SCORE_ERROR_RATE: rc_score = 6;
+pub const RC_SCORE_BASELINE_ERROR_RATE: rc_score = 7;
+pub const RC_SCORE_PENALTY: rc_score = 8;
+pub const RC_SCORE_TEST_ROWS: rc_score = 9;
+pub type rc_outcome = c_uint;
+pub const RC_OUTCOME_READOUT: rc_outcome = 0;
+pub const RC_OUTCOME_TARGET: rc_outcome = 1;
+pub const RC_OUTCOME_PREDICTION: rc_outcome = 2;
+pub const RC_OUTCOME_TESTED: rc_outcome = 3;
 handle!(rc_input);
 handle!(rc_options);
 handle!(rc_system);
@@ -153,6 +177,8 @@ pub struct rc_sparse { pub values: *const f64, pub indices: *const usize, pub st
 pub struct rc_finding { pub kind: rc_fault, pub side: rc_side, pub first: usize, pub end: usize, pub channel: isize, pub value: f64 }
 #[repr(C)] #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct rc_factor { pub channel: u32, pub delay: u32, pub degree: u32 }
+#[repr(C)] #[derive(Clone, Copy, Debug, PartialEq)]
+pub struct rc_difference { pub value: f64, pub low: f64, pub high: f64 }
 #[repr(C)] #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct rc_mode { pub real: f64, pub imaginary: f64, pub cause: rc_miss }
 pub type rc_progress_callback = Option<unsafe extern "C" fn(data: *mut c_void, stage: *const c_char, fraction: f64) -> c_int>;
@@ -253,6 +279,11 @@ unsafe extern "C" {
     pub fn rc_accumulator_push(accumulator: *mut rc_accumulator, series: *const rc_array, states: *const rc_array) -> rc_status;
     pub fn rc_accumulator_merge(accumulator: *mut rc_accumulator, trial: *const rc_accumulator) -> rc_status;
     pub fn rc_accumulator_read(accumulator: *const rc_accumulator, capacity: *mut *mut rc_capacity) -> rc_status;
+    pub fn rc_options_set_by_channel(options: *mut rc_options, nodes: usize) -> rc_status;
+    pub fn rc_capacity_worth(capacity: *const rc_capacity, worth: rc_worth, count: *mut usize) -> *const f64;
+    pub fn rc_capacity_best_channels(capacity: *const rc_capacity, count: *mut usize) -> *const usize;
+    pub fn rc_capacity_difference(result: *const rc_capacity, reference: *const rc_capacity, curve: rc_curve, difference: *mut rc_difference) -> rc_status;
+    pub fn rc_capacity_point_difference(result: *const rc_capacity, reference: *const rc_capacity, curve: rc_curve, point: usize, difference: *mut rc_difference) -> rc_status;
     pub fn rc_filter_create(filter: *mut *mut rc_filter, system: *const rc_system, seed: u64) -> rc_status;
     pub fn rc_filter_free(filter: *mut rc_filter);
     pub fn rc_filter_reset(filter: *mut rc_filter, state: *const rc_array) -> rc_status;
@@ -292,6 +323,14 @@ unsafe extern "C" {
     pub fn rc_states_whiten(states: *const rc_array, rank: *mut usize, white: *const rc_buffer, center: *const rc_buffer, weights: *const rc_buffer, options: *const rc_options) -> rc_status;
     pub fn rc_states_rank(states: *const rc_array, tolerance: f64, rank: *mut usize, options: *const rc_options) -> rc_status;
     pub fn rc_system_kernel_ranks(system: *const rc_system, input: *const rc_input, shared: usize, tolerance: f64, kernel: *mut usize, generalisation: *mut usize, options: *const rc_options) -> rc_status;
+    pub fn rc_capacity_tasks(capacity: *mut *mut rc_capacity, tasks: *const c_char, input: *const rc_input, states: *const rc_array, options: *const rc_options) -> rc_status;
+    pub fn rc_capacity_own_tasks(capacity: *mut *mut rc_capacity, targets: *const rc_array, input: *const rc_array, states: *const rc_array, lengths: *const usize, trials: usize, options: *const rc_options) -> rc_status;
+    pub fn rc_options_set_folds(options: *mut rc_options, folds: usize) -> rc_status;
+    pub fn rc_options_set_test_trials(options: *mut rc_options, trials: usize) -> rc_status;
+    pub fn rc_options_set_penalty(options: *mut rc_options, penalty: f64) -> rc_status;
+    pub fn rc_capacity_score(capacity: *const rc_capacity, task: usize, score: rc_score) -> f64;
+    pub fn rc_capacity_task_name(capacity: *const rc_capacity, task: usize) -> *const c_char;
+    pub fn rc_capacity_outcome(capacity: *const rc_capacity, task: usize, outcome: rc_outcome, count: *mut usize) -> *const f64;
     pub fn rc_trace_fold(trace: *mut *mut rc_trace, series: *const rc_array, states: *const rc_array, lengths: *const usize, state_lengths: *const usize, trials: usize, options: *const rc_options) -> rc_status;
     pub fn rc_trace_free(trace: *mut rc_trace);
     pub fn rc_trace_hold(trace: *const rc_trace) -> f64;

@@ -50,7 +50,7 @@ pub struct Readout {
     pub offset: f64,
 }
 
-fn known(value: f64) -> Option<f64> {
+pub(crate) fn known(value: f64) -> Option<f64> {
     (!value.is_nan()).then_some(value)
 }
 
@@ -68,7 +68,7 @@ impl Capacity {
         self.curve(self.main_curve()).expect("every result has the curve of its kind")
     }
 
-    /// The memory capacity, the IPC, or the sum over the supplied targets.
+    /// The memory capacity, the IPC, or the sum over the supplied targets. NaN for tasks.
     pub fn total(&self) -> f64 {
         self.main().total
     }
@@ -226,6 +226,11 @@ impl fmt::Display for Interval {
 }
 
 impl Capacity {
+    fn write_method(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Method    {}", self.method())?;
+        self.notes().try_for_each(|note| write!(f, "\nNote      {note}"))
+    }
+
     fn write_total(&self, f: &mut fmt::Formatter, label: &str, curve: Curve) -> fmt::Result {
         let Some(points) = self.curve(curve) else { return Ok(()) };
         match self.interval(curve) {
@@ -243,6 +248,10 @@ impl fmt::Display for Capacity {
             Kind::Memory => "Memory",
             Kind::Ipc => "IPC",
             Kind::Targets => "Total",
+            Kind::Tasks => {
+                self.tasks().try_for_each(|task| writeln!(f, "{task}"))?;
+                return self.write_method(f);
+            }
         };
         self.write_total(f, name, self.main_curve())?;
         self.write_total(f, "Forecast", Curve::Forecast)?;
@@ -257,7 +266,6 @@ impl fmt::Display for Capacity {
             }
         }
         writeln!(f, "Rank      {} of {} states", self.rank(), self.count(Figure::States))?;
-        write!(f, "Method    {}", self.method())?;
-        self.notes().try_for_each(|note| write!(f, "\nNote      {note}"))
+        self.write_method(f)
     }
 }

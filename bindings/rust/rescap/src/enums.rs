@@ -159,6 +159,7 @@ enumerations! {
         Memory = RC_KIND_MEMORY,
         Ipc = RC_KIND_IPC,
         Targets = RC_KIND_TARGETS,
+        Tasks = RC_KIND_TASKS,
     }
     /// The lists of capacities that a result may hold.
     Curve {
@@ -243,6 +244,21 @@ enumerations! {
         /// stretches of the recording disagree
         Drift = RC_LIMIT_DRIFT,
     }
+    /// What a channel is worth: capacities summed over the lags of the memory curve, or over the listed targets of the IPC.
+    Worth {
+        /// by channel: its capacity with no other
+        Alone = RC_WORTH_ALONE,
+        /// the standard error of that
+        AloneError = RC_WORTH_ALONE_ERROR,
+        /// by channel: how much the total falls without it
+        Lost = RC_WORTH_LOST,
+        /// the standard error of that difference
+        LostError = RC_WORTH_LOST_ERROR,
+        /// of the best 1, 2, ... channels, on rows that did not choose them
+        Best = RC_WORTH_BEST,
+        /// the standard error of that
+        BestError = RC_WORTH_BEST_ERROR,
+    }
     /// Why the input misses a mode (Proposition 4.3).
     Miss {
         /// no path leads from the input to the mode's states
@@ -281,5 +297,39 @@ enumerations! {
         Contraction = RC_EVIDENCE_CONTRACTION,
         /// under this input only: exp(largest Lyapunov exponent)
         Measurement = RC_EVIDENCE_MEASUREMENT,
+    }
+    /// The figures of a task. An NMSE is a mean squared error over the target's variance.
+    Score {
+        /// NMSE on the training rows; with folds, their mean
+        Train = RC_SCORE_TRAIN,
+        /// NMSE on the test rows
+        Test = RC_SCORE_TEST,
+        /// its standard error
+        Error = RC_SCORE_ERROR,
+        /// test NMSE of a linear filter on the input alone
+        Baseline = RC_SCORE_BASELINE,
+        /// its standard error
+        BaselineError = RC_SCORE_BASELINE_ERROR,
+        /// standard error of the test NMSE minus the baseline
+        PairedError = RC_SCORE_PAIRED_ERROR,
+        /// for a target of two values: the share of wrong test rows
+        ErrorRate = RC_SCORE_ERROR_RATE,
+        /// the same for the baseline
+        BaselineErrorRate = RC_SCORE_BASELINE_ERROR_RATE,
+        /// of the readout
+        Penalty = RC_SCORE_PENALTY,
+        /// how many rows were tested on
+        TestRows = RC_SCORE_TEST_ROWS,
+    }
+    /// The arrays of a task. All but the first have a value for each row, or each step of a trace, which is NaN where that was not used.
+    Outcome {
+        /// N weights and an offset; with folds, fitted to all rows
+        Readout = RC_OUTCOME_READOUT,
+        /// what was to be predicted
+        Target = RC_OUTCOME_TARGET,
+        /// on a test row, by a readout that was not fitted to it
+        Prediction = RC_OUTCOME_PREDICTION,
+        /// 1 on a test row, and 0 on a row that was only trained on
+        Tested = RC_OUTCOME_TESTED,
     }
 }

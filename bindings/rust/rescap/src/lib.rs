@@ -20,6 +20,7 @@ mod linear;
 mod options;
 mod recording;
 mod simulation;
+mod tasks;
 mod trace;
 
 pub use array::{AsView, Matrix, View};
@@ -34,6 +35,7 @@ pub use options::Options;
 pub use recording::{Accumulator, Whitening, ipc, memory, rank, targets, trial_targets, whiten};
 pub use simulation::{EchoState, KernelRanks, Lyapunov, MorphismErrors};
 pub use system::{System, generate};
+pub use tasks::{Difference, Task, own_task, task};
 pub use trace::Trace;
 
 /// The version of the C library, such as "1.2.0".

@@ -54,8 +54,16 @@ impl<'a> Options<'a> {
         estimator(estimator: Estimator) = rc_options_set_estimator;
         /// The held-out estimator's penalty.
         ridge(penalty: f64) = rc_options_set_ridge;
-        /// The share of the rows that the held-out estimator scores.
+        /// The share of the rows that the held-out estimator or a task scores.
         test_share(share: f64) = rc_options_set_test_share;
+        /// Tests a task on the last trials instead.
+        test_trials(trials: usize) = rc_options_set_test_trials;
+        /// Tests a task on each of so many parts in turn instead.
+        folds(folds: usize) = rc_options_set_folds;
+        /// A task's penalty, on standardised states. By default it is chosen on the training rows.
+        penalty(penalty: f64) = rc_options_set_penalty;
+        /// 1 also rates each channel of the states. For folded states, give their number of nodes.
+        by_channel(nodes: usize) = rc_options_set_by_channel;
         /// The most targets that the IPC's search evaluates.
         budget(targets: usize) = rc_options_set_budget;
         /// The polynomials. A positive `scale` declares the input's law; with 0 it is fitted.
