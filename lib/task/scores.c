@@ -205,6 +205,10 @@ static rc_status choose_rows(job *j) {
     RC_TRY(rc_split_rows(r->arena, j->rows, j->ties, r->options, &j->split));
     j->block_count =
         rc_clamp(rc_rows_total(j->split.tested) / LONG_BLOCK, FEWEST_BLOCKS, MOST_BLOCKS);
+    /* The rows of a trial share its errors, so it is not cut if there are enough trials. */
+    size_t trials = rc_trials_among(j->split.tested, j->ties.trials);
+    if (trials >= FEWEST_BLOCKS && !j->ties.repeats)
+        j->block_count = rc_min(j->block_count, trials);
     return rc_cut_blocks(r->arena, j->split.tested, j->ties, j->block_count, &j->blocks);
 }
 

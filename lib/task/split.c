@@ -27,13 +27,24 @@ rc_status rc_rows_without(rc_arena *arena, rc_rows rows, const uint8_t *flags, u
     return RC_SUCCESS;
 }
 
+static bool holds_rows(rc_rows rows, rc_trials trials, size_t i) {
+    return rc_rows_between(rows, trials.starts[i], trials.starts[i + 1]).count;
+}
+
+size_t rc_trials_among(rc_rows rows, rc_trials trials) {
+    size_t count = 0;
+    for (size_t i = 0; i < trials.count; i++)
+        count += holds_rows(rows, trials, i);
+    return count;
+}
+
 /* Lists the first row of each trial that holds some of the rows, and then the end of the last. */
 static rc_status list_trials(rc_arena *arena, rc_rows rows, rc_trials trials, rc_trials *used) {
     size_t *starts;
     RC_TAKE(arena, starts, trials.count + 1, 1);
     *used = (rc_trials){starts, 0};
     for (size_t i = 0; i < trials.count; i++)
-        if (rc_rows_between(rows, trials.starts[i], trials.starts[i + 1]).count)
+        if (holds_rows(rows, trials, i))
             starts[used->count++] = trials.starts[i];
     starts[used->count] = trials.starts[trials.count];
     return RC_SUCCESS;

@@ -15,6 +15,9 @@ typedef struct rc_ties {
 rc_status rc_cut_blocks(rc_arena *arena, rc_rows rows, rc_ties ties, size_t count,
                         rc_rows **blocks);
 
+/* How many trials hold some of the rows. */
+size_t rc_trials_among(rc_rows rows, rc_trials trials);
+
 typedef struct rc_parting {
     size_t count; /* 1, or the number of folds */
     rc_rows *training, *test;

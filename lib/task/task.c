@@ -3,6 +3,7 @@
 #include "capacity/recording.h"
 #include "recording/channels.h"
 #include "recording/examine.h"
+#include "recording/matches.h"
 #include "task/scores.h"
 
 #include <float.h>
@@ -17,6 +18,9 @@ enum {
 /* A waveform has at least this correlation from row to row; a short loop of random values has not.
  */
 static const double smooth = 0.5;
+
+/* Two copies of a stimulus have at least this correlation. */
+static const double alike = 0.9;
 
 /* The baseline sees twice as far back as a NARMA's order, and any lag that is to be recalled. */
 static rc_status choose_lags(rc_arena *arena, rc_benchmarks tasks, size_t **lags, size_t *count) {
@@ -52,30 +56,66 @@ static rc_status make_filter(const rc_recording *r, rc_benchmarks tasks, rc_arra
     return RC_SUCCESS;
 }
 
-static bool is_waveform(const rc_recording *r, rc_benchmarks tasks) {
-    const double *z = r->centred.data;
-    size_t rows = r->centred.rows;
-    bool bits = false;
-    for (const rc_benchmark *task = tasks.list; task < tasks.list + tasks.count; task++) {
-        if (task->family >= RC_TASK_HARMONIC)
-            return true;
-        bits |= task->family == RC_TASK_PARITY;
-    }
-    return !bits && r->options->repeats == RC_REPEATS_AUTOMATIC &&
-           rc_first_finding(r, RC_FAULT_PERIODIC) &&
-           rc_dot(z, z + 1, rows - 1) > smooth * rc_dot(z, z, rows);
+/* Of the first channel with itself, `lag` rows apart. */
+static double correlation(const rc_recording *r, rc_span span, size_t lag) {
+    const double *z = r->centred.data + span.first;
+    size_t rows = span.end - span.first - lag;
+    return rc_dot(z, z + lag, rows) / sqrt(rc_dot(z, z, rows) * rc_dot(z + lag, z + lag, rows));
 }
 
-/* Every cycle of a waveform repeats the first, so its repeats cannot be kept together. */
-static rc_ties ties_of(const rc_recording *r, rc_benchmarks tasks, rc_capacity *result) {
-    rc_ties ties = {r->trials};
-    if (is_waveform(r, tasks))
+/* The period of a loop that is too short for the examination to list its repeats, or 0. The
+ * correlation falls below zero, comes back, and is as high half a recording later. */
+static size_t find_short_loop(const rc_recording *r) {
+    rc_span longest = {0};
+    for (const rc_span *span = r->whole.spans; span < r->whole.spans + r->whole.count; span++)
+        if (span->end - span->first > longest.end - longest.first)
+            longest = *span;
+    size_t half = (longest.end - longest.first) / 2;
+    bool fell = false;
+    for (size_t lag = 1; lag < RC_SHORTEST_LOOP && half >= RC_SHORTEST_LOOP; lag++) {
+        double now = correlation(r, longest, lag);
+        if (fell && now > alike && correlation(r, longest, half / lag * lag) > alike)
+            return lag;
+        fell |= now < 0;
+    }
+    return 0;
+}
+
+static void forget_repeats(rc_recording *r) {
+    size_t kept = 0;
+    for (size_t i = 0; i < r->finding_count; i++)
+        if (r->findings[i].kind != RC_FAULT_REPEATS)
+            r->findings[kept++] = r->findings[i];
+    r->finding_count = kept;
+}
+
+/* Every cycle of a waveform repeats the first, so its repeats cannot be kept together. With no
+ * input, `drive` is false, and periodic targets are taken for a waveform's. */
+static rc_status find_ties(rc_recording *r, rc_benchmarks tasks, bool drive, rc_ties *ties,
+                           rc_capacity *result) {
+    bool automatic = r->options->repeats == RC_REPEATS_AUTOMATIC, sine = false, bits = false;
+    for (const rc_benchmark *task = tasks.list; task < tasks.list + tasks.count; task++) {
+        sine |= task->family >= RC_TASK_HARMONIC;
+        bits |= task->family == RC_TASK_PARITY;
+    }
+    size_t loop = automatic ? find_short_loop(r) : 0;
+    bool periodic = loop || (automatic && rc_first_finding(r, RC_FAULT_PERIODIC));
+    bool gradual = correlation(r, (rc_span){0, r->centred.rows}, 1) > smooth;
+    *ties = (rc_ties){r->trials};
+    if (sine || (periodic && gradual && !bits) || (loop && !drive)) {
+        forget_repeats(r);
         rc_result_note(result, 0,
                        "The drive is a waveform, so the test rows repeat the training rows. The "
                        "scores say nothing of other inputs.");
-    else if (r->repeats.places)
-        ties.repeats = &r->repeats;
-    return ties;
+    } else if (loop) {
+        return RC_FAIL(RC_ERROR_DATA,
+                       "the input is a loop of %zu rows, so every test row would repeat a training "
+                       "row. Use a random input, or declare that there are no repeats",
+                       loop);
+    } else if (r->repeats.places) {
+        ties->repeats = &r->repeats;
+    }
+    return RC_SUCCESS;
 }
 
 static rc_status study_named(rc_recording *r, const rc_fold *fold, const void *context,
@@ -83,6 +123,7 @@ static rc_status study_named(rc_recording *r, const rc_fold *fold, const void *c
     (void)fold;
     const rc_benchmarks *tasks = context;
     rc_array filter;
+    rc_ties ties;
     result->kind = RC_KIND_TASKS;
     RC_TRY(rc_examine(r));
     RC_TRY(rc_begin_tasks(result, r->states.rows, tasks->count, r->states.columns));
@@ -90,7 +131,8 @@ static rc_status study_named(rc_recording *r, const rc_fold *fold, const void *c
         snprintf(result->tasks->list[k].name, RC_TASK_NAME, "%s", tasks->list[k].name);
     RC_TRY(rc_make_targets(r, *tasks, result->tasks->targets));
     RC_TRY(make_filter(r, *tasks, &filter));
-    return rc_score_tasks(r, ties_of(r, *tasks, result), filter, result);
+    RC_TRY(find_ties(r, *tasks, true, &ties, result));
+    return rc_score_tasks(r, ties, filter, result);
 }
 
 static rc_status check_options(const rc_options *options) {
@@ -182,7 +224,7 @@ static rc_status study_own(rc_recording *r, const rc_fold *fold, const void *con
         RC_TRY(examine_stimulus(r, 0, rc_min(m, COMPARED_TARGETS)));
     }
     if (r->input)
-        ties = ties_of(r, none, result);
+        RC_TRY(find_ties(r, none, given->input, &ties, result));
     return rc_score_tasks(r, ties, filter, result);
 }
 

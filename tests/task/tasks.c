@@ -240,6 +240,44 @@ TEST(repeats_of_a_training_row_are_not_tested_on) {
     assert_between(score(0, RC_SCORE_TEST), 0, 0.01);
 }
 
+TEST(a_short_loop_is_refused_unless_it_is_a_waveform) {
+    rc_array states = loop_of_labels(600, 13);
+    assert_refused(run("parity:2", states), RC_ERROR_DATA, "a loop of 13 rows");
+    for (size_t t = 0; t < 600; t++)
+        u[t] = (double)(t % 20);
+    assert_success(run("narma2", delay_line(600, 3, 0.1)));
+    assert_non_null(strstr(rc_capacity_notes(result), "waveform"));
+}
+
+/* Each trial has an offset that the states do not show. */
+TEST(the_error_counts_trials_where_they_differ) {
+    size_t lengths[8];
+    double errors[4], variances[4], total = 0, variance = 0, mean = 0, squares = 0;
+    rc_array states = delay_line(4000, 1, 0.01);
+    for (size_t t = 0; t < 4000; t++) {
+        size_t trial = t / 500;
+        lengths[trial] = 500;
+        y[t] = u[t] + (trial == 5);
+        mean += t >= 2000 ? y[t] / 2000 : 0;
+    }
+    assert_success(rc_options_set_test_trials(options, 4));
+    assert_success(rc_capacity_own_tasks(&result, &(rc_array){y, 4000, 1, 1, 1}, NULL, &states,
+                                         lengths, 8, options));
+    for (size_t i = 0; i < 4; i++) {
+        errors[i] = 0;
+        variances[i] = 0;
+        for (size_t t = 2000 + 500 * i; t < 2500 + 500 * i; t++) {
+            errors[i] += pow(outcome(0, RC_OUTCOME_PREDICTION)[t] - y[t], 2);
+            variances[i] += pow(y[t] - mean, 2);
+        }
+        total += errors[i];
+        variance += variances[i];
+    }
+    for (size_t i = 0; i < 4; i++)
+        squares += pow(errors[i] - total / variance * variances[i], 2);
+    assert_close(score(0, RC_SCORE_ERROR), sqrt(squares * 4 / 3) / variance, 1e-9);
+}
+
 TEST(whole_trials_are_held_out_and_lags_stay_inside_them) {
     assert_success(rc_options_set_test_trials(options, 2));
     assert_success(run_trials("recall:2", delay_line(1000, 3, 0.1), 10));
@@ -279,10 +317,10 @@ TEST(a_trace_is_folded_with_its_targets) {
 }
 
 TEST(bad_tasks_are_named) {
-    const char *const cases[][2] = {
-        {"narma", "from 2 to 100"}, {"xor", "no task 'xor'"},     {"parity:0", "from 1 to 64"},
-        {"square:2", "no number"},  {"recall:5-2", "recall:5-2"}, {"narma10:3", "(0, 1]"},
-        {"recall:1,", "no task"},   {"", "no task"}};
+    const char *const cases[][2] = {{"narma", "from 2 to 100"},   {"xor", "no task 'xor'"},
+                                    {"parity:0", "from 1 to 64"}, {"square:2", "no number"},
+                                    {"recall:5-2", "recall:5-2"}, {"narma10:3", "(0, 1]"},
+                                    {"recall:1,", "no task"},     {"", "no task"}};
     rc_array states = delay_line(300, 2, 0.1);
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
         assert_refused(run(cases[k][0], states), RC_ERROR_ARGUMENT, cases[k][1]);
@@ -307,6 +345,8 @@ int main(void) {
         CASE(parity_has_the_error_rate_of_its_noise),
         CASE(waveforms_follow_the_phase_of_a_noisy_sine),
         CASE(repeats_of_a_training_row_are_not_tested_on),
+        CASE(a_short_loop_is_refused_unless_it_is_a_waveform),
+        CASE(the_error_counts_trials_where_they_differ),
         CASE(whole_trials_are_held_out_and_lags_stay_inside_them),
         CASE(faults_are_set_aside_as_in_any_estimate),
         CASE(a_trace_is_folded_with_its_targets),
