@@ -333,13 +333,14 @@ static rc_status take_room(job *j) {
     return RC_SUCCESS;
 }
 
-rc_status rc_rate(rc_arena *arena, const rc_whitening *w, const rc_moments *moments,
-                  const rc_options *options, rc_ratings *out) {
+rc_status rc_rate(rc_arena *arena, const rc_whitening *whitening, const rc_moments *moments,
+                  const rc_options *options, rc_ratings *ratings) {
     const uint32_t even = 0x55555555;
-    size_t channels = out->channels, bytes = channels * sizeof(double), *moves;
-    job j = {arena, w, moments, options, out, w->rank, channels * out->nodes};
+    size_t channels = ratings->channels, bytes = channels * sizeof(double), *moves;
+    job j = {
+        arena, whitening, moments, options, ratings, whitening->rank, channels * ratings->nodes};
     double *values, *errors;
-    if (!w->rank || !moments->targets)
+    if (!whitening->rank || !moments->targets)
         return RC_SUCCESS;
     RC_TRY(take_room(&j));
     RC_TAKE(arena, values, channels, 2);
@@ -347,12 +348,12 @@ rc_status rc_rate(rc_arena *arena, const rc_whitening *w, const rc_moments *mome
     RC_TAKE(arena, moves, channels, 1);
     RC_TRY(find_vectors(&j));
     RC_TRY(jackknife(&j, UINT32_MAX, NULL, 2 * channels, values, errors));
-    memcpy(out->lists[RC_WORTH_ALONE], values, bytes);
-    memcpy(out->lists[RC_WORTH_ALONE_ERROR], errors, bytes);
-    memcpy(out->lists[RC_WORTH_LOST], values + channels, bytes);
-    memcpy(out->lists[RC_WORTH_LOST_ERROR], errors + channels, bytes);
+    memcpy(ratings->lists[RC_WORTH_ALONE], values, bytes);
+    memcpy(ratings->lists[RC_WORTH_ALONE_ERROR], errors, bytes);
+    memcpy(ratings->lists[RC_WORTH_LOST], values + channels, bytes);
+    memcpy(ratings->lists[RC_WORTH_LOST_ERROR], errors + channels, bytes);
     RC_TRY(take_rows(&j, even));
     choose_best(&j, moves);
-    return jackknife(&j, ~even, moves, out->chosen, out->lists[RC_WORTH_BEST],
-                     out->lists[RC_WORTH_BEST_ERROR]);
+    return jackknife(&j, ~even, moves, ratings->chosen, ratings->lists[RC_WORTH_BEST],
+                     ratings->lists[RC_WORTH_BEST_ERROR]);
 }

@@ -78,6 +78,8 @@ static rc_status standardise(rc_arena *arena, rc_array array, rc_rows rows, cons
             return RC_FAIL(RC_ERROR_DATA, "%s: column %zu is too large to square", name, j);
         shift[j] = rough.shift[j] + mean / rough.scale[j];
         scale[j] = variance > rounding ? rough.scale[j] / sqrt(variance) : 0;
+        if (!isfinite(scale[j]))
+            return RC_FAIL(RC_ERROR_DATA, "%s: column %zu is too small; change its unit", name, j);
     }
     *frame = (rc_frame){array, shift, scale};
     return RC_SUCCESS;
@@ -340,14 +342,14 @@ static rc_status fit_all_blocks(const job *j) {
 
 rc_status rc_fit_readouts(rc_arena *arena, rc_array states, rc_array targets, rc_rows training,
                           rc_ties ties, double penalty, const rc_options *options,
-                          rc_readouts *out) {
+                          rc_readouts *readouts) {
     size_t rows = rc_rows_total(training), m = targets.columns;
-    job j = {arena, options, out, states.columns, m};
-    out->weights = rc_row_major_buffer(NULL, m, states.columns + 1);
-    RC_TAKE(arena, out->weights.data, m, states.columns + 1);
-    RC_TAKE(arena, out->penalties, m, 1);
-    RC_TRY(standardise(arena, states, training, "states", &out->states));
-    RC_TRY(standardise(arena, targets, training, "targets", &out->targets));
+    job j = {arena, options, readouts, states.columns, m};
+    readouts->weights = rc_row_major_buffer(NULL, m, states.columns + 1);
+    RC_TAKE(arena, readouts->weights.data, m, states.columns + 1);
+    RC_TAKE(arena, readouts->penalties, m, 1);
+    RC_TRY(standardise(arena, states, training, "states", &readouts->states));
+    RC_TRY(standardise(arena, targets, training, "targets", &readouts->targets));
     rc_arena mark = *arena;
     RC_TRY(choose_rotation(&j, training));
     RC_TRY(rc_cut_blocks(arena, training, ties, BLOCKS, &j.blocks));
@@ -359,7 +361,7 @@ rc_status rc_fit_readouts(rc_arena *arena, rc_array states, rc_array targets, rc
     RC_TAKE(arena, j.weights, m, j.n + 1);
     RC_TAKE(arena, j.images, m, j.n + 1);
     for (size_t k = 0; k < m; k++)
-        out->penalties[k] = penalty;
+        readouts->penalties[k] = penalty;
     if (penalty == 0)
         RC_TRY(choose_penalties(&j, rows));
     RC_TRY(fit_all_blocks(&j));

@@ -51,7 +51,7 @@ rc_status rc_begin_tasks(rc_capacity *result, size_t rows, size_t count, size_t 
     return rc_result_curve(result, RC_CURVE_TARGETS, count, true);
 }
 
-/* Reads a target as its distance from its mean on some rows, in units of its range there. */
+/* Of a target on some rows. Squares are summed in units of its range, so that none overflows. */
 typedef struct {
     double low, high, mean;
 } spread;
@@ -74,10 +74,10 @@ typedef struct {
 
 static squares squares_of(const double *target, const double *prediction, spread s, rc_rows rows) {
     squares sums = {0};
-    double unit = 1 / (s.high - s.low);
+    double range = s.high - s.low;
     for (rc_tile row = {0}; rc_next_tile(rows, 1, &row);) {
-        double error = (prediction[row.first] - target[row.first]) * unit;
-        double deviation = (target[row.first] - s.mean) * unit;
+        double error = (prediction[row.first] - target[row.first]) / range;
+        double deviation = (target[row.first] - s.mean) / range;
         sums.errors += error * error;
         sums.variance += deviation * deviation;
     }

@@ -25,7 +25,7 @@ struct rc_tasks {
 };
 
 /* Gives a result its tasks, with no names yet, and NaN for every figure and row. */
-rc_status rc_begin_tasks(rc_capacity *result, size_t rows, size_t tasks, size_t states);
+rc_status rc_begin_tasks(rc_capacity *result, size_t rows, size_t count, size_t states);
 
 /* Scores the result's targets on those of the usable rows where all are known. `filter` holds the
  * baseline's lags of the input, or no data. */

@@ -17,7 +17,7 @@ rc_status rc_rows_without(rc_arena *arena, rc_rows rows, const uint8_t *flags, u
         for (size_t t = span->first; t < span->end; t++) {
             if (flags[t] == unwanted)
                 continue;
-            if (t == span->first || flags[t - 1] == unwanted) {
+            if (!count || t == span->first || flags[t - 1] == unwanted) {
                 RC_GROW(arena, spans, room, count + 1);
                 spans[count++] = (rc_span){t, t, span->trial_first, span->trial_end};
             }

@@ -29,7 +29,7 @@ class Forms(Case):
         self.assertEqual([row["forecast"] != "" for row in rows], [False, True, False, False])
         self.assertIn(f"chance, {got['chance']:.2g}", labels("m.svg"))
         report = self.output(job)
-        self.assertRegex(report, r"Memory +[12]\.\d+ ± 0\.\d+ +over lags 0 to 3")
+        self.assertRegex(report, r"Memory +1\.9\d+ to 2\.0+ +95%; estimate [12]\.\d+ ± 0\.\d+ over lags 0 to\s+3")
         self.assertRegex(report, r"Forecast .* at lag 1\n")
         self.assertIn("input: column 1; states: columns 2, 3\n", report)
         self.assertIn(got["method"], " ".join(report.split()))

@@ -142,7 +142,7 @@ static void plot_bars(FILE *file, const task *work) {
 }
 
 static void plot_prediction(FILE *file, const task *work) {
-    size_t rows, first = 0, count = 0;
+    size_t rows, first = 0, last = 0, count = 0;
     const double *tested = rc_capacity_outcome(work->capacity, 0, RC_OUTCOME_TESTED, &rows);
     const double *target = rc_capacity_outcome(work->capacity, 0, RC_OUTCOME_TARGET, NULL);
     const double *guess = rc_capacity_outcome(work->capacity, 0, RC_OUTCOME_PREDICTION, NULL);
@@ -153,6 +153,7 @@ static void plot_prediction(FILE *file, const task *work) {
     for (size_t t = first; t < rows && t < first + ROWS_DRAWN; t++) {
         if (tested[t] != 1)
             continue;
+        last = t;
         steps[count] = (double)t + 1;
         targets[count] = target[t];
         guesses[count++] = guess[t];
@@ -163,7 +164,7 @@ static void plot_prediction(FILE *file, const task *work) {
     panel chart = place_panel((panel){file,
                                       374,
                                       330,
-                                      {"Row", (double)first, steps[count - 1] + 1, .whole = true},
+                                      {"Row", (double)first, (double)last + 2, .whole = true},
                                       {task_name(work, 0), low - margin, high + margin}});
     draw_axes(&chart);
     draw_curve(&chart, steps, targets, NULL, count, "#222222");

@@ -10,6 +10,7 @@
 
 enum {
     BOTTOM = PANEL_TOP + PANEL_HEIGHT,
+    MOST_TICKS = 32,
     HEADING = 44 /* the height of the title and the line below it */
 };
 
@@ -229,11 +230,11 @@ static void put_upright(FILE *file, double x, const char *text) {
 
 void draw_axes(const panel *on) {
     static const char stroke[] = "stroke=\"" INK "\" stroke-linecap=\"square\"";
-    double ticks[32], right = on->left + on->width;
+    double ticks[MOST_TICKS], right = on->left + on->width;
     double most = on->width / (on->x.names ? 32 : 40);
     if (on->width < 300 && on->x.high < 100) /* short labels */
         most = fmin(most + 5, on->width / 16);
-    size_t count = find_ticks(&on->x, ticks, (size_t)fmin(fmax(most, 4), COUNT(ticks)));
+    size_t count = find_ticks(&on->x, ticks, (size_t)fmin(fmax(most, 4), MOST_TICKS));
     for (size_t k = 0; k < count; k++) {
         double x = page_x(on, ticks[k]);
         put_line(on->file, x, BOTTOM, x, BOTTOM + 4, stroke);
