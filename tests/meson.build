@@ -16,6 +16,7 @@ subdir('regress')
 subdir('trace')
 subdir('recording')
 subdir('estimate')
+subdir('slow')
 subdir('capacity')
 subdir('task')
 

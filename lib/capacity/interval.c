@@ -175,7 +175,7 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
                    ? allow_for_slowness(memory, r,
                                         fmin(bound, (double)(memory->length * result->channels)))
                    : RC_SUCCESS;
-    if (4.0 * bounds->length > rows)
+    if (4.0 * bounds->length > rows && r->repeats.period == SIZE_MAX)
         return RC_FAIL(
             RC_ERROR_DATA,
             "the recording is too short for its input, which stays correlated over %zu of "

@@ -115,7 +115,7 @@ rc_status rc_find_matches(rc_arena *arena, const double *series, size_t rows, rc
         if (matches->list[i].evidence < sure_evidence || fades(s, matches->list[i]))
             by_chance[count++] = matches->list[i].evidence;
     double least = sure_evidence;
-    if (count >= FEWEST_BY_CHANCE)
+    if (count >= rc_max(FEWEST_BY_CHANCE, matches->count / 4)) /* else they are cut-off repeats */
         least = rc_quantile(by_chance, count, 0.5) * (log((double)count) + rarity);
     for (size_t i = 0; i < matches->count; i++)
         if (matches->list[i].evidence > least)

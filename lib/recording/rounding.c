@@ -88,10 +88,13 @@ static rc_status check(rc_arena *arena, rc_recording *r) {
     sample_rows(r, sample);
     RC_TRY(rc_whiten_rows(arena, rc_readable(sample), (rc_rows){&(rc_span){0, sample.rows}, 1},
                           true, r->options, &w));
-    for (size_t j = 0; j < n; j++) /* an inverse covariance is too large by rows / (rows - rank) */
-        for (size_t k = 0; k < w.rank; k++)
-            drowned +=
-                pow(steps[j] * w.weights[j * w.rank + k], 2) / 12 * (double)(sample.rows - w.rank);
+    for (size_t k = 0; k < w.rank; k++) {
+        double noise = 0;
+        for (size_t j = 0; j < n; j++)
+            noise += pow(steps[j] * w.weights[j * w.rank + k], 2) / 12;
+        /* An inverse covariance is too large by rows / (rows - rank). */
+        drowned += fmin(noise * (double)(sample.rows - w.rank), 1);
+    }
     if (drowned < noticeable)
         return RC_SUCCESS;
     return rc_add_finding(r, (rc_finding){RC_FAULT_ROUNDED, RC_SIDE_STATES, 0, r->states.rows, -1,

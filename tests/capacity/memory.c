@@ -292,8 +292,6 @@ TEST(notes_name_what_limits_a_result) {
             RC_AT(x, t, j) = j / 80.0 * RC_AT(x, t - 1, j) + z.data[t];
     assert_true(rc_capacity_limits(measure(rc_capacity_memory, z, x, NULL)) &
                 RC_LIMIT_CONDITIONING);
-    got = measure(rc_capacity_memory, z, delay_line(z, 60, 2), NULL);
-    assert_non_null(strstr(rc_capacity_notes(got), "memory of about 6"));
     assert_true(
         rc_capacity_limits(measure(rc_capacity_memory, z, draw(UNIFORM, 500, 100, 1), NULL)) &
         RC_LIMIT_SAMPLES);

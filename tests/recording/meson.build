@@ -1,1 +1,1 @@
-once += []
+once += ['recording/clean', 'recording/repeats', 'recording/rows', 'recording/streams', 'recording/timing']

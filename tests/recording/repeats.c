@@ -1,0 +1,163 @@
+/* Input that repeats: trials of one stimulus, or a stimulus played in a loop. */
+#include "recording/findings.h"
+
+static rc_buffer looped(rc_buffer z, size_t period) {
+    for (size_t t = period; t < z.rows; t++)
+        z.data[t] = z.data[t - period];
+    return z;
+}
+
+static rc_options with_lags(size_t lags) {
+    rc_options options = DEFAULTS;
+    options.lags = lags;
+    return options;
+}
+
+static bool notes_repeats(const rc_capacity *capacity) {
+    return has_finding(capacity, RC_FAULT_REPEATS);
+}
+
+TEST(repeats_add_no_memory_whether_or_not_they_are_declared_as_trials) {
+    rc_buffer z = looped(draw(UNIFORM, 8000, 1, 8), 800);
+    rc_options options = DEFAULTS;
+    options.lags = 200, options.horizon = 0;
+    for (size_t trials = 1; trials <= 10; trials += 9) {
+        const rc_capacity *got =
+            measure_trials(rc_capacity_memory, z, delay_line(z, 0, 10), trials, &options);
+        assert_close(rc_capacity_total(got, RC_CURVE_MEMORY), 10, 1); /* the raw total is over 12 */
+        assert_true(notes_repeats(got));
+    }
+}
+
+TEST(default_lags_stop_short_of_a_loops_period) {
+    rc_buffer z = looped(draw(BINARY, 5000, 1, 1), 127);
+    const rc_capacity *got = measure(rc_capacity_memory, z, delay_line(z, 0, 5), NULL);
+    assert_in_range(rc_capacity_length(got, RC_CURVE_MEMORY), 5, 126);
+    assert_close(rc_capacity_total(got, RC_CURVE_MEMORY), 5, 0.5);
+}
+
+TEST(smooth_input_repeats_only_where_it_is_played_again) {
+    rc_options few_lags = with_lags(5);
+    rc_buffer z = autoregressive(0.99, 8000, 2);
+    assert_false(notes_repeats(measure_trials(rc_capacity_memory, z, z, 4, NULL)));
+    assert_true(notes_repeats(measure_trials(rc_capacity_memory, looped(z, 2000), z, 4, NULL)));
+    assert_close(finding_of(measure(rc_capacity_memory, z, z, &few_lags), RC_FAULT_REPEATS).value,
+                 2000, 0);
+    assert_true(
+        notes_repeats(measure_trials(rc_capacity_memory, plus_noise(z, 1, 3), z, 4, &few_lags)));
+    z = autoregressive(0.995, 64 * 80, 4);
+    assert_false(notes_repeats(measure_trials(rc_capacity_memory, z, z, 64, &few_lags)));
+}
+
+/* The intensity of a Lorenz-Haken laser, as in the Santa Fe series, nearly repeats for many pulses.
+ */
+TEST(chaos_that_nearly_repeats_is_no_repeat) {
+    rc_options few_lags = with_lags(5);
+    rc_buffer z = zeros(20000, 1);
+    for (int start = 1; start < 5; start++) {
+        double x = start, y = 1, w = 20;
+        for (size_t t = 0; t < 100 * z.rows; t++) {
+            double dx = 10 * (y - x), dy = x * (28 - w) - y, dw = x * y - 8 * w / 3;
+            x += 1e-3 * dx;
+            y += 1e-3 * dy;
+            w += 1e-3 * dw;
+            z.data[t / 100] = round(x * x);
+        }
+        assert_false(notes_repeats(measure(rc_capacity_memory, z, z, &few_lags)));
+    }
+}
+
+TEST(short_repeated_blocks_are_found_in_a_long_recording) {
+    rc_options few_lags = with_lags(5);
+    rc_buffer z = draw(UNIFORM, 400000, 1, 5);
+    for (size_t t = 0; t < z.rows; t++)
+        z.data[t] = z.data[t / 500 % 2 ? t - 500 : t];
+    assert_close(finding_of(measure(rc_capacity_memory, z, z, &few_lags), RC_FAULT_REPEATS).value,
+                 200000, 2000);
+}
+
+TEST(one_fresh_channel_makes_every_row_new_but_lags_stay_within_the_others_loop) {
+    rc_buffer z = draw(UNIFORM, 8000, 12, 6);
+    for (size_t i = 800 * z.columns; i < z.rows * z.columns; i++)
+        z.data[i] = i % z.columns ? z.data[i - 800 * z.columns] : z.data[i];
+    rc_buffer x = rc_buffer_part(z, 0, 0, z.rows, 2);
+    const rc_capacity *got = measure(rc_capacity_memory, z, x, NULL);
+    assert_false(notes_repeats(got));
+    assert_close(memory_of(got), 2, 0.3);
+    rc_options options = WINDOW(3);
+    assert_close(memory_of(measure(rc_capacity_ipc, z, x, &options)), 2, 0.1);
+}
+
+TEST(repeats_can_be_declared_or_denied) {
+    rc_options options = with_lags(5);
+    rc_buffer z = looped(draw(UNIFORM, 4000, 1, 7), 1000), blurred = plus_noise(z, 0.3, 8);
+    assert_false(notes_repeats(measure_trials(rc_capacity_memory, blurred, z, 4, &options)));
+    assert_success(rc_options_set_repeats(&options, RC_REPEATS_TRIALS, 0));
+    assert_close(
+        finding_of(measure_trials(rc_capacity_memory, blurred, z, 4, &options), RC_FAULT_REPEATS)
+            .value,
+        1000, 0);
+    assert_success(rc_options_set_repeats(&options, RC_REPEATS_LOOP, 2000));
+    assert_close(
+        finding_of(measure(rc_capacity_memory, blurred, z, &options), RC_FAULT_REPEATS).value, 2000,
+        0);
+    assert_success(rc_options_set_repeats(&options, RC_REPEATS_LOOP, 999));
+    assert_refused(attempt(rc_capacity_memory, z, z, 1, &options), RC_ERROR_DATA, "as declared");
+    assert_success(rc_options_set_repeats(&options, RC_REPEATS_NONE, 0));
+    assert_false(notes_repeats(measure(rc_capacity_memory, z, z, &options)));
+}
+
+/* States of another loop fit a quarter of any target in the sample, and nothing on new input. */
+TEST(the_held_out_score_tests_on_no_repeat_of_a_training_row) {
+    rc_options options = with_lags(19);
+    options.estimator = RC_ESTIMATOR_HELD_OUT;
+    rc_buffer z = looped(draw(UNIFORM, 4000, 1, 9), 400),
+              other = looped(draw(UNIFORM, 4000, 1, 10), 400);
+    assert_between(memory_of(measure(rc_capacity_memory, z, delay_line(other, 0, 100), &options)),
+                   0, 1);
+}
+
+/* Each state is a target of unit variance plus noise of variance 1/4: a fifth of it is noise. */
+TEST(repeats_measure_the_noise_through_jitter_in_the_input) {
+    const target targets[] = {
+        {{{0, 0, 1}}}, {{{0, 1, 2}}}, {{{0, 0, 1}, {0, 1, 1}}}, {{{0, 2, 3}}}};
+    rc_buffer z = plus_noise(looped(draw(UNIFORM, 8000, 1, 11), 1000), 1e-3, 12);
+    rc_buffer x = plus_noise(evaluate(UNIFORM, z, targets, 4), 0.5, 13);
+    for (size_t trials = 1; trials <= 8; trials += 7) {
+        const rc_capacity *got = measure_trials(rc_capacity_ipc, z, x, trials, NULL);
+        assert_close(rc_capacity_figure(got, RC_FIGURE_NOISE), 0.2, 0.02);
+        assert_close(rc_capacity_figure(got, RC_FIGURE_UNEXPLAINED), 0.2, 0.02);
+        assert_between(rc_capacity_total_error(got, RC_CURVE_TARGETS), 0.005, 0.1);
+        assert_true(rc_capacity_limits(got) & RC_LIMIT_NOISE);
+    }
+}
+
+TEST(states_of_another_loop_compute_nothing) {
+    rc_buffer z = looped(draw(UNIFORM, 6000, 1, 3), 600);
+    rc_buffer x = reservoir(looped(draw(UNIFORM, 6000, 1, 4), 600), 10, 0.7);
+    assert_between(rc_capacity_total(measure(rc_capacity_ipc, z, x, NULL), RC_CURVE_TARGETS), 0,
+                   0.1);
+}
+
+TEST(too_few_distinct_rows_are_refused) {
+    rc_buffer z = looped(draw(UNIFORM, 4000, 1, 5), 80);
+    assert_refused(attempt(rc_capacity_ipc, z, draw(GAUSSIAN, 4000, 100, 6), 1, NULL),
+                   RC_ERROR_DATA, "distinct rows");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(repeats_add_no_memory_whether_or_not_they_are_declared_as_trials),
+        CASE(default_lags_stop_short_of_a_loops_period),
+        CASE(smooth_input_repeats_only_where_it_is_played_again),
+        CASE(chaos_that_nearly_repeats_is_no_repeat),
+        CASE(short_repeated_blocks_are_found_in_a_long_recording),
+        CASE(one_fresh_channel_makes_every_row_new_but_lags_stay_within_the_others_loop),
+        CASE(repeats_can_be_declared_or_denied),
+        CASE(the_held_out_score_tests_on_no_repeat_of_a_training_row),
+        CASE(repeats_measure_the_noise_through_jitter_in_the_input),
+        CASE(states_of_another_loop_compute_nothing),
+        CASE(too_few_distinct_rows_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,233 @@
+/* Faults of the recording as a whole: levels, channels, slips, shifts, periods and drift. */
+#include "recording/findings.h"
+
+#include <stdio.h>
+
+TEST(trials_at_different_levels_are_centred_and_measured_alone) {
+    for (int side = RC_SIDE_INPUT; side <= RC_SIDE_STATES; side++) {
+        pair p = six_taps(9000, 1);
+        for (size_t t = 3000; t < 6000; t++)
+            *(side == RC_SIDE_INPUT ? &p.z.data[t] : &RC_AT(p.x, t, 2)) += 0.7;
+        const estimator jobs[] = {rc_capacity_memory, rc_capacity_ipc};
+        for (size_t job = 0; job < 2; job++) {
+            rc_options options = WINDOW(12);
+            const rc_capacity *got = measure_trials(jobs[job], p.z, p.x, 3, &options);
+            assert_close(memory_of(got), 6, 0.05);
+            assert_int_equal(finding_of(got, RC_FAULT_LEVELS).side, side);
+            assert_int_equal(rc_capacity_length(got, RC_CURVE_TRIALS), 3);
+            for (size_t i = 0; i < 3; i++)
+                assert_close(rc_capacity_values(got, RC_CURVE_TRIALS)[i], 6, 0.1);
+        }
+    }
+}
+
+/* A label of variance 1/4 under noise of variance 1/25 has the capacity 25/29. */
+TEST(the_levels_of_supplied_targets_are_their_signal) {
+    rc_buffer labels = zeros(6000, 1);
+    size_t lengths[30];
+    for (size_t t = 0; t < 6000; t++) {
+        labels.data[t] = (double)(t / 200 % 2);
+        lengths[t / 200] = 200;
+    }
+    rc_buffer x = plus_noise(labels, 0.2, 2);
+    rc_array targets = rc_readable(labels), states = rc_readable(x);
+    assert_success(
+        rc_capacity_trial_targets(&results[result_count], &targets, &states, lengths, 30, NULL));
+    const rc_capacity *got = results[result_count++];
+    assert_between(25.0 / 29, rc_capacity_low(got, RC_CURVE_TARGETS),
+                   rc_capacity_high(got, RC_CURVE_TARGETS));
+    assert_close(rc_capacity_total(got, RC_CURVE_TARGETS), 25.0 / 29, 0.01);
+    assert_true(has_finding(got, RC_FAULT_LEVELS));
+    assert_refused(attempt(rc_capacity_memory, labels, x, 30, NULL), RC_ERROR_DATA,
+                   "constant within each trial");
+}
+
+/* The states hold three taps of a and one of b; the channels are a, -2 a and a + b. */
+TEST(dependent_channels_count_each_direction_once) {
+    rc_buffer sources = draw(UNIFORM, 8000, 2, 3), z = zeros(8000, 3), x = zeros(8000, 4),
+              weights = zeros(4, 1);
+    for (size_t t = 0; t < 8000; t++) {
+        double a = RC_AT(sources, t, 0), b = RC_AT(sources, t, 1);
+        memcpy(&RC_AT(z, t, 0), (double[]){a, 5 - 2 * a, a + b}, sizeof(double[3]));
+        for (size_t k = 0; k < 3; k++)
+            RC_AT(x, t, k) = t < k ? 0 : RC_AT(sources, t - k, 0);
+        RC_AT(x, t, 3) = b;
+    }
+    const rc_capacity *got = measure(rc_capacity_memory, z, x, NULL);
+    assert_close(memory_of(got), 4, 0.03);
+    assert_close(finding_of(got, RC_FAULT_DEPENDENT).value, 2, 0);
+    assert_close(rc_capacity_by_input(got, RC_CURVE_MEMORY, 1)[2], 1, 0.01);
+    assert_close(rc_capacity_by_input(got, RC_CURVE_MEMORY, 2)[0], 1, 0.01);
+    assert_close(rc_capacity_by_input(got, RC_CURVE_MEMORY, 2)[1], 0.5, 0.03);
+    double offset;
+    assert_success(rc_capacity_readout(got, 1, 2, &weights, &offset));
+    assert_close(weights.data[2], -2, 1e-9);
+    assert_close(offset, 5, 1e-9);
+    rc_options options = WINDOW(5);
+    got = measure(rc_capacity_ipc, z, x, &options);
+    assert_close(memory_of(got), 4, 0.03);
+    assert_close(capacity_for(got, (target){{{2, 0, 1}}}), 1, 0.01);
+}
+
+TEST(one_hot_input_has_one_direction_fewer_than_symbols) {
+    rc_buffer symbols = draw(UNIFORM, 8000, 1, 4), z = zeros(8000, 5);
+    for (size_t t = 0; t < 8000; t++)
+        RC_AT(z, t, (size_t)(2.5 * (symbols.data[t] + 1))) = 1;
+    const rc_capacity *got = measure(rc_capacity_memory, z, z, NULL);
+    assert_close(finding_of(got, RC_FAULT_DEPENDENT).value, 4, 0);
+    assert_close(memory_of(got), 4, 0.03);
+}
+
+/* From `row` on, the states are those of `shift` rows before. */
+static pair slipped(pair p, size_t row, ptrdiff_t shift) {
+    rc_buffer x = zeros(p.x.rows - WARM_UP, p.x.columns);
+    for (size_t t = 0; t < x.rows; t++)
+        memcpy(&RC_AT(x, t, 0), &RC_AT(p.x, t < row ? t : t - (size_t)shift, 0),
+               x.columns * sizeof(double));
+    return (pair){rc_buffer_part(p.z, 0, 0, x.rows, 1), x};
+}
+
+TEST(a_slip_is_refused_with_its_row_and_its_size) {
+    const struct {
+        size_t row;
+        ptrdiff_t shift;
+    } slips[] = {{4000, 1}, {7700, -1}, {300, 2}, {2500, -300}};
+    rc_buffer smooth = autoregressive(0.7, 9000, 5);
+    for (size_t i = 0; i < 4; i++) {
+        pair p = slipped(i == 2 ? warm(smooth, reservoir(smooth, 12, 0.1)) : six_taps(8500, i),
+                         slips[i].row, slips[i].shift);
+        assert_refused(attempt(i % 2 ? rc_capacity_ipc : rc_capacity_memory, p.z, p.x, 1, NULL),
+                       RC_ERROR_DATA, "slip");
+        assert_close((double)refusal().first, (double)slips[i].row, 20);
+        assert_close(refusal().value, (double)slips[i].shift, 0);
+    }
+    pair p = six_taps(12500, 6);
+    for (size_t row = 1000; row < 9000; row += 1000)
+        p = slipped(p, row, 1);
+    assert_refused(attempt(rc_capacity_memory, p.z, p.x, 1, NULL), RC_ERROR_DATA, "slip");
+}
+
+TEST(states_that_are_mostly_ahead_are_refused_and_a_little_is_a_finding) {
+    rc_options options = DEFAULTS;
+    for (size_t given = 0; given < 2; given++) {
+        pair p = slipped(six_taps(6000, 7), 0, -400);
+        options.lags = given ? 20 : RC_UNSET;
+        assert_refused(attempt(rc_capacity_memory, p.z, p.x, 1, &options), RC_ERROR_DATA,
+                       "400 rows ahead");
+        assert_int_equal(refusal().kind, RC_FAULT_AHEAD);
+    }
+    pair p = slipped(six_taps(6000, 8), 0, -1);
+    const rc_capacity *got = measure(rc_capacity_memory, p.z, p.x, NULL);
+    assert_close(finding_of(got, RC_FAULT_AHEAD).value, 1, 0);
+    assert_close(memory_of(got), 5, 0.05);
+}
+
+TEST(a_long_dead_time_is_found) {
+    rc_buffer z = draw(UNIFORM, 30000, 1, 9), x = delay_line(z, 11000, 3);
+    for (size_t t = 0; t < z.rows; t++) {
+        for (size_t j = 0; t < 11002 && j < 3; j++)
+            RC_AT(x, t, j) = z.data[(t + z.rows - 11000 - j) % z.rows];
+        RC_AT(x, t, 2) = z.data[t];
+    }
+    const rc_capacity *got = measure(rc_capacity_memory, z, x, NULL);
+    assert_close(memory_of(got), 3, 0.05);
+    assert_close(finding_of(got, RC_FAULT_DEAD_TIME).value, 11000, 0);
+}
+
+TEST(a_periodic_drive_needs_a_number_of_lags) {
+    const double periods[] = {7, 48.3, 3000};
+    for (size_t i = 0; i < 3; i++) {
+        rc_buffer z = zeros(30000, 1);
+        for (size_t t = 0; t < z.rows; t++)
+            z.data[t] = sin(2 * M_PI * t / periods[i]);
+        z = plus_noise(z, 0.1, i);
+        rc_options options = DEFAULTS;
+        assert_refused(attempt(rc_capacity_memory, z, delay_line(z, 0, 3), 1, &options),
+                       RC_ERROR_DATA, "periodic");
+        assert_close(refusal().value, periods[i], 0.03 * periods[i]);
+        options.lags = 2;
+        const rc_capacity *got = measure(rc_capacity_memory, z, delay_line(z, 0, 3), &options);
+        assert_true(has_finding(got, RC_FAULT_PERIODIC));
+        assert_close(memory_of(got), 3, 1e-6);
+    }
+}
+
+static void assert_drifts(const rc_capacity *got, double each) {
+    assert_true(rc_capacity_limits(got) & RC_LIMIT_DRIFT);
+    assert_close(rc_capacity_total(got, RC_CURVE_BLOCKS), each, 0.15);
+    assert_close(finding_of(got, RC_FAULT_DRIFT).value, each, 0.15);
+    assert_null(strstr(rc_capacity_notes(got), "may be noise"));
+}
+
+TEST(stretches_show_a_device_that_changes) {
+    pair p = six_taps(6000, 10);
+    for (size_t t = 3000; t < 6000; t++)
+        RC_AT(p.x, t, 0) *= -1;
+    rc_options options = WINDOW(10);
+    assert_drifts(measure(rc_capacity_memory, p.z, p.x, NULL), 6);
+    assert_drifts(measure(rc_capacity_ipc, p.z, p.x, &options), 6);
+    p = six_taps(6000, 11);
+    for (size_t t = 0; t < 6000; t++) /* the baseline wanders */
+        RC_AT(p.x, t, 1) += 0.5e-3 * t;
+    options.lags = 10;
+    assert_drifts(measure(rc_capacity_memory, p.z, p.x, &options),
+                  5.92); /* a quarter of it is left */
+    p = six_taps(6000, 12);
+    rc_copy(rc_buffer_part(p.x, 4500, 0, 1500, 2), rc_readable(draw(UNIFORM, 1500, 2, 13)));
+    const rc_capacity *got = measure(rc_capacity_memory, p.z, p.x, NULL);
+    assert_drifts(got, 6);
+    assert_close(rc_capacity_values(got, RC_CURVE_BLOCKS)[3], 4, 0.2);
+}
+
+TEST(a_step_in_the_inputs_level_is_drift_or_is_refused) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        rc_buffer z = draw(UNIFORM, 8000, 1, seed);
+        for (size_t t = 4000; t < 8000; t++)
+            z.data[t] += 0.5 * (seed + 1.0);
+        if (attempt(rc_capacity_memory, z, delay_line(z, 0, 6), 1, NULL) == RC_SUCCESS)
+            assert_drifts(results[result_count - 1], 6);
+        else
+            assert_non_null(strstr(rc_error_message(), "level changes"));
+    }
+}
+
+/* The second channel differs from the first by half a step of the first three roundings. */
+TEST(rounding_that_drowns_a_direction_is_named) {
+    for (int format = 0; format < 4; format++) {
+        pair p = six_taps(3000, 14);
+        for (size_t t = 0; t < p.x.rows; t++) {
+            double *row = &RC_AT(p.x, t, 0);
+            row[1] = row[0] + (format % 3 ? 4e-7 : 1.5e-8) * row[1];
+            for (size_t j = 0; j < 6; j++) {
+                char digits[32];
+                snprintf(digits, sizeof digits,
+                         format == 1   ? "%.6f"
+                         : format == 2 ? "%.5e"
+                                       : "%.11e",
+                         row[j]);
+                row[j] = format ? strtod(digits, NULL) : (float)row[j];
+            }
+        }
+        const rc_capacity *got = measure(rc_capacity_memory, p.z, p.x, NULL);
+        assert_int_equal(has_finding(got, RC_FAULT_ROUNDED), format < 3);
+        if (format < 3)
+            assert_close(finding_of(got, RC_FAULT_ROUNDED).value, 5, 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(trials_at_different_levels_are_centred_and_measured_alone),
+        CASE(the_levels_of_supplied_targets_are_their_signal),
+        CASE(dependent_channels_count_each_direction_once),
+        CASE(one_hot_input_has_one_direction_fewer_than_symbols),
+        CASE(a_slip_is_refused_with_its_row_and_its_size),
+        CASE(states_that_are_mostly_ahead_are_refused_and_a_little_is_a_finding),
+        CASE(a_long_dead_time_is_found),
+        CASE(a_periodic_drive_needs_a_number_of_lags),
+        CASE(stretches_show_a_device_that_changes),
+        CASE(a_step_in_the_inputs_level_is_drift_or_is_refused),
+        CASE(rounding_that_drowns_a_direction_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

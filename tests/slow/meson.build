@@ -1,0 +1,2 @@
+once += ['slow/calibration']
+on_every_isa += ['slow/total']
