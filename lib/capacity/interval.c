@@ -124,6 +124,7 @@ static void take_model(rc_capacity *result, rc_total model, bool slow) {
         return;
     }
     set_total(memory, model, bound);
+    memory->total_error = fmax(model.error, (memory->high - memory->low) / 4);
     size_t used = strlen(result->method);
     snprintf(result->method + used, sizeof result->method - used,
              "; the memory's total is over all lags, from a fit of the states to the input's past");
@@ -170,6 +171,9 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
         allow_for_tail(forecast, bound);
     if (!(bound > 0))
         return RC_SUCCESS;
+    /* Channels that loop beside fresh ones have a higher floor than the one that was removed. */
+    double floors = (double)(memory->length * result->channels) * (rc_loop_copies(r) - 1);
+    memory->low = fmax(memory->low - floors * result->figures[RC_FIGURE_FLOOR], 0);
     if (r->options->lags != RC_UNSET)
         return rc_is_slow(r)
                    ? allow_for_slowness(memory, r,

@@ -1,5 +1,5 @@
 /* A device that changes shows in two ways. Its stretches may have different totals. Or each has the
- * same, but through another readout, so that the pooled total is lower than all of them. A step in
+ * same, but through another readout, so that the pooled total is lower than all of them. A drift in
  * the input's level makes the pooled memory higher instead. A higher IPC shows nothing, since more
  * rows reveal more targets. */
 #include "capacity/parts.h"

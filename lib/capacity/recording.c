@@ -48,6 +48,10 @@ size_t rc_longest_affordable(const rc_recording *r) {
     return rc_min(rc_max(rc_min(length / share, spare), reach), RC_MOST_LAGS);
 }
 
+double rc_loop_copies(const rc_recording *r) {
+    return fmax((double)r->repeats.distinct->rows / (double)r->repeats.period, 1);
+}
+
 rc_status rc_choose_lags(rc_arena *arena, const rc_recording *r, double correlation_time,
                          bool ahead, rc_lags *lags) {
     size_t most = rc_longest_affordable(r);
@@ -59,7 +63,8 @@ rc_status rc_choose_lags(rc_arena *arena, const rc_recording *r, double correlat
     lags->horizon = ahead ? most / 2 : 0;
     RC_TRY(rc_usable_rows(arena, r, 0, 0, &rows));
     return rc_cover_curves(r->states, rows, r->reach,
-                           correlation_time * r->input->rows / r->repeats.distinct->rows,
+                           (rc_chance_range){rc_loop_copies(r), correlation_time * r->input->rows /
+                                                                    r->repeats.distinct->rows},
                            r->options, lags);
 }
 

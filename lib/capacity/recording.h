@@ -20,8 +20,12 @@ rc_status rc_usable_rows(rc_arena *arena, const rc_recording *recording, size_t 
  * and enough rows in all; or the recording's reach, if that is longer. */
 size_t rc_longest_affordable(const rc_recording *recording);
 
+/* How many times the distinct rows repeat a channel that loops while others do not; else 1. */
+double rc_loop_copies(const rc_recording *recording);
+
 /* Sets the lags that cover the memory curves of `lags->series` and, if `ahead`, the horizon that
- * covers its forecasting curves. `correlation_time` is as for rc_cover_curves. */
+ * covers its forecasting curves. `correlation_time` is 1 for a white input, and otherwise bounds
+ * how many times its floor exceeds a white one's. */
 rc_status rc_choose_lags(rc_arena *arena, const rc_recording *recording, double correlation_time,
                          bool ahead, rc_lags *lags);
 

@@ -1,5 +1,6 @@
 #include "capacity/terms.h"
 
+#include "capacity/interval.h"
 #include "estimate/robust.h"
 #include "kernels/multiply.h"
 #include "regress/regression.h"
@@ -193,7 +194,8 @@ static rc_total total_of(const tally *t) {
 static bool gains_by_memory(const tally *t) {
     const rc_total *linear = t->ipc->linear;
     double left = t->result->figures[RC_FIGURE_RANK] - t->result->curves[RC_CURVE_TARGETS].total;
-    return linear && linear->value > t->linear_sum && linear->value - linear->low < 2 * left;
+    return linear && linear->value > t->linear_sum && linear->value - linear->low < 2 * left &&
+           rc_model_prevails(*linear, t->linear_sum, error_of(t, &t->linear));
 }
 
 /* The linear memory stands for degree 1, whose targets have one factor. */

@@ -12,6 +12,7 @@
 #include "recording/repeats.h"
 #include "recording/rounding.h"
 #include "recording/scales.h"
+#include "recording/step.h"
 #include "recording/timing.h"
 #include "recording/transient.h"
 
@@ -104,6 +105,8 @@ static rc_status examine(rc_arena *scratch, rc_recording *r) {
         RC_TRY(rc_level_trials(r, &sketch));
     if (!r->supplied)
         RC_TRY(rc_examine_input(r));
+    if (repairing && !r->supplied)
+        RC_TRY(rc_check_input_step(r));
     if (r->options->estimator == RC_ESTIMATOR_RAW || !r->usable.count)
         return RC_SUCCESS;
     if (!repairing) {

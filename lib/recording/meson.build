@@ -16,6 +16,7 @@ sources += files(
   'series_glitches.c',
   'sketch.c',
   'slip.c',
+  'step.c',
   'state_glitches.c',
   'timing.c',
   'transient.c',

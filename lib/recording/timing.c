@@ -135,6 +135,7 @@ static rc_status check(job *j) {
     rc_recording *r = j->recording;
     size_t total = rc_rows_total(r->usable);
     size_t rows = rc_min(rc_max(ROWS_A_STATE * r->states.columns, LEAST_ROWS), total);
+    rows = rc_min(rows, r->repeats.period); /* a loop would repeat its chance correlations */
     rc_changes changes;
     RC_TAKE(&j->arena, j->scores, r->states.rows, 1);
     RC_TRY(rc_slice_rows(&j->arena, r->usable, (total - rows) / 2, (total + rows) / 2, &j->rows));

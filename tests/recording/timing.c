@@ -179,15 +179,15 @@ TEST(stretches_show_a_device_that_changes) {
     assert_close(rc_capacity_values(got, RC_CURVE_BLOCKS)[3], 4, 0.2);
 }
 
-TEST(a_step_in_the_inputs_level_is_drift_or_is_refused) {
+TEST(a_step_in_the_inputs_level_is_refused_with_its_row) {
     for (uint64_t seed = 0; seed < 4; seed++) {
         rc_buffer z = draw(UNIFORM, 8000, 1, seed);
-        for (size_t t = 4000; t < 8000; t++)
-            z.data[t] += 0.5 * (seed + 1.0);
-        if (attempt(rc_capacity_memory, z, delay_line(z, 0, 6), 1, NULL) == RC_SUCCESS)
-            assert_drifts(results[result_count - 1], 6);
-        else
-            assert_non_null(strstr(rc_error_message(), "level changes"));
+        size_t row = 1000 + 1900 * seed;
+        for (size_t t = row; t < 8000; t++)
+            z.data[t] += 0.6 * (seed + 1.0);
+        assert_refused(attempt(rc_capacity_memory, z, delay_line(z, 0, 6), 1, NULL), RC_ERROR_DATA,
+                       "level changes");
+        assert_close((double)refusal().first, (double)row, 20);
     }
 }
 
@@ -226,7 +226,7 @@ int main(void) {
         CASE(a_long_dead_time_is_found),
         CASE(a_periodic_drive_needs_a_number_of_lags),
         CASE(stretches_show_a_device_that_changes),
-        CASE(a_step_in_the_inputs_level_is_drift_or_is_refused),
+        CASE(a_step_in_the_inputs_level_is_refused_with_its_row),
         CASE(rounding_that_drowns_a_direction_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

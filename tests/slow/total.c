@@ -66,7 +66,10 @@ TEST(slow_states_with_little_noise_get_their_total_from_few_rows) {
         double truth;
         pair p = recorded(kinds[i], 4000, i, &truth);
         const rc_capacity *got = measure(rc_capacity_memory, p.z, p.x, NULL);
-        assert_holds(got, RC_CURVE_MEMORY, truth, 0.05 * truth);
+        /* Noise hides the weakest directions, and the interval must show that they are unsure. */
+        assert_holds(got, RC_CURVE_MEMORY, truth, (kinds[i].noise < 0.01 ? 0.05 : 0.4) * truth);
+        assert_close(memory_of(got), truth,
+                     3 * rc_capacity_total_error(got, RC_CURVE_MEMORY) + 1e-3);
         assert_non_null(strstr(rc_capacity_method(got), "over all lags"));
         if (i == 1)
             assert_close(memory_of(measure(rc_capacity_ipc, p.z, p.x, NULL)), memory_of(got), 0.01);
