@@ -19,16 +19,17 @@ typedef struct rc_accumulator rc_accumulator;
 RC_API rc_status rc_accumulator_memory(rc_accumulator **accumulator, size_t channels, size_t states,
                                        const rc_options *options);
 
-/** Starts an IPC estimate, owned by the caller. The options (copied) must set the maximum delays
- * and declare the basis, with its scale. */
+/** Starts an IPC estimate, owned by the caller. The options (copied) must set the maximum delays.
+ * A basis that is not declared is chosen from the first chunk. */
 RC_API rc_status rc_accumulator_ipc(rc_accumulator **accumulator, size_t channels, size_t states,
                                     const rc_options *options);
 
 /** Frees an accumulator. Accepts NULL. */
 RC_API void rc_accumulator_free(rc_accumulator *accumulator);
 
-/** Adds the next rows of the input (rows x channels) and the states (rows x N), both borrowed. A
- * push that is refused adds nothing. */
+/** Adds the next rows of the input (rows x channels) and the states (rows x N), both borrowed.
+ * Glitches, missing values and chunks that cannot be measured are set aside, as findings of the
+ * result. A push that is refused adds nothing. */
 RC_API rc_status rc_accumulator_push(rc_accumulator *accumulator, const rc_array *series,
                                      const rc_array *states);
 

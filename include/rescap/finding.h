@@ -13,9 +13,8 @@ typedef enum rc_fault {
     RC_FAULT_MISSING = 0,   /**< NaN, infinity or an overload mark, set aside: the first of them */
     RC_FAULT_GLITCH = 1,    /**< values that nothing else explains, set aside: the worst of them */
     RC_FAULT_TRANSIENT = 2, /**< the start of a trial, left out: the number of rows */
-    RC_FAULT_LEVELS = 3,    /**< trials differ in level: the share of the variance that is due to
-                                 that, in the channel where it is largest. In a refusal, the input
-                               steps to another level: NaN */
+    RC_FAULT_LEVELS = 3,    /**< trials differ in level: the largest share of a channel's variance
+                                 due to that; NaN for a step in the input, which is refused */
     RC_FAULT_DEPENDENT = 4, /**< the input channels are correlated: their independent directions */
     RC_FAULT_SLIP = 5,      /**< the states lose step with the input: by how many rows they fall
                                  behind, or run ahead if negative */

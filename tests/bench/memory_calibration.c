@@ -12,16 +12,9 @@ TEST(every_kind_of_system_is_calibrated) {
     for (size_t k = 0; k < KINDS; k++) {
         scores own = {0};
         uint64_t seed = 1000 * (k + 100);
-        if (getenv("S"))
-            seed += 100000 * atoi(getenv("S")); // DBG
-        if (getenv("K") && !strstr(kinds[k].name, getenv("K")))
-            continue; // DBG
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
             for (size_t run = 0; run < sizes[i].runs; run++)
-                if (getenv("Q") && i > 2)
-                    continue;
-                else // DBG
-                    calibrate(&kinds[k], sizes[i].rows, seed++, &own);
+                calibrate(&kinds[k], sizes[i].rows, seed++, &own);
         print_scores(kinds[k].name, &own);
         worst = fmin(worst, own.of[TOTAL].hold / own.of[TOTAL].bars);
         add_scores(&all, &own);

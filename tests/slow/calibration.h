@@ -75,11 +75,6 @@ static inline void count_interval(scores *s, size_t which, const rc_capacity *go
     double miss = truth - (low + high) / 2, half = (high - low) / 2;
     count_bar(&s->of[which], miss, half + 1e-9);
     s->far += fabs(miss) > 3 * half + 0.02;
-    if (getenv("V") && fabs(miss) > (atoi(getenv("V")) ? 3 * half + 0.02 : half + 1e-9))
-        printf("   %zu rows %.0f L %zu: %.3f [%.3f %.3f] truth %.3f %s\n", which,
-               rc_capacity_figure(got, RC_FIGURE_ROWS), rc_capacity_length(got, curve),
-               rc_capacity_total(got, curve), low, high, truth,
-               strstr(rc_capacity_method(got), "fit of") ? "model" : ""); // DBG
 }
 
 /* Lags count if they hold a capacity of 0.01, and their errors are above rounding. */
@@ -119,10 +114,7 @@ static inline void calibrate(const kind *k, size_t rows, uint64_t seed, scores *
                          s.span - 1);
         }
     } else if (!strstr(rc_error_message(), "too short") && !strstr(rc_error_message(), "too few")) {
-        printf("%s, %zu rows: %.100s\n", k->name, rows, rc_error_message()); // DBG
-#if 0                                                                        // DBG
         FAIL("%s, %zu rows: %s\n", k->name, rows, rc_error_message());
-#endif                                                                       // DBG
     }
     options.lags = rc_min(seed % 2 ? 20 : 200, each / 5);
     options.horizon = 0;

@@ -31,7 +31,7 @@ enumerations! {
         Glitch = RC_FAULT_GLITCH,
         /// the start of a trial, left out: the number of rows
         Transient = RC_FAULT_TRANSIENT,
-        /// trials differ in level: the share of the variance that is due to that, in the channel where it is largest
+        /// trials differ in level: the largest share of a channel's variance due to that; NaN for a step in the input, which is refused
         Levels = RC_FAULT_LEVELS,
         /// the input channels are correlated: their independent directions
         Dependent = RC_FAULT_DEPENDENT,
