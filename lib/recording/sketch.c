@@ -118,18 +118,20 @@ static rc_status trim_pairs(rc_arena *arena, rc_buffer *pairs, double *spreads, 
     RC_TAKE(arena, sizes, pairs->rows, 1);
     RC_TAKE(arena, work, pairs->rows, 1);
     for (size_t j = 0; j < pairs->columns; j++) {
-        double half = spread_of(*pairs, j, work);
-        spreads[j] = 2 * half;
-        scales[j] = 1 / half;
+        scales[j] = 1 / spread_of(*pairs, j, work);
+        spreads[j] = 1; /* counts the pairs that differ, from 1 */
     }
     for (size_t i = 0; i < pairs->rows; i++) {
         double *row = &RC_AT(*pairs, i, 0), largest = 0;
         for (size_t j = 0; j < pairs->columns; j++) {
             row[j] *= scales[j];
+            spreads[j] += row[j] != 0;
             largest = fabs(row[j]) > largest ? fabs(row[j]) : largest;
         }
         sizes[i] = work[i] = largest;
     }
+    for (size_t j = 0; j < pairs->columns; j++)
+        spreads[j] = 2 / scales[j] * sqrt(spreads[j] / (pairs->rows + 1.0));
     double most =
         fmin(fmax(rc_quantile(work, pairs->rows, 2.0 / 3), extreme_difference), squarable);
     size_t kept = 0;

@@ -14,7 +14,8 @@ typedef struct rc_sketch {
     rc_buffer values;
     double *centres;   /* trials x directions: those medians */
     double *distances; /* the norm of each row; infinite if a value is missing */
-    double *spreads;   /* for each channel, the usual difference between two rows */
+    double *spreads;   /* for each channel, the typical size of a difference between two rows; small
+                          if it seldom moves */
 } rc_sketch;
 
 /* Makes room for the sketch, in the arena. */

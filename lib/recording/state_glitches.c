@@ -199,9 +199,11 @@ static ptrdiff_t channel_to_blame(const job *j, rc_event event) {
     return first > fmax(blamed_beyond, 2 * second) || states.columns == 1 ? (ptrdiff_t)worst : -1;
 }
 
+/* What came before the first row is unknown, and may be as large as anything after it. */
 static bool follows_a_surge(const job *j, rc_event event) {
     size_t first = event.first - rc_min(event.first, LAGS);
-    return event.size < linear_gain * rc_largest(j->surges + first, event.peak + 1 - first);
+    size_t end = event.first ? event.peak + 1 : j->recording->states.rows;
+    return event.size < linear_gain * rc_largest(j->surges + first, end - first);
 }
 
 static rc_status find(job *j) {

@@ -42,7 +42,7 @@ TEST(a_refused_value_changes_nothing) {
     assert_refused(rc_options_set_significance(o, RC_SIGNIFICANCE_JOINT, 2), RC_ERROR_ARGUMENT,
                    "level");
     assert_true(o->lags == RC_UNSET && o->samples == 10000 && !o->degrees && !o->max_delays[0]);
-    assert_true(!o->estimator && o->ridge == 1e-8 && !o->basis && !o->significance);
+    assert_true(!o->estimator && isnan(o->ridge) && !o->basis && !o->significance);
     rc_options_free(o);
 }
 
