@@ -1,10 +1,9 @@
 #include "base/parallel.h"
 
+#include "base/processors.h"
+
 #include <math.h>
 #include <pthread.h>
-#include <sched.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 struct rc_loop {
     const rc_options *options;
@@ -17,26 +16,12 @@ struct rc_loop {
     double reported; /* by the calling thread */
 };
 
-static size_t processors(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        count = CPU_COUNT(&allowed);
-#endif
-    const char *setting = getenv("OMP_NUM_THREADS");
-    long wanted = setting ? strtol(setting, NULL, 10) : 0;
-    if (wanted > 0 && wanted < count)
-        count = wanted;
-    return count > 0 ? (size_t)count : 1;
-}
-
 size_t rc_workers(const rc_options *options, size_t items, double operations) {
     const double worth_a_thread = 2e6; /* about twice what starting one costs */
     size_t useful = rc_min(items, (size_t)fmin(operations / worth_a_thread, RC_MOST_THREADS));
     if (useful < 2)
         return 1;
-    return rc_min(useful, options->threads ? options->threads : processors());
+    return rc_min(useful, options->threads ? options->threads : rc_processors());
 }
 
 bool rc_task_continues(const rc_task *task, double fraction) {

@@ -1,3 +1,4 @@
 once += ['base/arena']
 once += ['base/options']
+once += ['base/processors']
 once += ['base/random']

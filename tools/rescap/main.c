@@ -1,6 +1,7 @@
 /* The rescap command: a client of the library's public headers, with no numerics of its own. */
 #include "compare/compare.h"
 #include "sweep/sweep.h"
+#include "threads.h"
 #include "write/arrays.h"
 #include "write/output.h"
 #include "write/progress.h"
@@ -13,23 +14,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#ifdef HAVE_OPENBLAS
-void openblas_set_num_threads(int count);
-__attribute__((weak)) int blas_thread_shutdown_(void); /* what OpenBLAS itself calls before fork */
-#endif
-
 /* Only the exact jobs spend their time in the BLAS. Elsewhere its idle threads, which spin for a
  * tenth of a second after they start, would take cores from ours. */
 static void limit_blas_threads(const arguments *given) {
     bool exact = given->job->bit & (LINEAR | RANK) && !given->sweep;
-    size_t threads = exact ? get_count(given, "threads", 0) : 1;
-#ifdef HAVE_OPENBLAS
-    if (threads)
-        openblas_set_num_threads(threads < 1024 ? (int)threads : 1024);
-    if (threads == 1 && blas_thread_shutdown_)
-        blas_thread_shutdown_();
-#endif
-    (void)threads;
+    set_blas_threads(exact ? get_count(given, "threads", 0) : 1);
 }
 
 static void run_job(const arguments *given) {
