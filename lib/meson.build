@@ -9,8 +9,8 @@ endif
 # Each folder uses only those before it.
 sources = []
 subdir('base')
-subdir('linalg')
 subdir('kernels')
+subdir('linalg')
 subdir('input')
 subdir('system')
 subdir('linear')

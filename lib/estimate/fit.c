@@ -175,8 +175,12 @@ static rc_status reduce(rc_arena *arena, const job *j, size_t groups, rc_buffer 
     rc_copy(packed, rc_readable(with_old));
     rc_solve_triangle(j->fit->factor, j->old, j->fit->room, true, along, j->added);
     rc_copy(with_old, rc_readable(packed));
-    rc_product(-1, rc_transposed(rc_readable(packed)), rc_readable(packed), 1,
-               rc_buffer_part(*products, rank + j->old, 0, j->added, j->added));
+    rc_buffer among = rc_row_major_buffer(j->products, j->added, j->added);
+    memset(among.data, 0, j->added * j->added * sizeof(double));
+    rc_multiply_upper(among, rc_transposed(rc_readable(packed)), rc_readable(packed));
+    for (size_t i = 0; i < j->added; i++)
+        for (size_t k = i; k < j->added; k++)
+            RC_AT(*products, rank + j->old + i, k) -= RC_AT(among, i, k);
     return RC_SUCCESS;
 }
 

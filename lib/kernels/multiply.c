@@ -195,6 +195,28 @@ static double weighted_squares(const double *a, const double *weights, size_t co
     return sum_lanes(sums) + rest;
 }
 
-const rc_multiply_kernels RC_THIS_BUILD(rc_multiply) = {multiply, gather, dot, sum,
-                                                        weighted_squares};
+static void add_multiple(double *to, double gain, const double *from, size_t count) {
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(to + i, load(to + i) + gain * load(from + i));
+    for (; i < count; i++)
+        to[i] += gain * from[i];
+}
+
+static void rotate(double *a, double *b, double cosine, double sine, size_t count) {
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        vector x = load(a + i), y = load(b + i);
+        store(a + i, cosine * x + sine * y);
+        store(b + i, cosine * y - sine * x);
+    }
+    for (; i < count; i++) {
+        double x = a[i], y = b[i];
+        a[i] = cosine * x + sine * y;
+        b[i] = cosine * y - sine * x;
+    }
+}
+
+const rc_multiply_kernels RC_THIS_BUILD(rc_multiply) = {multiply,         gather,       dot,   sum,
+                                                        weighted_squares, add_multiple, rotate};
 #endif

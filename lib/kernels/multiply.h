@@ -20,6 +20,8 @@ typedef struct rc_multiply_kernels {
     double (*dot)(const double *a, const double *b, size_t count);
     double (*sum)(const double *a, size_t count);
     double (*weighted_squares)(const double *a, const double *weights, size_t count);
+    void (*add_multiple)(double *to, double gain, const double *from, size_t count);
+    void (*rotate)(double *a, double *b, double cosine, double sine, size_t count);
 } rc_multiply_kernels;
 
 RC_DECLARE_KERNELS(rc_multiply_kernels, rc_multiply);
@@ -58,6 +60,16 @@ static inline double rc_dot(const double *a, const double *b, size_t count) {
 
 static inline double rc_weighted_squares(const double *a, const double *weights, size_t count) {
     return RC_KERNELS(rc_multiply)->weighted_squares(a, weights, count);
+}
+
+/* to += gain from. */
+static inline void rc_add_multiple(double *to, double gain, const double *from, size_t count) {
+    RC_KERNELS(rc_multiply)->add_multiple(to, gain, from, count);
+}
+
+/* (a, b) becomes (cosine a + sine b, cosine b - sine a). */
+static inline void rc_rotate_pair(double *a, double *b, double cosine, double sine, size_t count) {
+    RC_KERNELS(rc_multiply)->rotate(a, b, cosine, sine, count);
 }
 
 #endif

@@ -2,8 +2,7 @@
 
 #include "base/sizes.h"
 #include "linalg/blas.h"
-
-#include <string.h>
+#include "linalg/reflect.h"
 
 /* A view as the BLAS wants it: column-major, or the transpose of a column-major matrix. */
 typedef struct {
@@ -39,39 +38,6 @@ void rc_product(double alpha, rc_array a, rc_array b, double beta, rc_buffer c) 
     rc_blas_leave();
 }
 
-static void clear_below_diagonal(double *a, size_t n) {
-    for (size_t j = 0; j < n; j++)
-        memset(a + j * n + j + 1, 0, (n - j - 1) * sizeof *a);
-}
-
-bool rc_cholesky(double *a, size_t n) {
-    rc_blas_enter();
-    lapack_int info =
-        LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (lapack_int)n, a, (lapack_int)rc_max(n, 1));
-    rc_blas_leave();
-    clear_below_diagonal(a, n);
-    return info == 0;
-}
-
-bool rc_invert_triangle(double *r, size_t n) {
-    rc_blas_enter();
-    lapack_int info =
-        LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (lapack_int)n, r, (lapack_int)rc_max(n, 1));
-    rc_blas_leave();
-    return info == 0;
-}
-
-void rc_solve_triangle(const double *r, size_t n, size_t stride, bool transposed, double *b,
-                       size_t columns) {
-    if (!n || !columns)
-        return;
-    rc_blas_enter();
-    cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, transposed ? CblasTrans : CblasNoTrans,
-                CblasNonUnit, (lapack_int)n, (lapack_int)columns, 1, r, (lapack_int)stride, b,
-                (lapack_int)n);
-    rc_blas_leave();
-}
-
 rc_status rc_solve(double *a, size_t n, double *b, size_t columns) {
     rc_arena arena = {0};
     lapack_int *pivots, size = (lapack_int)n;
@@ -96,10 +62,17 @@ static rc_status symmetric_eigen(rc_arena *arena, double *a, lapack_int n, doubl
 }
 
 rc_status rc_symmetric_eigen(double *a, size_t n, double *values) {
+    if (!n)
+        return RC_SUCCESS;
     rc_arena arena = {0};
-    rc_blas_enter();
-    rc_status status = n ? symmetric_eigen(&arena, a, (lapack_int)n, values) : RC_SUCCESS;
-    rc_blas_leave();
+    rc_status status;
+    if (n <= RC_LARGEST_UNBLOCKED) {
+        status = rc_unblocked_eigen(&arena, a, n, values);
+    } else {
+        rc_blas_enter();
+        status = symmetric_eigen(&arena, a, (lapack_int)n, values);
+        rc_blas_leave();
+    }
     rc_arena_free(&arena);
     return status;
 }
@@ -122,9 +95,14 @@ rc_status rc_svd(double *a, size_t rows, size_t columns, double *values, double 
     if (!rows || !columns)
         return RC_SUCCESS;
     rc_arena arena = {0};
-    rc_blas_enter();
-    rc_status status = svd(&arena, a, (lapack_int)rows, (lapack_int)columns, values, u, vt);
-    rc_blas_leave();
+    rc_status status;
+    if (rc_min(rows, columns) <= RC_LARGEST_UNBLOCKED) {
+        status = rc_unblocked_svd(&arena, a, rows, columns, values, u, vt);
+    } else {
+        rc_blas_enter();
+        status = svd(&arena, a, (lapack_int)rows, (lapack_int)columns, values, u, vt);
+        rc_blas_leave();
+    }
     rc_arena_free(&arena);
     return status;
 }
@@ -141,17 +119,24 @@ static rc_status qr(rc_arena *arena, double *a, size_t rows, size_t columns, dou
     if (r) {
         rc_copy(rc_column_major_buffer(r, columns, columns),
                 rc_part(rc_column_major(a, rows, columns), 0, 0, columns, columns));
-        clear_below_diagonal(r, columns);
+        rc_clear_below_diagonal(r, columns);
     }
     LAPACKE_dorgqr_work(LAPACK_COL_MAJOR, m, n, n, a, m, reflectors, work, BLOCK * n);
     return RC_SUCCESS;
 }
 
 rc_status rc_qr(double *a, size_t rows, size_t columns, double *r) {
+    if (!columns)
+        return RC_SUCCESS;
     rc_arena arena = {0};
-    rc_blas_enter();
-    rc_status status = columns ? qr(&arena, a, rows, columns, r) : RC_SUCCESS;
-    rc_blas_leave();
+    rc_status status;
+    if (columns <= RC_LARGEST_UNBLOCKED) {
+        status = rc_unblocked_qr(&arena, a, rows, columns, r);
+    } else {
+        rc_blas_enter();
+        status = qr(&arena, a, rows, columns, r);
+        rc_blas_leave();
+    }
     rc_arena_free(&arena);
     return status;
 }

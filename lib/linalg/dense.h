@@ -14,7 +14,10 @@ void rc_product(double alpha, rc_array a, rc_array b, double beta, rc_buffer c);
  * R^T R = a. False, with `a` spoilt, if it is not positive definite. */
 bool rc_cholesky(double *a, size_t n);
 
-/* Inverts the upper triangular `r` (n x n) in place. False if it is singular. */
+void rc_clear_below_diagonal(double *a, size_t n);
+
+/* Inverts the upper triangle of `r` (n x n) in place, and clears the rest. False if it is singular.
+ */
 bool rc_invert_triangle(double *r, size_t n);
 
 /* Replaces `b` (n x columns) by R^-1 b, or R^-T b if `transposed`, for the upper triangular n x n

@@ -1,1 +1,1 @@
-sources += files('blas.c', 'dense.c', 'krylov.c', 'schur.c')
+sources += files('blas.c', 'dense.c', 'krylov.c', 'reflect.c', 'schur.c', 'triangle.c')

@@ -1,1 +1,1 @@
-once += []
+on_every_isa += ['linalg/dense']
