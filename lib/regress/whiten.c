@@ -1,11 +1,12 @@
 /* With G = R^T R the products of the centred states X, the basis is Q = X R^-1. That squares the
  * condition number, so it is used only while the loss stays below about 1e-8.
  *
- * Otherwise the Cholesky step is repeated with small shifts (Fukaya et al. 2020): X R1^-1 is
- * better conditioned by a factor of 1e7, and its own factor R2 makes R2 R1 as good a triangular
- * factor of X as Householder's. Its singular values reveal the rank; the directions kept are
- * stored, and a last Cholesky step makes them orthonormal. All passes over the rows are matrix
- * products, which run in parallel and in a fixed order. */
+ * Otherwise a rough basis is stored, and a last Cholesky step makes it orthonormal. X R^-1 will do
+ * for that while the loss is small. If it is not, the step is repeated with small shifts (Fukaya et
+ * al. 2020): X R1^-1 is better conditioned by a factor of 1e7, and its own factor R2 makes R2 R1 as
+ * good a triangular factor of X as Householder's. Where the rank is in doubt, its singular values
+ * reveal it. All passes over the rows are matrix products, which run in parallel and in a fixed
+ * order. */
 #include "regress/whiten.h"
 
 #include "kernels/targets.h"
@@ -80,33 +81,46 @@ static rc_status factorise_shifted(cholesky *c) {
 }
 
 /* Sums the products of a pass into `gram`, and into the whitening's mean if that is wanted. */
-static rc_status take_products(rc_arena *arena, rc_pass pass, size_t n, bool centred,
-                               const rc_options *options, rc_whitening *w, double *gram) {
-    if (!w->grams)
-        RC_TAKE(arena, w->grams, w->group_count * (n + 1), n + 1);
-    else
+static rc_status take_products(rc_pass pass, size_t n, bool centred, const rc_options *options,
+                               rc_whitening *w, double *gram) {
+    if (pass.map.data) /* not the first pass */
         memset(w->grams, 0, w->group_count * (n + 1) * (n + 1) * sizeof *w->grams);
     pass.groups = w->groups, pass.group_count = w->group_count, pass.grams = w->grams;
     RC_TRY(rc_run_pass(&pass, options));
-    RC_TAKE(arena, w->mean, n, 1);
     rc_sum_grams(w->grams, w->group_count, n, gram, centred ? w->mean : NULL);
     return RC_SUCCESS;
 }
 
-/* Whether no channel is nearly a combination of the others, or varies by little more than its
- * rounding. Row i of the inverse has the squared norm that statisticians call variance inflation.
- */
-static bool well_conditioned(const cholesky *c, const rc_whitening *w) {
-    double inflation = 0, rounding = 0;
+/* Row i of the inverse has the squared norm that statisticians call variance inflation. It is large
+ * if channel i is nearly a combination of the others. */
+typedef struct {
+    double plain;   /* the sum over the channels */
+    double offsets; /* each times its squared mean over its variance, as its rounding is */
+} inflation;
+
+static inflation inflation_of(const cholesky *c, const rc_whitening *w) {
+    inflation sum = {0};
     for (size_t j = 0; j < c->n; j++)
         for (size_t i = 0; i <= j; i++) {
             double square = c->inverse[j * c->n + i] * c->inverse[j * c->n + i];
             double offset = w->center[i] * w->frame.scale[i] / c->norms[i];
-            inflation += square;
-            rounding += c->gram[i * c->n + i] > 0 ? square * offset * offset * w->rows : 0;
+            sum.plain += square;
+            sum.offsets += c->gram[i * c->n + i] > 0 ? square * offset * offset * w->rows : 0;
         }
-    return inflation < 1e8 && rounding < 1e22;
+    return sum;
 }
+
+/* One Cholesky step loses about DBL_EPSILON times the inflation. */
+static const double accurate_inflation = 1e8, rough_inflation = 1e12, most_offsets = 1e22;
+
+/* A direction is kept if it stands above this, and is marginal up to MARGIN times as much. */
+static double rounding_level(double blur, size_t states) {
+    return 4 * fmax(blur, DBL_EPSILON * sqrt((double)states));
+}
+
+enum {
+    MARGIN = 100
+};
 
 static rc_status whiten_at_once(rc_arena *arena, const cholesky *c, rc_whitening *w) {
     size_t n = c->n;
@@ -153,11 +167,11 @@ rc_status rc_reveal_rank(rc_arena *arena, double *factor, size_t states, double 
             factor[j * n + i] /= sizes[j];
     }
     RC_TRY(rc_svd(factor, n, n, values, u, vt));
-    double cut = 4 * fmax(blur * widest, DBL_EPSILON * sqrt((double)n));
+    double cut = rounding_level(blur * widest, n);
     for (w->rank = 0; w->rank < n && values[w->rank] > cut;)
         w->rank++;
     w->condition = w->rank ? values[0] / values[w->rank - 1] : 1;
-    w->marginal = w->rank && values[w->rank - 1] < 100 * cut;
+    w->marginal = w->rank && values[w->rank - 1] < MARGIN * cut;
     RC_TAKE(arena, w->weights, n, w->rank);
     RC_TAKE(arena, w->loadings, w->rank, n);
     for (size_t j = 0; j < n; j++)
@@ -168,9 +182,9 @@ rc_status rc_reveal_rank(rc_arena *arena, double *factor, size_t states, double 
     return RC_SUCCESS;
 }
 
-/* The second Cholesky step. It leaves the frame centred on the states' mean. */
-static rc_status find_directions(rc_arena *arena, cholesky *first, bool centred,
-                                 const rc_options *options, rc_whitening *w) {
+/* The second Cholesky step. It turns the first's R1 into R2 R1, and gives that factor's error. */
+static rc_status refine(rc_arena *arena, cholesky *first, bool centred, const rc_options *options,
+                        rc_whitening *w, double *blur) {
     size_t n = first->n;
     cholesky second;
     double *zeros;
@@ -178,18 +192,37 @@ static rc_status find_directions(rc_arena *arena, cholesky *first, bool centred,
     RC_TAKE(arena, zeros, n, 1);
     RC_TRY(factorise_shifted(first));
     for (size_t j = 0; j < n; j++)
-        for (size_t i = 0; i <= j; i++) {
+        for (size_t i = 0; i <= j; i++)
             first->inverse[j * n + i] /= first->norms[i];
-            first->r[j * n + i] *=
-                first->gram[j * n + j] > 0 ? first->norms[j] / w->frame.scale[j] : 0;
-        }
-    w->frame.shift = w->center;
     rc_pass pass = {.frame = w->frame, .mean = zeros, .map = rc_column_major(first->inverse, n, n)};
-    RC_TRY(take_products(arena, pass, n, centred, options, w, second.gram));
+    RC_TRY(take_products(pass, n, centred, options, w, second.gram));
     RC_TRY(factorise_shifted(&second));
-    rc_product(1, rc_column_major(second.r, n, n), rc_column_major(first->r, n, n), 0,
-               rc_column_major_buffer(second.gram, n, n));
-    return rc_reveal_rank(arena, second.gram, n, sqrt(first->shift * second.shift), second.r, w);
+    memset(second.gram, 0, n * n * sizeof *second.gram);
+    rc_multiply(rc_row_major_buffer(second.gram, n, n), rc_row_major(first->r, n, n),
+                rc_row_major(second.r, n, n));
+    memcpy(first->r, second.gram, n * n * sizeof *first->r);
+    *blur = sqrt(first->shift * second.shift);
+    return RC_SUCCESS;
+}
+
+/* The inflation bounds the least singular value, so it can show that the rank is full. */
+static rc_status find_directions(rc_arena *arena, cholesky *c, bool centred,
+                                 const rc_options *options, rc_whitening *w) {
+    size_t n = c->n;
+    double blur = 0;
+    rc_arena mark = *arena;
+    RC_TRY(refine(arena, c, centred, options, w, &blur));
+    rc_arena_rewind(arena, mark);
+    memcpy(c->inverse, c->r, n * n * sizeof *c->r);
+    if (rc_invert_triangle(c->inverse, n)) {
+        inflation sum = inflation_of(c, w);
+        if (sqrt(sum.plain + sum.offsets) * MARGIN * rounding_level(blur, n) < 1)
+            return whiten_at_once(arena, c, w);
+    }
+    for (size_t j = 0; j < n; j++)
+        for (size_t i = 0; i <= j; i++)
+            c->r[j * n + i] *= c->gram[j * n + j] > 0 ? c->norms[j] / w->frame.scale[j] : 0;
+    return rc_reveal_rank(arena, c->r, n, blur, c->inverse, w);
 }
 
 static rc_status take_matrix(rc_arena *arena, size_t rows, size_t rank, rc_buffer *matrix) {
@@ -205,35 +238,39 @@ static rc_buffer states_of(rc_buffer matrix) {
                           matrix.columns - RC_COLUMN_STATES);
 }
 
-static rc_status whiten_in_steps(rc_arena *arena, cholesky *first, bool centred,
-                                 const rc_options *options, rc_whitening *w) {
-    RC_TRY(find_directions(arena, first, centred, options, w));
-    size_t n = first->n, rank = w->rank;
-    double *rough_weights = w->weights, *rough_loadings = w->loadings, *map = first->inverse,
-           *zeros;
-    cholesky last;
-    RC_TRY(begin_cholesky(arena, rank, &last));
+/* Stores the basis that the weights give, and corrects them. It works in the room of `c`. */
+static rc_status whiten_again(rc_arena *arena, cholesky c, bool centred, const rc_options *options,
+                              rc_whitening *w) {
+    size_t n = c.n, rank = w->rank;
+    double *zeros;
     RC_TRY(take_matrix(arena, w->frame.source.rows, rank, &w->stored));
     RC_TAKE(arena, zeros, n, 1);
     for (size_t i = 0; i < n * rank; i++)
-        map[i] = rough_weights[i] / w->frame.scale[i / rank];
+        c.inverse[i] = w->weights[i] / w->frame.scale[i / rank];
     rc_pass pass = {.frame = w->frame,
                     .mean = zeros,
-                    .map = rc_row_major(map, n, rank),
+                    .map = rc_row_major(c.inverse, n, rank),
                     .store = states_of(w->stored)};
-    RC_TRY(take_products(arena, pass, rank, centred, options, w, last.gram));
-    if (!factorise(&last))
+    RC_TRY(take_products(pass, rank, centred, options, w, c.gram));
+    c.n = rank;
+    c.shift = 0;
+    for (size_t k = 0; k < rank; k++)
+        c.norms[k] = 1;
+    if (!factorise(&c))
         return RC_FAIL(RC_ERROR_ILL_CONDITIONED, "the states are too ill-conditioned to whiten");
     w->frame = (rc_frame){.source = rc_readable(pass.store)};
-    RC_TAKE(arena, w->map, rank, rank);
-    RC_TAKE(arena, w->weights, n, rank);
-    RC_TAKE(arena, w->loadings, rank, n);
-    rc_array inverse = rc_column_major(last.inverse, rank, rank);
+    if (!w->map)
+        RC_TAKE(arena, w->map, rank, rank);
+    rc_array inverse = rc_column_major(c.inverse, rank, rank);
     rc_copy(rc_row_major_buffer(w->map, rank, rank), inverse);
-    rc_multiply(rc_row_major_buffer(w->weights, n, rank), rc_row_major(rough_weights, n, rank),
-                inverse);
-    rc_multiply(rc_row_major_buffer(w->loadings, rank, n), rc_column_major(last.r, rank, rank),
-                rc_row_major(rough_loadings, rank, n));
+    size_t bytes = n * rank * sizeof(double);
+    memset(c.gram, 0, bytes);
+    rc_multiply(rc_row_major_buffer(c.gram, n, rank), rc_row_major(w->weights, n, rank), inverse);
+    memcpy(w->weights, c.gram, bytes);
+    memset(c.gram, 0, bytes);
+    rc_multiply(rc_row_major_buffer(c.gram, rank, n), rc_column_major(c.r, rank, rank),
+                rc_row_major(w->loadings, rank, n));
+    memcpy(w->loadings, c.gram, bytes);
     return RC_SUCCESS;
 }
 
@@ -246,7 +283,9 @@ rc_status rc_whiten(rc_arena *arena, rc_array states, const rc_rows *groups, siz
     cholesky c;
     RC_TRY(begin_cholesky(arena, n, &c));
     RC_TRY(rc_frame_of(arena, states, groups, group_count, centred, &w->frame));
-    RC_TRY(take_products(arena, (rc_pass){.frame = w->frame}, n, centred, options, w, c.gram));
+    RC_TAKE(arena, w->grams, group_count * (n + 1), n + 1);
+    RC_TAKE(arena, w->mean, n, 1);
+    RC_TRY(take_products((rc_pass){.frame = w->frame}, n, centred, options, w, c.gram));
     RC_TAKE(arena, w->center, n, 1);
     for (size_t j = 0; j < n; j++) {
         if (!isfinite(c.gram[j * n + j])) {
@@ -256,9 +295,14 @@ rc_status rc_whiten(rc_arena *arena, rc_array states, const rc_rows *groups, siz
         w->center[j] = w->frame.shift[j] + w->mean[j] / w->frame.scale[j];
         c.norms[j] = c.gram[j * n + j] > 0 ? sqrt(c.gram[j * n + j]) : 1;
     }
-    if (factorise(&c) && well_conditioned(&c, w))
+    inflation sum = factorise(&c) ? inflation_of(&c, w) : (inflation){INFINITY, INFINITY};
+    if (sum.plain < accurate_inflation && sum.offsets < most_offsets)
         return whiten_at_once(arena, &c, w);
-    return whiten_in_steps(arena, &c, centred, options, w);
+    w->frame.shift = w->center;
+    RC_TRY(sum.plain < rough_inflation && sum.offsets < most_offsets
+               ? whiten_at_once(arena, &c, w)
+               : find_directions(arena, &c, centred, options, w));
+    return whiten_again(arena, c, centred, options, w);
 }
 
 rc_status rc_whiten_rows(rc_arena *arena, rc_array states, rc_rows rows, bool centred,
