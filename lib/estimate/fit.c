@@ -11,6 +11,7 @@
 #include "estimate/fit.h"
 
 #include "base/parallel.h"
+#include "estimate/overlaps.h"
 #include "estimate/significance.h"
 #include "kernels/multiply.h"
 #include "linalg/dense.h"
@@ -20,7 +21,7 @@
 #include <string.h>
 
 enum {
-    CHUNK = 256 /* fitted targets that are generated at once */
+    CHUNK = 128 /* fitted targets that are generated at once */
 };
 
 static rc_status make_room(rc_fit *fit, size_t wanted) {
@@ -54,60 +55,24 @@ rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double *covar
 
 typedef struct {
     const rc_fit *fit;
-    size_t old, added; /* the new terms follow the old ones in the fit's list */
     rc_rows *groups;
     rc_tiles tiles;
-    double *values;       /* for each worker, a tile of the new targets and of a chunk */
-    double *products;     /* for each group, those of the residual, old and new with the new */
+    double *values;       /* for each worker, a tile of a chunk of targets */
     rc_array corrections; /* terms x rank: what each adds to the residual */
 } job;
-
-static double *values_of(const job *j, const rc_task *task) {
-    return j->values + task->worker * (j->added + CHUNK) * RC_TILE_STRIDE;
-}
-
-static rc_buffer products_of(const job *j, size_t group) {
-    size_t rows = j->fit->problem->rank + j->old + j->added;
-    return rc_row_major_buffer(j->products + group * rows * j->added, rows, j->added);
-}
-
-static void multiply_group(void *context, const rc_task *task) {
-    const job *j = context;
-    const rc_problem *p = j->fit->problem;
-    rc_rows rows = j->groups[task->item];
-    rc_buffer out = products_of(j, task->item);
-    double *chunk = values_of(j, task), *added = chunk + CHUNK * RC_TILE_STRIDE;
-    for (rc_tile tile = {0};
-         rc_next_tile(rows, RC_TILE_ROWS, &tile) && rc_task_continues(task, 0);) {
-        rc_tiles_move(&j->tiles, task->worker, rows, tile);
-        rc_array y = rc_tiles_evaluate(&j->tiles, task->worker, tile, j->fit->terms + j->old,
-                                       j->added, added);
-        rc_multiply_as(j->fit->rough, rc_buffer_part(out, 0, 0, p->rank, j->added),
-                       rc_transposed(rc_readable(rc_residual(p, tile.first, tile.count))),
-                       rc_transposed(y), false);
-        for (size_t first = 0; first < j->old; first += CHUNK) {
-            size_t count = rc_min(CHUNK, j->old - first);
-            rc_multiply_as(j->fit->rough, rc_buffer_part(out, p->rank + first, 0, count, j->added),
-                           rc_tiles_evaluate(&j->tiles, task->worker, tile, j->fit->terms + first,
-                                             count, chunk),
-                           rc_transposed(y), false);
-        }
-        rc_multiply_as(j->fit->rough, rc_buffer_part(out, p->rank + j->old, 0, j->added, j->added),
-                       y, rc_transposed(y), true);
-    }
-}
 
 static void correct_group(void *context, const rc_task *task) {
     const job *j = context;
     const rc_problem *p = j->fit->problem;
     rc_rows rows = j->groups[task->item];
+    double *values = j->values + task->worker * CHUNK * RC_TILE_STRIDE;
     for (rc_tile tile = {0};
          rc_next_tile(rows, RC_TILE_ROWS, &tile) && rc_task_continues(task, 0);) {
         rc_tiles_move(&j->tiles, task->worker, rows, tile);
         for (size_t first = 0; first < j->fit->count; first += CHUNK) {
             size_t count = rc_min(CHUNK, j->fit->count - first);
             rc_array y = rc_tiles_evaluate(&j->tiles, task->worker, tile, j->fit->terms + first,
-                                           count, values_of(j, task));
+                                           count, values);
             rc_multiply_as(j->fit->rough, rc_residual(p, tile.first, tile.count), rc_transposed(y),
                            rc_part(j->corrections, first, 0, count, p->rank), false);
         }
@@ -141,8 +106,7 @@ static void extend(rc_fit *fit, size_t old, rc_buffer products, size_t *kept, do
             const double *other = fit->factor + (old + k) * fit->room + old;
             column[old + k] =
                 (given[rank + old + kept[k]] - rc_dot(other, column + old, k)) / other[k];
-            for (size_t s = 0; s < rank; s++)
-                share[s] -= column[old + k] * shares[(old + k) * rank + s];
+            rc_add_multiple(share, -column[old + k], shares + (old + k) * rank, rank);
         }
         rc_term term = fit->terms[old + i];
         double left = given[rank + old + i] - rc_dot(column + old, column + old, earlier);
@@ -159,60 +123,56 @@ static void extend(rc_fit *fit, size_t old, rc_buffer products, size_t *kept, do
     }
 }
 
-/* Sums the groups' products into a column-major matrix, and takes the old terms out of the new. */
-static rc_status reduce(rc_arena *arena, const job *j, size_t groups, rc_buffer *products) {
-    size_t rank = j->fit->problem->rank, rows = rank + j->old + j->added, size = rows * j->added;
-    double *all, *along;
-    RC_TAKE(arena, all, size, 1);
-    RC_TAKE(arena, along, j->old, j->added);
-    for (size_t g = 1; g < groups; g++)
-        for (size_t i = 0; i < size; i++)
-            j->products[i] += j->products[g * size + i];
-    *products = rc_column_major_buffer(all, rows, j->added);
-    rc_copy(*products, rc_readable(products_of(j, 0)));
-    rc_buffer with_old = rc_buffer_part(*products, rank, 0, j->old, j->added);
-    rc_buffer packed = rc_column_major_buffer(along, j->old, j->added);
+/* Turns the products with the old terms into coordinates, and takes those out of the new terms. */
+static rc_status reduce(rc_arena *arena, const rc_fit *fit, rc_buffer products) {
+    size_t rank = fit->problem->rank, old = fit->count, added = products.columns;
+    double *along, *among;
+    RC_TAKE(arena, along, old, added);
+    RC_TAKE(arena, among, added, added);
+    rc_buffer with_old = rc_buffer_part(products, rank, 0, old, added);
+    rc_buffer packed = rc_column_major_buffer(along, old, added);
     rc_copy(packed, rc_readable(with_old));
-    rc_solve_triangle(j->fit->factor, j->old, j->fit->room, true, along, j->added);
+    rc_solve_triangle(fit->factor, old, fit->room, true, along, added);
     rc_copy(with_old, rc_readable(packed));
-    rc_buffer among = rc_row_major_buffer(j->products, j->added, j->added);
-    memset(among.data, 0, j->added * j->added * sizeof(double));
-    rc_multiply_upper(among, rc_transposed(rc_readable(packed)), rc_readable(packed));
-    for (size_t i = 0; i < j->added; i++)
-        for (size_t k = i; k < j->added; k++)
-            RC_AT(*products, rank + j->old + i, k) -= RC_AT(among, i, k);
+    rc_multiply_upper(rc_row_major_buffer(among, added, added), rc_transposed(rc_readable(packed)),
+                      rc_readable(packed));
+    for (size_t k = 0; k < added; k++)
+        for (size_t i = 0; i <= k; i++)
+            RC_AT(products, rank + old + i, k) -= among[i * added + k];
     return RC_SUCCESS;
+}
+
+static rc_status correct(rc_arena *arena, const rc_fit *fit, rc_array corrections) {
+    const rc_problem *p = fit->problem;
+    job j = {fit, .corrections = corrections};
+    size_t groups = rc_clamp(p->row_count / 1024, 2, 16) / 2 * 2;
+    size_t workers = rc_workers(p->options, groups, (double)fit->count * p->rank * p->row_count);
+    RC_TRY(rc_group_rows(arena, p->rows, groups, &j.groups));
+    RC_TRY(rc_tiles_take(arena, p, fit->terms, fit->count, workers, &j.tiles));
+    RC_TAKE(arena, j.values, workers * CHUNK, RC_TILE_STRIDE);
+    return rc_parallel(p->options, "fitting targets", workers, groups, correct_group, &j);
 }
 
 static rc_status add(rc_arena *arena, rc_fit *fit, size_t count) {
     const rc_problem *p = fit->problem;
-    job j = {fit, fit->count, count};
-    size_t size = (p->rank + j.old + count) * count;
-    size_t groups = rc_clamp(rc_min(p->row_count / 1024, (2 << 20) / size), 2, 16);
-    size_t workers = rc_workers(p->options, groups, (double)size * p->row_count);
-    RC_TRY(rc_group_rows(arena, p->rows, groups, &j.groups));
-    RC_TRY(rc_tiles_take(arena, p, fit->terms, j.old + count, workers, &j.tiles));
-    RC_TAKE(arena, j.values, workers * (count + CHUNK), RC_TILE_STRIDE);
-    RC_TAKE(arena, j.products, groups, size);
-    RC_TRY(rc_parallel(p->options, "fitting targets", workers, groups, multiply_group, &j));
-
-    rc_buffer products;
-    size_t *kept;
-    double *shares, *corrections;
-    RC_TRY(reduce(arena, &j, groups, &products));
+    size_t old = fit->count, *kept;
+    double *all, *shares, *corrections;
+    RC_TAKE(arena, all, p->rank + old + count, count);
     RC_TAKE(arena, kept, count, 1);
-    RC_TAKE(arena, shares, j.old + count, p->rank);
-    RC_TAKE(arena, corrections, j.old + count, p->rank);
-    extend(fit, j.old, products, kept, shares);
-    for (size_t i = 0; i < fit->count; i++)
+    RC_TAKE(arena, shares, old + count, p->rank);
+    RC_TAKE(arena, corrections, old + count, p->rank);
+    rc_buffer products = rc_column_major_buffer(all, p->rank + old + count, count);
+    RC_TRY(rc_overlaps(p, fit->terms, old, fit->rough, products));
+    RC_TRY(reduce(arena, fit, products));
+    extend(fit, old, products, kept, shares);
+    for (size_t i = old; i < fit->count; i++)
         for (size_t s = 0; s < p->rank; s++)
             corrections[s * fit->count + i] = -shares[i * p->rank + s];
-    rc_multiply(rc_row_major_buffer(fit->covariance, p->rank, p->rank),
-                rc_transposed(rc_column_major(corrections, fit->count, p->rank)),
+    rc_array negated = rc_column_major(corrections, fit->count, p->rank);
+    rc_multiply(rc_row_major_buffer(fit->covariance, p->rank, p->rank), rc_transposed(negated),
                 rc_row_major(shares, fit->count, p->rank));
     rc_solve_triangle(fit->factor, fit->count, fit->room, false, corrections, p->rank);
-    j.corrections = rc_column_major(corrections, fit->count, p->rank);
-    return rc_parallel(p->options, "fitting targets", workers, groups, correct_group, &j);
+    return correct(arena, fit, rc_column_major(corrections, fit->count, p->rank));
 }
 
 rc_status rc_fit_add(rc_fit *fit, const rc_term *terms, size_t count) {

@@ -8,6 +8,7 @@ sources += files(
   'drive.c',
   'effects.c',
   'eigentasks.c',
+  'overlaps.c',
   'pool.c',
   'rhythms.c',
   'tokens.c',

@@ -22,7 +22,7 @@
 #include <string.h>
 
 enum {
-    BLOCK = 64,
+    BLOCK = 128,
     LEAST_WITNESSES = 20,
     MOST_WEIGHT = 8 /* of a row, in typical rows, for a target that is mostly explained */
 };

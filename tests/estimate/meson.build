@@ -1,2 +1,3 @@
 once += ['estimate/calibration']
 on_every_isa += ['estimate/modes']
+once += ['estimate/overlaps']
