@@ -76,7 +76,7 @@ static void note_group(rc_capacity *result, group g) {
     case RC_FAULT_LEVELS:
         rc_result_note(
             result, 0,
-            "The trials differ in the level of the %s, by up to %.2g%% of the variance. %s", g.side,
+            "The trials differ in the level of the %s, by up to %.3g%% of the variance. %s", g.side,
             100 * value,
             result->kind == RC_KIND_TARGETS ? "That counts as signal."
                                             : "Each is centred on its own mean.");

@@ -43,8 +43,11 @@ rc_status rc_solve(double *a, size_t n, double *b, size_t columns) {
     lapack_int *pivots, size = (lapack_int)n;
     RC_TAKE(&arena, pivots, n, 1);
     rc_blas_enter();
-    lapack_int info =
-        LAPACKE_dgesv_work(LAPACK_COL_MAJOR, size, (lapack_int)columns, a, size, pivots, b, size);
+    /* OpenBLAS's own dgetrf, which dgesv calls, needs more stack than a small thread has. */
+    lapack_int info = LAPACKE_dgetrf2_work(LAPACK_COL_MAJOR, size, size, a, size, pivots);
+    if (!info)
+        info = LAPACKE_dgetrs_work(LAPACK_COL_MAJOR, 'N', size, (lapack_int)columns, a, size,
+                                   pivots, b, size);
     rc_blas_leave();
     rc_arena_free(&arena);
     return rc_lapack_status(info, "solving a linear system");

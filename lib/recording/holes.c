@@ -66,6 +66,18 @@ static bool repeats_row(rc_array rows, size_t t) {
     return j == rows.columns;
 }
 
+/* A periodic drive brings the same run back, in value and length. So may lost packets, but as 0. */
+static bool recurs(rc_array rows, const rc_events *runs, size_t i) {
+    const size_t neighbours = 16; /* in the order of length */
+    rc_event run = runs->list[i];
+    double value = RC_AT(rows, run.first, 0);
+    for (size_t k = i - rc_min(i, neighbours); k < rc_min(i + neighbours, runs->count); k++)
+        if (k != i && fabs(runs->list[k].size - run.size) <= 1 && value != 0 &&
+            RC_AT(rows, runs->list[k].first, 0) == value)
+            return true;
+    return false;
+}
+
 /* Bits, spikes and saturated states repeat rows too, but their runs form one tail, or fill most of
  * the recording. Short runs enter the test only by the longest of them, as its reference. */
 static rc_status find_frozen(rc_arena *arena, rc_recording *r, rc_side side, rc_array rows) {
@@ -95,7 +107,7 @@ static rc_status find_frozen(rc_arena *arena, rc_recording *r, rc_side side, rc_
         frozen += runs.list[i].end - runs.list[i].first;
     for (size_t i = 0; 2 * frozen < rows.rows && i < runs.count; i++) {
         rc_event run = runs.list[i];
-        if (run.end)
+        if (run.end && !recurs(rows, &runs, i))
             RC_TRY(rc_set_aside(
                 r, (rc_finding){RC_FAULT_FROZEN, side, run.first, run.end, -1, run.size}));
     }

@@ -97,7 +97,8 @@ rc_status rc_find_outliers(rc_arena *arena, const double *values, rc_trials tria
                 RC_TRY(rc_add_event(arena, events, event));
         }
     RC_TRY(rc_keep_outliers(arena, events));
-    for (rc_event *event = events->list; event < events->list + events->count; event++) {
+    for (size_t i = 0; i < events->count; i++) {
+        rc_event *event = &events->list[i];
         while (event->first < event->peak && fabs(values[event->first]) <= events->ordinary)
             event->first++;
         while (event->end - 1 > event->peak && fabs(values[event->end - 1]) <= events->ordinary)

@@ -89,7 +89,7 @@ static rc_status match_anywhere(rc_arena *arena, job *j) {
 static rc_status find_loop(rc_arena *arena, rc_recording *r, size_t channel) {
     rc_matches matches;
     RC_TRY(rc_find_matches(arena, r->innovations[channel].values, r->input->rows, &matches));
-    for (const rc_match *match = matches.list; match < matches.list + matches.count; match++)
+    for (const rc_match *match = matches.list; matches.count--; match++)
         if (match->end - match->first >= match->offset)
             r->repeats.period = rc_min(r->repeats.period, match->offset);
     return RC_SUCCESS;

@@ -171,12 +171,16 @@ static rc_status choose_directions(rc_arena *arena, rc_buffer pairs, size_t popu
     size_t n = pairs.columns, strong = n > width ? width / 2 : 0;
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 1);
     double *matrix, *norms, *probes;
-    RC_TAKE(arena, matrix, n, n);
-    RC_TAKE(arena, norms, n, 1);
     RC_TAKE(arena, probes, n, width);
-    RC_TRY(correlate(arena, pairs, options, matrix, norms));
     for (size_t i = 0; i < n * width; i++)
         probes[i] = n > width ? rc_random_gaussian(&random) : i % (n + 1) == 0;
+    if (2 * population < n) { /* nothing to whiten by, and the matrix would outgrow the states */
+        memcpy(map, probes, n * width * sizeof *map);
+        return RC_SUCCESS;
+    }
+    RC_TAKE(arena, matrix, n, n);
+    RC_TAKE(arena, norms, n, 1);
+    RC_TRY(correlate(arena, pairs, options, matrix, norms));
     rc_multiply(rc_row_major_buffer(map, strong, n), rc_row_major(probes, strong, n),
                 rc_row_major(matrix, n, n));
     for (size_t j = 0; j < n; j++)

@@ -51,7 +51,7 @@ rc_bank rc_make_bank(rc_algebra *al, const rc_poles *poles) {
     rc_bank c = {al->status ? NULL : rc_arena_take(al->arena, poles->count, 1, sizeof(rc_section)),
                  poles->count, n};
     if (!c.sections) {
-        al->status = RC_ERROR_MEMORY;
+        al->status = al->status ? al->status : RC_ERROR_MEMORY;
         return (rc_bank){0};
     }
     for (size_t i = 0; i < c.count; i++)

@@ -189,8 +189,21 @@ TEST(a_power_law_has_outliers_once_in_a_thousand_samples) {
     assert_between(alarms, 0, 8); /* 3 on average */
 }
 
+TEST(states_that_saturate_in_each_period_are_not_frozen) {
+    rc_buffer z = zeros(6000, 1);
+    for (size_t t = 0; t < z.rows; t++)
+        z.data[t] = sin(2 * M_PI * t / 200);
+    rc_buffer x = delay_line(z, 0, 3);
+    for (size_t i = 0; i < x.rows * x.columns; i++)
+        x.data[i] = fmax(fmin(x.data[i], 0.8), -0.8);
+    rc_options options = DEFAULTS;
+    options.lags = 2;
+    assert_false(has_finding(measure(rc_capacity_memory, z, x, &options), RC_FAULT_FROZEN));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(states_that_saturate_in_each_period_are_not_frozen),
         CASE(a_stray_cell_in_each_channel_costs_its_row_only),
         CASE(glitches_of_every_size_and_bursts_are_set_aside),
         CASE(a_glitch_is_measured_against_the_weakest_direction),
