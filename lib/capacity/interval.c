@@ -179,13 +179,14 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
                    ? allow_for_slowness(memory, r,
                                         fmin(bound, (double)(memory->length * result->channels)))
                    : RC_SUCCESS;
-    if (4.0 * bounds->length > rows && r->repeats.period == SIZE_MAX)
+    double span = fmax((double)bounds->length, 2 * bounds->gershgorin);
+    if (4 * span > rows && r->repeats.period == SIZE_MAX)
         return RC_FAIL(
             RC_ERROR_DATA,
-            "the recording is too short for its input, which stays correlated over %zu of "
+            "the recording is too short for its input, which stays correlated over %.0f of "
             "its %.0f rows. If the input's level changes part-way, give each part as a "
-            "trial; otherwise record at least %zu rows, or give the number of lags",
-            bounds->length, rows, 10 * bounds->length);
+            "trial; otherwise record at least %.0f rows, or give the number of lags",
+            fmin(span, rows), rows, 10 * span);
     allow_for_tail(memory, bound);
     /* A slow direction that the examination could not tell from chance may hold about that much. */
     memory->high = fmin(memory->high + unseen_factor * r->persistence *

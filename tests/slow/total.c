@@ -163,8 +163,20 @@ TEST(the_default_penalty_does_not_depend_on_the_units) {
     assert_close(memory_of(plain), 6, 0.1);
 }
 
+TEST(a_ramp_has_no_total_but_each_of_its_lags_is_whole) {
+    rc_buffer z = zeros(6000, 1);
+    for (size_t t = 0; t < z.rows; t++)
+        z.data[t] = (double)t;
+    rc_options options = DEFAULTS;
+    assert_refused(attempt(rc_capacity_memory, z, z, 1, &options), RC_ERROR_DATA,
+                   "stays correlated");
+    options.lags = 5;
+    assert_close(memory_of(measure(rc_capacity_memory, z, z, &options)), 6, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_ramp_has_no_total_but_each_of_its_lags_is_whole),
         CASE(the_cosine_transform_is_its_definition),
         CASE(a_bank_is_orthonormal_and_its_moments_give_the_known_totals),
         CASE(slow_states_with_little_noise_get_their_total_from_few_rows),
