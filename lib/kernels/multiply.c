@@ -11,7 +11,8 @@ enum {
     TILE_ROWS = REGISTERS / 4,
     TILE_VECTORS = 3,
     WIDTH = TILE_VECTORS * LANES,
-    DEPTH = 128
+    DEPTH = 128,
+    PREFETCHED = 512 /* values, a page of them */
 };
 
 /* As rc_buffer and rc_array, in the precision of the build. */
@@ -148,19 +149,27 @@ const rc_multiply_kernels RC_THIS_BUILD(rc_multiply_single) = {multiply};
 #else
 static void gather(rc_buffer to, const rc_frame *from, size_t row, size_t column) {
     rc_array part = rc_part(from->source, row, column, to.rows, to.columns);
-    if (!from->shift || part.column_stride != 1) {
+    bool in_place = from->shift && part.column_stride == 1;
+    if (!in_place) {
         copy((packed){to.data, to.row_stride, 1}, part);
         part = rc_readable(to);
     }
     if (!from->shift)
         return;
     const double *shift = from->shift + column, *scale = from->scale + column;
+    size_t ahead = 1 + PREFETCHED / (to.columns + 1);
     for (size_t i = 0; i < to.rows; i++) {
         const double *in = &RC_AT(part, i, 0);
+        const double *later =
+            !in_place
+                ? in
+                : &RC_AT(from->source, rc_min(row + i + ahead, from->source.rows - 1), column);
         double *out = &RC_AT(to, i, 0);
         size_t j = 0;
-        for (; j + LANES <= to.columns; j += LANES)
+        for (; j + LANES <= to.columns; j += LANES) {
+            __builtin_prefetch(later + j); /* the processor's own stops at each page */
             store(out + j, (load(in + j) - load(shift + j)) * load(scale + j));
+        }
         for (; j < to.columns; j++)
             out[j] = (in[j] - shift[j]) * scale[j];
     }

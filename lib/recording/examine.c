@@ -38,9 +38,9 @@ static rc_status repair_rows(rc_recording *r, size_t opening, rc_sketch *sketch)
         RC_TRY(rc_sketch_fill(r, sketch));
         if (!round) {
             RC_TRY(rc_find_missing(r, RC_SIDE_STATES, sketch->distances));
-            RC_TRY(rc_find_frozen(r, RC_SIDE_STATES, r->states));
+            RC_TRY(rc_find_frozen(r, RC_SIDE_STATES, r->states, sketch->distances));
             if (!r->supplied)
-                RC_TRY(rc_find_frozen(r, RC_SIDE_INPUT, r->series));
+                RC_TRY(rc_find_frozen(r, RC_SIDE_INPUT, r->series, NULL));
         }
         settled = round ? r->finding_count : 0;
         size_t known = r->finding_count;

@@ -80,7 +80,8 @@ static bool recurs(rc_array rows, const rc_events *runs, size_t i) {
 
 /* Bits, spikes and saturated states repeat rows too, but their runs form one tail, or fill most of
  * the recording. Short runs enter the test only by the longest of them, as its reference. */
-static rc_status find_frozen(rc_arena *arena, rc_recording *r, rc_side side, rc_array rows) {
+static rc_status find_frozen(rc_arena *arena, rc_recording *r, rc_side side, rc_array rows,
+                             const double *digest) {
     enum {
         LONG_RUN = 8,
         REFERENCES = 20
@@ -92,8 +93,8 @@ static rc_status find_frozen(rc_arena *arena, rc_recording *r, rc_side side, rc_
         for (size_t first = r->trials.starts[i], end; first < r->trials.starts[i + 1];
              first = end) {
             end = first + 1;
-            while (end < r->trials.starts[i + 1] && repeats_row(rows, end) &&
-                   !((r->marks[end] | r->marks[first]) & aside))
+            while (end < r->trials.starts[i + 1] && (!digest || digest[end] == digest[first]) &&
+                   repeats_row(rows, end) && !((r->marks[end] | r->marks[first]) & aside))
                 end++;
             if (end - first >= LONG_RUN)
                 RC_TRY(rc_add_event(arena, &runs, (rc_event){(double)(end - first), first, end}));
@@ -114,9 +115,9 @@ static rc_status find_frozen(rc_arena *arena, rc_recording *r, rc_side side, rc_
     return RC_SUCCESS;
 }
 
-rc_status rc_find_frozen(rc_recording *r, rc_side side, rc_array rows) {
+rc_status rc_find_frozen(rc_recording *r, rc_side side, rc_array rows, const double *digest) {
     rc_arena arena = {0};
-    rc_status status = find_frozen(&arena, r, side, rows);
+    rc_status status = find_frozen(&arena, r, side, rows, digest);
     rc_arena_free(&arena);
     return status;
 }

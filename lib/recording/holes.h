@@ -13,7 +13,9 @@ rc_status rc_find_missing(rc_recording *recording, rc_side side, double *distanc
 rc_status rc_check_missing(const rc_recording *recording);
 
 /* Sets aside stretches in which one side repeats a row far longer than it does elsewhere. `rows` is
- * that side, or any one-to-one function of its rows. */
-rc_status rc_find_frozen(rc_recording *recording, rc_side side, rc_array rows);
+ * that side, or any one-to-one function of its rows. `digest`, which may be NULL, is a number for
+ * each row that equal rows share. */
+rc_status rc_find_frozen(rc_recording *recording, rc_side side, rc_array rows,
+                         const double *digest);
 
 #endif

@@ -78,8 +78,7 @@ static void do_group(void *context, const rc_task *task) {
         if (pass->map.data) {
             rc_array x = rc_readable(y);
             y.data += TILE * j->stride, y.columns = n;
-            for (size_t i = 0; i < tile.count; i++)
-                memcpy(&RC_AT(y, i, 0), j->offset, n * sizeof(double));
+            rc_gather(y, &(rc_frame){.source = {j->offset, tile.count, n, 0, 1}}, 0, 0);
             rc_multiply(y, x, pass->map);
         }
         if (pass->store.data)
