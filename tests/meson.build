@@ -26,9 +26,17 @@ test_dep = declare_dependency(
   dependencies: [rescap_static_dep, cmocka],
 )
 
+# Counts over many recordings show a sanitizer nothing new, and threads do not depend on the kernels.
+statistical = ['estimate/calibration', 'recording/clean', 'slow/calibration']
+sanitizer = get_option('b_sanitize')
+tried_sets = sanitizer == 'thread' ? [''] : instruction_sets.keys()
+
 foreach name : once + on_every_isa
+  if sanitizer != 'none' and name in statistical
+    continue
+  endif
   program = executable(name.underscorify(), name + '.c', dependencies: test_dep)
-  foreach isa : name in on_every_isa ? instruction_sets.keys() : ['']
+  foreach isa : name in on_every_isa ? tried_sets : ['']
     test(
       (name + ' ' + isa).strip(),
       program,

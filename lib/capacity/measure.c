@@ -7,6 +7,8 @@
 #include "capacity/terms.h"
 #include "recording/examine.h"
 
+#include <stdio.h>
+
 static rc_status examine_and_estimate(rc_recording *r, const rc_fold *fold, const void *context,
                                       rc_capacity *result) {
     (void)fold;
@@ -21,6 +23,19 @@ static rc_status examine_and_estimate(rc_recording *r, const rc_fold *fold, cons
     if (!rc_first_finding(r, RC_FAULT_DRIFT))
         rc_note_unexplained(result);
     return rc_rate_channels(r, result);
+}
+
+/* The message of a folded trace's refusal counts steps, and its finding counts samples. */
+static rc_status refuse_in_steps(const rc_fold *fold) {
+    bool found = rc_error_finding();
+    rc_finding finding = found ? rc_unfold_finding(fold, *rc_error_finding()) : (rc_finding){0};
+    char cause[512];
+    snprintf(cause, sizeof cause, "%s", rc_error_message());
+    rc_set_message("%s (the trace was folded, so a row is a step of %.6g samples)", cause,
+                   fold->hold);
+    if (found)
+        rc_set_finding(finding);
+    return RC_ERROR_DATA;
 }
 
 static rc_status measure(rc_recording *r, const rc_unfolded *given, rc_study study,
@@ -38,8 +53,8 @@ static rc_status measure(rc_recording *r, const rc_unfolded *given, rc_study stu
     }
     RC_TRY(rc_check_states(&r->states, r->series.rows, "input"));
     rc_status status = study(r, &fold, context, result);
-    if (status == RC_ERROR_DATA && rc_error_finding())
-        rc_set_finding(rc_unfold_finding(&fold, *rc_error_finding()));
+    if (status == RC_ERROR_DATA && fold.folded)
+        return refuse_in_steps(&fold);
     RC_TRY(status);
     for (size_t i = 0; i < r->finding_count; i++)
         r->findings[i] = rc_unfold_finding(&fold, r->findings[i]);

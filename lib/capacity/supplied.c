@@ -68,6 +68,7 @@ rc_status rc_capacity_trial_targets(rc_capacity **capacity, const rc_array *targ
     options = rc_options_or_defaults(options);
     if (options->estimator == RC_ESTIMATOR_HELD_OUT)
         return RC_FAIL(RC_ERROR_UNSUPPORTED, "the held-out estimator covers the memory only");
+    RC_REQUIRE(targets);
     RC_TRY(rc_check_shape(targets, "targets"));
     RC_TRY(rc_check_shape(states, "states"));
     if (targets->columns > RC_MOST_TARGETS)

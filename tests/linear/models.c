@@ -158,7 +158,8 @@ TEST(the_coarsest_resolution_leaves_one_mixture_of_the_channels) {
     assert_success(rc_options_create(&options));
     assert_success(rc_options_set_resolution(options, 0.9));
     assert_success(rc_capacity_exact(&capacity, system, input, options));
-    assert_between(3, rc_capacity_low(capacity, RC_CURVE_MEMORY), rc_capacity_high(capacity, RC_CURVE_MEMORY));
+    assert_between(3, rc_capacity_low(capacity, RC_CURVE_MEMORY),
+                   rc_capacity_high(capacity, RC_CURVE_MEMORY));
     assert_between(memory(capacity)[0], 0, 1);
     rc_capacity_free(capacity);
     rc_options_free(options);
