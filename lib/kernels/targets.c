@@ -20,6 +20,7 @@ enum {
     PANEL = REGISTERS / 8, /* columns whose spectra are stored side by side */
     PANELS = 3,            /* panels whose products are summed in registers together */
     AHEAD = 256,           /* values of a panel that are fetched before they are multiplied */
+    DELAYS_AHEAD = 4,      /* and the same for rows of the sums */
     RUN = 4                /* vectors of a target that are generated together */
 };
 
@@ -240,11 +241,16 @@ INLINE void multiply(const batch *b, const vector *spectra, const real *panel, c
 /* Step 4. */
 static void add_products(const batch *b, size_t columns, size_t delays, wide *sums) {
     size_t n = b->job->length, width = b->job->matrix.columns + RC_COLUMN_STATES;
-    for (size_t j = 0; j < columns; j++) {
-        vector *product = b->products + j * b->block_stride;
-        inverse_fourier(product, n, b->roots);
-        for (size_t d = 0; d < delays; d++)
-            sums[d * width + j] += __builtin_convertvector(product[d] * (2 / (real)n), wide);
+    for (size_t j = 0; j < columns; j++)
+        inverse_fourier(b->products + j * b->block_stride, n, b->roots);
+    for (size_t d = 0; d < delays; d++, sums += width) {
+        const wide *later = sums + (d + DELAYS_AHEAD < delays ? DELAYS_AHEAD * width : 0);
+        for (size_t j = 0; j < columns; j++) {
+            UNROLL for (int k = 0; k < LANES; k += 8)
+                __builtin_prefetch((const double *)(later + j) + k, 1);
+            sums[j] +=
+                __builtin_convertvector(b->products[j * b->block_stride + d] * (2 / (real)n), wide);
+        }
     }
 }
 
