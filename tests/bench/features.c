@@ -205,20 +205,22 @@ static rc_system *make_system(const job *j) {
     return noisy;
 }
 
-static double now(void) {
+static double now(clockid_t kind) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(kind, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* The best of as many runs as fit in a second, and of at least two. */
+/* The best of as many runs as fit in a second, and of at least two. One thread is timed by
+ * the processor, which other programs disturb less. */
 static double best_time(const job *j, const bench *b, size_t threads) {
-    double best = INFINITY, start = now();
+    clockid_t kind = threads == 1 ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC;
+    double best = INFINITY, start = now(kind);
     must(rc_options_set_threads(b->options, threads));
-    for (int runs = 0; runs < 2 || (runs < 200 && now() < start + 1); runs++) {
-        double before = now();
+    for (int runs = 0; runs < 2 || (runs < 200 && now(kind) < start + 1); runs++) {
+        double before = now(kind);
         j->run(b);
-        best = fmin(best, now() - before);
+        best = fmin(best, now(kind) - before);
     }
     return best;
 }

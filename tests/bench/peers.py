@@ -1,11 +1,13 @@
 """Times the whole rescap process beside NumPy and the published tools, and prints a table.
 
 Each row first checks that both sides compute the same thing. `tools/dev peers` installs the tools
-and runs this.
+and runs this. Every side gets one thread, and the times are processor times.
 """
 
 import itertools
 import json
+import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -34,12 +36,17 @@ FOLDER = tempfile.TemporaryDirectory()
 RANDOM = np.random.default_rng(0)
 
 
+def processor_time() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def best_of(runs: int, work: Callable[[], T]) -> tuple[T, float]:
     times = []
     for _ in range(runs):
-        start = time.perf_counter()
+        start = processor_time()
         value = work()
-        times.append(time.perf_counter() - start)
+        times.append(processor_time() - start)
     return value, min(times)
 
 
@@ -51,7 +58,6 @@ def rescap(job: str, *flags: str, **options: object) -> tuple[Any, float]:
             np.save(path := Path(FOLDER.name, name + ".npy"), value)
             value = path
         words.append(f"--{name.replace('_', '-')}={value}")
-    time.sleep(0.3)  # NumPy's BLAS threads spin for a while after a call
     output, seconds = best_of(5, lambda: subprocess.check_output(words))
     return json.loads(output) if "--json" in flags else None, seconds
 
@@ -118,7 +124,6 @@ def compare_ipc(size: int, rows: int, window: list[int]) -> float:
     options = {"input": series, "states": states, "washout": WASHOUT, "distribution": "uniform"}
     options["max_delays"] = ",".join(map(str, window))
     _, ours = rescap("ipc", "--json", **options)
-    _, alone = rescap("ipc", "--json", **options, threads=1)
     raw = {
         tuple((delay, degree) for _, delay, degree in term["factors"]): term["capacity"]
         for term in rescap("ipc", "--json", "--raw", **options)[0]["terms"]
@@ -129,7 +134,6 @@ def compare_ipc(size: int, rows: int, window: list[int]) -> float:
         for delays in itertools.combinations_with_replacement(range(longest + 1), degree)
     ]
     job = f"IPC, N = {size}, {rows:,} rows, {len(targets):,} targets"
-    report(job, "rescap on one thread", alone, ours, 0)
     plain, theirs = best_of(2, lambda: numpy_capacities(series, states, targets))
     report(job, "NumPy", theirs, ours, max(abs(raw[t] - c) for t, c in zip(targets, plain)))
     found, theirs = best_of(1, lambda: module_capacities(series, states, window))
@@ -222,6 +226,9 @@ def compare_reading(rows: int) -> None:
 
 
 def main() -> None:
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    if not one_thread.items() <= os.environ.items():  # the libraries read these as they load
+        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | one_thread)
     square = RANDOM.random((4000, 4000), dtype=np.float32)
     peak = 2 * len(square) ** 3 / best_of(3, lambda: square @ square)[1]
     print("| Job | Peer | Its seconds | Ours | Ratio | Largest difference |")
