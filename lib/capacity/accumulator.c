@@ -275,10 +275,10 @@ static void append_opening(openings *list, const double *values, size_t rows, si
 }
 
 static void append_merged(openings *list, const rc_accumulator *a) {
-    for (const size_t *start = a->merged.starts; start < a->merged.starts + a->merged.count;
-         start++)
-        append_opening(list, a->merged.values + start[0] * a->plan.channels, start[1] - start[0],
-                       a->plan.channels);
+    const size_t *starts = a->merged.starts;
+    for (size_t i = 0; i < a->merged.count; i++)
+        append_opening(list, a->merged.values + starts[i] * a->plan.channels,
+                       starts[i + 1] - starts[i], a->plan.channels);
 }
 
 /* Lists the openings that `a` will have merged, and refuses those of `b` if they repeat any of its.

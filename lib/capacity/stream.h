@@ -61,7 +61,7 @@ rc_status rc_summarise_chunk(rc_arena *arena, const rc_plan *plan, rc_chunk chun
                              rc_history *history, rc_summary *summary);
 
 rc_status rc_read_summary(rc_arena *arena, const rc_plan *plan, const rc_summary *summary,
-                          const rc_history *history, rc_capacity *result);
+                          const rc_history *past, rc_capacity *result);
 
 /* The rows at the start of a stream that the options' washout makes of no use, even as lags. */
 static inline size_t rc_unused_rows(const rc_plan *plan) {

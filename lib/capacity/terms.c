@@ -130,7 +130,8 @@ static rc_status fill_sums(tally *t, rc_curve curve) {
     RC_TRY(rc_result_curve(t->result, curve, length, t->errors));
     RC_TAKE(t->scratch, sums, t->errors ? length : 0, 1);
     RC_TAKE(t->scratch, hidden, length, 1);
-    for (const rc_term *term = ledger->terms; term < ledger->terms + ledger->count; term++) {
+    for (size_t i = 0; i < ledger->count; i++) {
+        const rc_term *term = &ledger->terms[i];
         size_t point = rc_point_of(curve, &term->shape, term->delay);
         points->values[point] += term->capacity;
         if (t->errors)
@@ -236,8 +237,8 @@ static void describe_method(rc_capacity *result, const rc_ipc *ipc, rc_basis fam
 static double capacity_at_the_reach(const rc_ipc *ipc) {
     const rc_options *options = ipc->ledger.options;
     double edge = 0;
-    for (const rc_term *term = ipc->ledger.terms; term < ipc->ledger.terms + ipc->ledger.count;
-         term++) {
+    for (size_t i = 0; i < ipc->ledger.count; i++) {
+        const rc_term *term = &ipc->ledger.terms[i];
         size_t last = options->degrees ? options->max_delays[term->shape.degree - 1] : ipc->reach;
         if (10 * rc_point_of(RC_CURVE_DELAY, &term->shape, term->delay) >= 9 * last)
             edge += term->capacity;

@@ -110,7 +110,7 @@ static rc_status take_values(rc_arena *arena, const rc_recording *r, rc_drive *d
 static rc_status take_tokens(rc_arena *arena, const rc_recording *r, rc_drive *drive) {
     rc_tokens *tokens;
     rc_array scores;
-    for (const rc_finding *f = r->findings; f < r->findings + r->finding_count; f++)
+    for (const rc_finding *f = r->findings; f && f < r->findings + r->finding_count; f++)
         if (f->kind == RC_FAULT_DEPENDENT ||
             (f->kind == RC_FAULT_LEVELS && f->side != RC_SIDE_STATES))
             return RC_FAIL(RC_ERROR_DATA, "the tokens are not independent: %s",

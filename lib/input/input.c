@@ -108,6 +108,7 @@ static rc_status fill_recording(rc_input *draft, const rc_array *series, const s
 rc_status rc_input_trials(rc_input **input, const rc_array *series, const size_t *lengths,
                           size_t trials) {
     RC_REQUIRE_OUTPUT(input);
+    RC_REQUIRE(series);
     RC_TRY(rc_check_shape(series, "input"));
     rc_input draft = {.kind = RC_INPUT_RECORDING,
                       .channels = series->columns,

@@ -6,7 +6,7 @@
 
 /* Fits an autoregression to a series of zero mean. White values are their own innovations. */
 rc_status rc_find_innovations(rc_arena *arena, const double *series, rc_trials trials,
-                              rc_innovations *innovations);
+                              rc_innovations *found);
 
 /* Extends the filter by one reflection coefficient (Levinson 1947). */
 void rc_raise_order(rc_innovations *model, double reflection);
