@@ -93,7 +93,7 @@ RC_API rc_status rc_options_set_samples(rc_options *options, size_t samples);
 RC_API rc_status rc_options_set_seed(rc_options *options, uint64_t seed);
 
 /** The most threads to use; results do not depend on it. Default, or 0: the processors that the
- * process may use, or OMP_NUM_THREADS if that is fewer. */
+ * process may use within its CPU quota, or OMP_NUM_THREADS if that is fewer. */
 RC_API rc_status rc_options_set_threads(rc_options *options, size_t threads);
 
 /** Reports progress to `callback`, or to nobody if it is NULL. `data` is borrowed for as long as

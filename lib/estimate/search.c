@@ -22,7 +22,7 @@ enum {
 };
 
 static void learn(rc_search *search, rc_terms terms) {
-    for (const rc_term *term = terms.list; term < terms.list + terms.count; term++) {
+    for (const rc_term *term = terms.list; term && term < terms.list + terms.count; term++) {
         rc_entry *entry = &search->pool->entries[term->entry];
         size_t d = term->shape.degree;
         entry->longest =
@@ -118,7 +118,7 @@ static rc_status add_children(rc_search *search, const rc_entry *parent) {
 
 rc_status rc_search_follow(rc_search *search, rc_terms terms) {
     rc_pool *pool = search->pool;
-    for (const rc_term *term = terms.list; term < terms.list + terms.count; term++) {
+    for (const rc_term *term = terms.list; term && term < terms.list + terms.count; term++) {
         rc_entry *entry = &pool->entries[term->entry];
         if (entry->capacity < search->resolution) {
             search->unresolved = true;

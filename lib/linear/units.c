@@ -5,7 +5,8 @@
 #include <limits.h>
 
 static int larger_exponent(int exponent, double value, int shift) {
-    return value != 0 && ilogb(value) + shift > exponent ? ilogb(value) + shift : exponent;
+    bool counts = value != 0 && isfinite(value);
+    return counts && ilogb(value) + shift > exponent ? ilogb(value) + shift : exponent;
 }
 
 /* Balances each block, and sets `*top` to the exponent of the largest entry in any. */

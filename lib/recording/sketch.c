@@ -188,8 +188,9 @@ static rc_status choose_directions(rc_arena *arena, rc_buffer pairs, size_t popu
     memcpy(map + strong * n, probes + strong * n, (width - strong) * n * sizeof *map);
     if (rc_cholesky(matrix, n))
         rc_solve_triangle(matrix, n, n, false, map + strong * n, width - strong);
-    for (size_t i = 0; i < n * width; i++)
-        map[i] = norms[i % n] > 0 ? map[i] / norms[i % n] : 0;
+    for (size_t k = 0; k < width; k++)
+        for (size_t j = 0; j < n; j++)
+            map[k * n + j] = norms[j] > 0 ? map[k * n + j] / norms[j] : 0;
     return RC_SUCCESS;
 }
 

@@ -30,8 +30,8 @@ static rc_section section_for(double complex pole) {
                         cabs(1 - pole) * cabs(1 + pole) / (1 + square)};
 }
 
-void rc_bank_step(const rc_bank *c, double *state, double input) {
-    for (const rc_section *s = c->sections; s < c->sections + c->count; s++) {
+void rc_bank_step(const rc_bank *bank, double *state, double input) {
+    for (const rc_section *s = bank->sections; s < bank->sections + bank->count; s++) {
         double first = state[0];
         if (s->pair) {
             double inner = s->outer_cosine * input - s->outer_sine * state[1];
@@ -67,10 +67,10 @@ rc_bank rc_make_bank(rc_algebra *al, const rc_poles *poles) {
     return c;
 }
 
-size_t rc_states_slower_than(const rc_bank *c, double rows) {
+size_t rc_states_slower_than(const rc_bank *bank, double rows) {
     size_t states = 0;
-    for (size_t i = 0; i < c->count && rows * (1 - c->sections[i].modulus) < 1; i++)
-        states += 1 + c->sections[i].pair;
+    for (size_t i = 0; i < bank->count && rows * (1 - bank->sections[i].modulus) < 1; i++)
+        states += 1 + bank->sections[i].pair;
     return states;
 }
 
@@ -97,15 +97,15 @@ static rc_array raised(rc_algebra *al, rc_array a, size_t power) {
 }
 
 /* The input's last values, at least one, are appended to the states. */
-static void sum_moments(rc_algebra *al, const rc_bank *c, const double *filter, size_t order,
+static void sum_moments(rc_algebra *al, const rc_bank *bank, const double *filter, size_t order,
                         size_t last_lag, rc_buffer covariance, rc_buffer memory) {
-    size_t n = c->order;
+    size_t n = bank->order;
     rc_buffer joint = rc_zeros(al, n + order, n + order), gain = rc_zeros(al, n + order, 1);
     if (al->status)
         return;
-    rc_copy(rc_buffer_part(joint, 0, 0, n, n), c->transition);
+    rc_copy(rc_buffer_part(joint, 0, 0, n, n), bank->transition);
     for (size_t i = 0; i <= n; i++) {
-        gain.data[i] = i < n ? RC_AT(c->gain, i, 0) : 1;
+        gain.data[i] = i < n ? RC_AT(bank->gain, i, 0) : 1;
         for (size_t k = 0; k < order; k++)
             RC_AT(joint, i, n + k) = -gain.data[i] * filter[k + 1];
     }
@@ -124,10 +124,10 @@ static void sum_moments(rc_algebra *al, const rc_bank *c, const double *filter, 
         }
 }
 
-rc_bank_moments rc_moments_under(rc_algebra *al, const rc_bank *c, const double *reflections,
+rc_bank_moments rc_moments_under(rc_algebra *al, const rc_bank *bank, const double *reflections,
                                  size_t order, size_t lags) {
-    rc_buffer covariance = rc_zeros(al, c->order, c->order),
-              memory = rc_zeros(al, c->order, c->order);
+    rc_buffer covariance = rc_zeros(al, bank->order, bank->order),
+              memory = rc_zeros(al, bank->order, bank->order);
     rc_innovations model = {0, {1}};
     for (size_t i = 0; i < memory.rows; i++)
         RC_AT(covariance, i, i) = RC_AT(memory, i, i) = 1;
@@ -135,7 +135,7 @@ rc_bank_moments rc_moments_under(rc_algebra *al, const rc_bank *c, const double 
         rc_raise_order(&model, reflections[model.order]);
     rc_arena mark = *al->arena;
     if (order || lags != RC_UNSET)
-        sum_moments(al, c, model.filter, rc_max(order, 1), lags, covariance, memory);
+        sum_moments(al, bank, model.filter, rc_max(order, 1), lags, covariance, memory);
     rc_arena_rewind(al->arena, mark);
     return (rc_bank_moments){rc_readable(covariance), rc_readable(memory)};
 }

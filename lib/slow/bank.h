@@ -28,7 +28,7 @@ typedef struct rc_bank {
     rc_array transition, gain;
 } rc_bank;
 
-rc_bank rc_make_bank(rc_algebra *algebra, const rc_poles *poles);
+rc_bank rc_make_bank(rc_algebra *al, const rc_poles *poles);
 
 /* How many of the states belong to poles with a longer time constant than this. */
 size_t rc_states_slower_than(const rc_bank *bank, double rows);
@@ -44,7 +44,7 @@ typedef struct rc_bank_moments {
 
 /* The input is the autoregression with these reflection coefficients. The sum ends at `lags`,
  * unless that is RC_UNSET. */
-rc_bank_moments rc_moments_under(rc_algebra *algebra, const rc_bank *bank,
-                                 const double *reflections, size_t order, size_t lags);
+rc_bank_moments rc_moments_under(rc_algebra *al, const rc_bank *bank, const double *reflections,
+                                 size_t order, size_t lags);
 
 #endif

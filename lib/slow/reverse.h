@@ -27,8 +27,8 @@ typedef struct rc_design {
 } rc_design;
 
 /* Pieces that the free responses would nearly fill are left out. `states` are whitened. */
-rc_design rc_make_design(rc_algebra *algebra, const rc_recording *recording, rc_array states,
-                         rc_rows rows, const rc_poles *poles);
+rc_design rc_make_design(rc_algebra *al, const rc_recording *r, rc_array given, rc_rows rows,
+                         const rc_poles *poles);
 
 typedef struct rc_reverse {
     rc_array basis; /* makes the bank's states orthonormal in the sample, and uncorrelated in law */

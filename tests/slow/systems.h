@@ -101,8 +101,9 @@ static inline void find_truth(known_system *s) {
     }
     assert_true(rc_cholesky(covariance.data, n));
     for (size_t c = 0; c < channels && !s->k.unrelated; c++) {
-        for (size_t i = 0; i < s->span * n; i++)
-            responses[c].data[i] *= s->scales.data[i % n];
+        for (size_t t = 0; t < s->span; t++)
+            for (size_t j = 0; j < n; j++)
+                responses[c].data[t * n + j] *= s->scales.data[j];
         add_curves(s, responses[c], covariance.data);
     }
 }

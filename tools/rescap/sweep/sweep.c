@@ -5,13 +5,13 @@
 #include "sweep/cluster.h"
 #include "sweep/journal.h"
 #include "task.h"
+#include "threads.h"
 #include "write/output.h"
 #include "write/progress.h"
 #include "write/text.h"
 
 #include <math.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,6 +54,7 @@ static size_t exchange(office *head, bool finished, char *line) {
 
 static void *work_here(void *data) {
     office *head = data;
+    keep_blas_on_this_thread();
     for (size_t point = exchange(head, false, NULL); point != NO_POINT;)
         point = exchange(head, true, measure_point(head->over, point, head->threads_each));
     return NULL;
@@ -94,14 +95,6 @@ static void dismiss_ranks(void *data) {
     office *head = data;
     head->book = NULL;
     serve_ranks(head);
-}
-
-static size_t usable_cores(void) {
-    cpu_set_t allowed;
-    size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (size_t)CPU_COUNT(&allowed),
-           most;
-    const char *limit = getenv("OMP_NUM_THREADS");
-    return limit && parse_count(span_of(limit), &most) && most && most < cores ? most : cores;
 }
 
 static void measure_all(office *head, size_t threads) {
@@ -157,7 +150,7 @@ void run_sweep(const arguments *given, char **words) {
     *head = (office){over, .ranks = join_cluster(words)};
     size_t threads = get_count(given, "threads", 0);
     if (!threads)
-        threads = head->ranks.size > 1 ? 1 : usable_cores();
+        threads = head->ranks.size > 1 ? 1 : rc_processors();
     if (head->ranks.rank > 0) {
         work_for_rank_0(over, head->ranks, threads);
         return;
