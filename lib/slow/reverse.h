@@ -26,7 +26,8 @@ typedef struct rc_design {
     rc_array covariance, memory; /* the bank's moments, with a block for each input channel */
 } rc_design;
 
-/* Pieces that the free responses would nearly fill are left out. `states` are whitened. */
+/* Pieces that the free responses would nearly fill are left out. `given` are the whitened states.
+ */
 rc_design rc_make_design(rc_algebra *al, const rc_recording *r, rc_array given, rc_rows rows,
                          const rc_poles *poles);
 
