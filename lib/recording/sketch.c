@@ -10,6 +10,7 @@
 #include "recording/sketch.h"
 
 #include "base/order.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "linalg/dense.h"
 #include "regress/gram.h"
@@ -19,6 +20,7 @@
 enum {
     LEAST_PAIRS = 1024,
     PAIRS_A_CHANNEL = 6, /* other rows then lie only a tenth farther out than the pairs' own */
+    PAIRS_A_TASK = 128,
     MEDIAN_SAMPLE = 63
 };
 
@@ -67,15 +69,32 @@ static rc_span middle_of(const rc_recording *r, size_t trial) {
     return (rc_span){first + (end - first) / 5, end - (end - first) / 5};
 }
 
-/* Whether both rows are whole, so that `to` holds half of their difference. */
-static bool subtract_rows(const rc_recording *r, size_t a, size_t b, double *to) {
-    bool whole = !((r->marks[a] | r->marks[b]) & RC_MARK_STATES);
-    for (size_t j = 0; j < r->states.columns; j++) {
-        double first = RC_AT(r->states, a, j), second = RC_AT(r->states, b, j);
-        whole &= !rc_is_missing(first) && !rc_is_missing(second);
-        to[j] = first / 2 - second / 2;
+typedef struct {
+    size_t first, second;
+    bool whole; /* neither row has a hole */
+} pair;
+
+typedef struct {
+    const rc_recording *recording;
+    pair *list;
+    rc_buffer halves; /* of each pair's difference */
+} subtraction;
+
+/* This is the first look at the rows, so the threads share the wait for a mapped file's pages. */
+static void subtract_rows(void *context, const rc_task *task) {
+    const subtraction *job = context;
+    const rc_recording *r = job->recording;
+    size_t end = rc_min((task->item + 1) * PAIRS_A_TASK, job->halves.rows);
+    for (size_t i = task->item * PAIRS_A_TASK; i < end; i++) {
+        size_t a = job->list[i].first, b = job->list[i].second;
+        bool whole = !((r->marks[a] | r->marks[b]) & RC_MARK_STATES);
+        for (size_t j = 0; j < r->states.columns; j++) {
+            double first = RC_AT(r->states, a, j), second = RC_AT(r->states, b, j);
+            whole &= !rc_is_missing(first) && !rc_is_missing(second);
+            RC_AT(job->halves, i, j) = first / 2 - second / 2;
+        }
+        job->list[i].whole = whole;
     }
-    return whole;
 }
 
 /* `*population` is the number of rows that the pairs are drawn from. */
@@ -86,17 +105,25 @@ static rc_status draw_pairs(rc_arena *arena, const rc_recording *r, rc_buffer *p
         total += middle_of(r, i).end - middle_of(r, i).first;
     size_t wanted = rc_min(rc_max(PAIRS_A_CHANNEL * n, LEAST_PAIRS), total);
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 0);
-    *pairs = rc_row_major_buffer(NULL, 0, n);
-    RC_TAKE(arena, pairs->data, wanted, n);
+    subtraction job = {r, NULL, rc_row_major_buffer(NULL, wanted, n)};
+    RC_TAKE(arena, job.list, wanted, 1);
+    RC_TAKE(arena, job.halves.data, wanted, n);
     for (size_t i = 0; i < r->trials.count; i++) {
         rc_span middle = middle_of(r, i);
         size_t rows = middle.end - middle.first, place;
         for (; drawn < wanted && (place = drawn * total / wanted) < before + rows; drawn++)
-            pairs->rows += subtract_rows(r, middle.first + place - before,
-                                         middle.first + rc_random_below(&random, rows),
-                                         &RC_AT(*pairs, pairs->rows, 0));
+            job.list[drawn] = (pair){middle.first + place - before,
+                                     middle.first + rc_random_below(&random, rows)};
         before += rows;
     }
+    size_t tasks = rc_pieces(wanted, PAIRS_A_TASK);
+    RC_TRY(rc_parallel(r->options, "examining the recording",
+                       rc_workers(r->options, tasks, (double)total * n), tasks, subtract_rows,
+                       &job));
+    *pairs = rc_row_major_buffer(job.halves.data, 0, n);
+    for (size_t i = 0; i < wanted; i++)
+        if (job.list[i].whole)
+            memmove(&RC_AT(*pairs, pairs->rows++, 0), &RC_AT(job.halves, i, 0), n * sizeof(double));
     *population = total;
     return RC_SUCCESS;
 }
