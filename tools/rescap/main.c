@@ -13,6 +13,9 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 /* Only the exact jobs spend their time in the BLAS. Elsewhere its idle threads, which spin for a
  * tenth of a second after they start, would take cores from ours. */
@@ -92,7 +95,17 @@ static void on_bus_error(int number, siginfo_t *cause, void *context) {
     _exit(BAD_DATA);
 }
 
+/* Each stage of an estimate frees what the next one takes. Given back to the kernel in between,
+ * those pages would cost a short job a twentieth of its time. */
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 int main(int count, char **words) {
+    keep_freed_memory();
     setlocale(LC_CTYPE, "C.UTF-8");
     sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
               NULL);

@@ -108,14 +108,16 @@ static size_t scattered(size_t k, size_t count, size_t all) {
 bool counts_steps(const table *from, size_t column) {
     size_t steps = from->values.rows - 1, count = steps < STEPS_GLANCED ? steps : STEPS_GLANCED;
     double sorted[STEPS_GLANCED];
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0, falls = 0; k < count; k++) {
         size_t row = scattered(k, count, steps);
         sorted[k] =
             fmax(0, element(&from->values, row + 1, column) - element(&from->values, row, column));
+        falls += sorted[k] == 0;
+        if (falls > count / 20)
+            return false;
     }
     qsort(sorted, count, sizeof *sorted, by_size);
-    return count >= FEWEST_STEPS && sorted[count / 20] > 0 &&
-           sorted[count * 9 / 10] <= 1.5 * sorted[count / 10];
+    return count >= FEWEST_STEPS && sorted[count * 9 / 10] <= 1.5 * sorted[count / 10];
 }
 
 bool is_row_number(const table *from, size_t column) {
