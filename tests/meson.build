@@ -26,10 +26,11 @@ test_dep = declare_dependency(
   dependencies: [rescap_static_dep, cmocka],
 )
 
-# Counts over many recordings show a sanitizer nothing new, and threads do not depend on the kernels.
+# Counts over many recordings show a sanitizer nothing new, and neither threads nor lines
+# depend on the instruction set.
 statistical = ['estimate/calibration', 'recording/clean', 'slow/calibration']
 sanitizer = get_option('b_sanitize')
-tried_sets = sanitizer == 'thread' ? [''] : instruction_sets.keys()
+tried_sets = sanitizer == 'thread' or get_option('b_coverage') ? [''] : instruction_sets.keys()
 
 foreach name : once + on_every_isa
   if sanitizer != 'none' and name in statistical

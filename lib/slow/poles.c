@@ -85,7 +85,7 @@ static rc_array in_directions(rc_algebra *al, rc_array directions, size_t others
 }
 
 bool rc_add_first_poles(rc_algebra *al, rc_array states, rc_array input, rc_rows rows,
-                        rc_poles *poles) {
+                        double rounding, rc_poles *poles) {
     /* An error of each step adds up over as many steps as the recording has. */
     const double exact = 1e-3, above_chance = 3;
     size_t n = states.columns, others = 2 * input.columns + 1, count = rc_rows_total(rows);
@@ -97,7 +97,8 @@ bool rc_add_first_poles(rc_algebra *al, rc_array states, rc_array input, rc_rows
     rc_array now = rc_columns(all, 0, n), before = rc_columns(all, n, 2 * n + input.columns + 1);
     rc_array step = regress(al, products, now, before, before);
     rc_array errors = rc_add_scaled(al, now, -1, rc_matmul(al, before, step));
-    bool is_exact = rc_inner(errors, rc_matmul(al, products, errors)) < exact * n / count;
+    bool is_exact =
+        rc_inner(errors, rc_matmul(al, products, errors)) < exact * n / count + rounding * rounding;
     if (!is_exact) {
         rc_array carried = rc_cross(al, white, rc_part(products, 0, n, n, n));
         rc_spectrum kept = rc_diagonalise(al, rc_cross(al, carried, carried), white);

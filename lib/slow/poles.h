@@ -10,9 +10,10 @@ void rc_add_eigenvalues(rc_algebra *algebra, rc_array transition, double least, 
                         rc_poles *poles);
 
 /* Adds the poles of a regression of each row of the whitened `states` on the one before and on the
- * input. Returns whether that fit is exact. */
+ * input. Returns whether that fit is exact. `rounding` is the error that rounding alone leaves in
+ * the weakest direction. */
 bool rc_add_first_poles(rc_algebra *algebra, rc_array states, rc_array input, rc_rows rows,
-                        rc_poles *poles);
+                        double rounding, rc_poles *poles);
 
 /* Smaller poles are left to the taps. */
 #define RC_LEAST_POLE 0.5

@@ -12,6 +12,8 @@
 #include "slow/judge.h"
 #include "slow/poles.h"
 
+#include <float.h>
+
 enum {
     TAPS = 16,
     ROUNDS = 2,
@@ -26,6 +28,9 @@ enum {
 /* Of the decay rates, from one rung to the next and from a pole to its companion. */
 static const double step_ratio = 3;
 
+/* How many roundings a stored state may have gathered. */
+static const double roundings = 10;
+
 /* Poles below this are close enough to their neighbours, and to the taps, to need no companion. */
 static const double lone_pole = 0.8;
 
@@ -35,6 +40,7 @@ typedef struct {
     rc_rows rows;
     rc_array states, input; /* with unit variance */
     rc_poles own, best, all;
+    double rounding; /* of the weakest whitened direction */
     bool exact;
     size_t taps;
 } job;
@@ -70,6 +76,7 @@ static rc_status standardise(job *j) {
     RC_TRY(rc_store_whitened(j->al.arena, &w, r->options, &stored));
     for (size_t i = 0; i < stored.rows * stored.columns; i++)
         stored.data[i] *= sqrt((double)w.rows);
+    j->rounding = roundings * DBL_EPSILON * w.condition;
     j->states = rc_columns(rc_readable(stored), RC_COLUMN_STATES, RC_COLUMN_STATES + w.rank);
     for (size_t c = 0; c < input.columns; c++) {
         const double *series = &RC_AT(r->centred, 0, c);
@@ -181,7 +188,7 @@ static rc_status estimate(job *j, bool only_exact, rc_total *total) {
     if (!j->states.columns)
         return RC_SUCCESS;
     rc_arena mark = *j->al.arena;
-    j->exact = rc_add_first_poles(&j->al, j->states, j->input, j->rows, &j->own);
+    j->exact = rc_add_first_poles(&j->al, j->states, j->input, j->rows, j->rounding, &j->own);
     if (only_exact && !j->exact)
         return j->al.status;
     if (!j->exact)

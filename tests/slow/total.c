@@ -174,8 +174,20 @@ TEST(a_ramp_has_no_total_but_each_of_its_lags_is_whole) {
     assert_close(memory_of(measure(rc_capacity_memory, z, z, &options)), 6, 1e-6);
 }
 
+/* Seventeen poles this close together leave the weakest direction barely above rounding. */
+TEST(rounding_alone_does_not_make_a_linear_system_noisy) {
+    rc_buffer z = draw(UNIFORM, 13000, 1, 1), x = zeros(z.rows, 17);
+    for (size_t t = 1; t < z.rows; t++)
+        for (size_t j = 0; j < x.columns; j++)
+            RC_AT(x, t, j) = (0.99 - 0.002 * j) * RC_AT(x, t - 1, j) + z.data[t];
+    const rc_capacity *got = measure(rc_capacity_memory, rc_buffer_part(z, 10000, 0, 3000, 1),
+                                     rc_buffer_part(x, 10000, 0, 3000, 17), NULL);
+    assert_between(rc_capacity_low(got, RC_CURVE_MEMORY), 14.9, 17);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(rounding_alone_does_not_make_a_linear_system_noisy),
         CASE(a_ramp_has_no_total_but_each_of_its_lags_is_whole),
         CASE(the_cosine_transform_is_its_definition),
         CASE(a_bank_is_orthonormal_and_its_moments_give_the_known_totals),
