@@ -29,9 +29,13 @@ double rc_quantile(double *values, size_t count, double share) {
     return values[wanted];
 }
 
-static int falling(const void *a, const void *b) {
+int rc_rising(const void *a, const void *b) {
     double first = *(const double *)a, second = *(const double *)b;
-    return (first < second) - (first > second);
+    return (first > second) - (first < second);
+}
+
+static int falling(const void *a, const void *b) {
+    return rc_rising(b, a);
 }
 
 void rc_sort_falling(void *records, size_t count, size_t record_size) {

@@ -1,5 +1,7 @@
 #include "estimate/symbols.h"
 
+#include "base/order.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -40,10 +42,6 @@ static rc_status fold_one_hot(rc_arena *arena, rc_array *series) {
     return RC_SUCCESS;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static rc_status read_channel(rc_arena *arena, rc_array series, size_t channel, rc_tokens *tokens,
                               double *scores) {
     uint32_t *ids;
@@ -56,7 +54,7 @@ static rc_status read_channel(rc_arena *arena, rc_array series, size_t channel, 
     for (size_t t = 0; t < series.rows; t++)
         if (isfinite(RC_AT(series, t, channel)))
             values[count++] = RC_AT(series, t, channel);
-    qsort(values, count, sizeof *values, by_value);
+    qsort(values, count, sizeof *values, rc_rising);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && values[end] == values[first])
             end++;
@@ -71,7 +69,7 @@ static rc_status read_channel(rc_arena *arena, rc_array series, size_t channel, 
     for (size_t t = 0; t < series.rows; t++) {
         double value = RC_AT(series, t, channel);
         const double *found =
-            isfinite(value) ? bsearch(&value, values, symbols, sizeof value, by_value) : NULL;
+            isfinite(value) ? bsearch(&value, values, symbols, sizeof value, rc_rising) : NULL;
         ids[t] = found ? (uint32_t)(found - values) : 0;
         scores[t] = found ? points[ids[t]] : NAN;
     }

@@ -1,5 +1,6 @@
 #include "regress/lags.h"
 
+#include "base/order.h"
 #include "base/parallel.h"
 #include "kernels/lagged.h"
 #include "regress/chance.h"
@@ -86,10 +87,6 @@ rc_status rc_lag_moments(rc_arena *arena, const rc_whitening *w, const rc_lags *
     return RC_SUCCESS;
 }
 
-static int compare(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* The raw capacity of an unrelated lag: its mean, and its degrees of freedom. */
 typedef struct {
     double floor, freedom;
@@ -105,7 +102,7 @@ static chance measure_chance(chance white, double correlation_time, const double
         return white;
     for (size_t i = 0; i < count; i++)
         sorted[i] = far[i];
-    qsort(sorted, count, sizeof *sorted, compare);
+    qsort(sorted, count, sizeof *sorted, rc_rising);
     double mean = sorted[count / 2], low = sorted[count / 10], freedom = white.freedom;
     if (correlation_time > 1 && low < mean) {
         /* The cube root of a chi-squared variable over its mean is nearly normal, with a variance v

@@ -1,18 +1,15 @@
 #include "trace/signal.h"
 
+#include "base/order.h"
+
 #include <stdlib.h>
 
 enum {
     PLACES = 512
 };
 
-static int rising(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 double rc_sorted_quantile(double *values, size_t count, double share) {
-    qsort(values, count, sizeof *values, rising);
+    qsort(values, count, sizeof *values, rc_rising);
     return values[rc_min((size_t)(share * (double)count), count - 1)];
 }
 
@@ -28,7 +25,7 @@ static size_t sample_sorted(rc_array samples, bool lasting, double values[PLACES
                                                RC_AT(samples, t + (t < last), 0));
         count += isfinite(values[count]) != 0;
     }
-    qsort(values, count, sizeof *values, rising);
+    qsort(values, count, sizeof *values, rc_rising);
     return count;
 }
 
