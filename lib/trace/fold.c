@@ -6,6 +6,7 @@
 #include "trace/held.h"
 #include "trace/latency.h"
 #include "trace/mask.h"
+#include "trace/missed.h"
 #include "trace/nodes.h"
 #include "trace/pace.h"
 #include "trace/symbols.h"
@@ -308,8 +309,8 @@ static rc_status without_steps(const rc_unfolded *given, const rc_options *optio
                                   : "the input is not held on a regular grid");
 }
 
-rc_status rc_fold_trace(rc_arena *arena, const rc_unfolded *given, const rc_options *options,
-                        rc_fold *fold) {
+static rc_status fold_if_trace(rc_arena *arena, const rc_unfolded *given, const rc_options *options,
+                               rc_fold *fold) {
     *fold = (rc_fold){.series = given->series, .states = given->states, .trials = given->trials};
     folding f = {arena, given, options, given->series, .response = {NAN}, .remark = ""};
     bool together = side_by_side(given);
@@ -331,6 +332,34 @@ rc_status rc_fold_trace(rc_arena *arena, const rc_unfolded *given, const rc_opti
         RC_TRY(rc_even_grid(arena, spans, 1, NULL, &f.in_series));
     RC_TRY(together ? rc_copy_grid(arena, &f.in_series, &f.in_states) : pace_states(&f));
     return cut_into_rows(&f, fold);
+}
+
+/* Measured sample by sample, a trace would have the memory of its held input. */
+static rc_status check_for_missed_steps(rc_arena *arena, rc_fold *fold) {
+    rc_rows spans;
+    rc_missed_steps missed;
+    RC_TRY(spans_of(arena, fold->trials, &spans));
+    RC_TRY(rc_find_missed_steps(arena, fold->series, spans, &missed));
+    if (missed.has_clock)
+        return RC_FAIL(RC_ERROR_DATA,
+                       "the input changes at regular times, as in a trace with several samples a "
+                       "step, but its steps are not clear. Give the hold (the samples in a step), "
+                       "or the input with one row for each step. A hold of 1 takes each row as a "
+                       "step");
+    if (missed.mean_stay > 0 && !fold->folded)
+        snprintf(fold->note, sizeof fold->note,
+                 "The input keeps each value for about %.0f rows, but it was not folded: each row "
+                 "counts as a step. If this is a trace, give the hold, or one row for each step.",
+                 missed.mean_stay);
+    return RC_SUCCESS;
+}
+
+rc_status rc_fold_trace(rc_arena *arena, const rc_unfolded *given, const rc_options *options,
+                        rc_fold *fold) {
+    RC_TRY(fold_if_trace(arena, given, options, fold));
+    if (options->hold != 0 || given->targets || !side_by_side(given))
+        return RC_SUCCESS;
+    return check_for_missed_steps(arena, fold);
 }
 
 rc_finding rc_unfold_finding(const rc_fold *fold, rc_finding finding) {

@@ -15,8 +15,8 @@ typedef struct rc_unfolded {
                      held input unless a hold is given */
 } rc_unfolded;
 
-/* A recording with one row a step. Unless `folded`, only the arrays and the trials are set, and
- * they are those given. */
+/* A recording with one row a step. Unless `folded`, the arrays and the trials are those given, and
+ * all else is empty but the note, which may say that the input looks like a trace. */
 typedef struct rc_fold {
     bool folded;
     rc_array series; /* packed column-major, in the arena; NaN for a step with no finite sample */
@@ -31,8 +31,8 @@ typedef struct rc_fold {
     size_t series_span, state_span;               /* and how many of their rows it covers */
 } rc_fold;
 
-/* Folds the recording if it is a trace. Refuses lengths that fit neither a recording nor a trace.
- */
+/* Folds the recording if it is a trace. Refuses lengths that fit neither a recording nor a trace,
+ * and a trace whose steps cannot be read. */
 rc_status rc_fold_trace(rc_arena *arena, const rc_unfolded *given, const rc_options *options,
                         rc_fold *fold);
 

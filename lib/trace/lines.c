@@ -1,11 +1,9 @@
 /* The lines in the periodogram of a trace's edges. */
 #include "kernels/multiply.h"
-#include "kernels/series.h"
 #include "regress/selection.h"
 #include "trace/clock.h"
 #include "trace/edges.h"
-
-#include <string.h>
+#include "trace/periodogram.h"
 
 enum {
     CELLS = 4096,
@@ -47,34 +45,6 @@ static rc_status busiest_stretch(rc_arena *arena, const rc_signals *signals, rc_
     return rc_slice_rows(arena, trials, best, best + length, stretch);
 }
 
-/* Adds up the periodograms of the spans, at (j + 1/2) / n cycles a cell for j < n / 2. Reversed
- * about n / 2, a series has its sine sums for cosine sums. */
-static rc_status periodogram(rc_arena *arena, const rc_signals *signals, rc_rows stretch,
-                             size_t width, size_t n, double *power) {
-    double *edges, *reversed, *sums, *workspace;
-    RC_TAKE(arena, edges, n / 2, 1);
-    RC_TAKE(arena, reversed, n / 2 + 1, 1);
-    RC_TAKE(arena, sums, n / 2, 1);
-    RC_TAKE(arena, workspace, 9, n);
-    for (const rc_span *span = stretch.spans; span < stretch.spans + stretch.count; span++) {
-        size_t cells = (span->end - span->first) / width;
-        if (cells < n / 16)
-            continue; /* it would only blur the lines */
-        memset(edges, 0, n / 2 * sizeof *edges);
-        rc_edges(signals, span->first, width, cells - 1, edges);
-        for (size_t k = 0; k < n / 2; k++)
-            reversed[n / 2 - k] = edges[k];
-        for (int sines = 0; sines < 2; sines++) {
-            memset(workspace, 0, 9 * n * sizeof *workspace);
-            RC_KERNELS(rc_series)->cosine_sums(sines ? reversed : edges, n / 2 + (size_t)sines, n,
-                                               workspace, sums);
-            for (size_t j = 0; j < n / 2; j++)
-                power[j] += sums[j] * sums[j];
-        }
-    }
-    return RC_SUCCESS;
-}
-
 static bool is_line(const double *power, size_t bins, size_t j) {
     if (power[j] <= power[j - 1] || (j + 1 < bins && power[j] < power[j + 1]))
         return false;
@@ -114,10 +84,7 @@ rc_status rc_find_lines(rc_arena *arena, const rc_signals *signals, rc_rows tria
     RC_TRY(busiest_stretch(arena, signals, trials, CELLS * width, &lines->stretch));
     if (has_few_edges(signals, lines->stretch, width))
         RC_TRY(busiest_stretch(arena, signals, trials, 8 * CELLS * width, &lines->stretch));
-    size_t cells = 0;
-    for (size_t i = 0; i < lines->stretch.count; i++)
-        cells =
-            rc_max(cells, (lines->stretch.spans[i].end - lines->stretch.spans[i].first) / width);
+    size_t cells = rc_most_cells(lines->stretch, width);
     if (cells < 2 * FEWEST_CYCLES)
         return RC_SUCCESS;
     size_t n = rc_power_of_two(2 * cells), bins = n / 2;
@@ -125,7 +92,7 @@ rc_status rc_find_lines(rc_arena *arena, const rc_signals *signals, rc_rows tria
     rc_arena mark = *arena;
     double *power, strongest = 0;
     RC_TAKE(arena, power, bins, 1);
-    RC_TRY(periodogram(arena, signals, lines->stretch, width, n, power));
+    RC_TRY(rc_periodogram(arena, signals, rc_edges, lines->stretch, width, n, power));
     for (size_t j = lowest; j < end; j++)
         if (power[j] > strongest && is_line(power, bins, j))
             strongest = power[j];

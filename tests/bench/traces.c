@@ -24,20 +24,21 @@ static void count_alarms(void) {
         TIMED = 20
     };
     for (size_t kind = 0; kind < ORDINARY_KINDS; kind++) {
-        size_t alarms = 0;
+        size_t folded = 0, refused = 0, noted = 0;
         double time = 0;
         for (int draw = 0; draw < DRAWS + TIMED; draw++) {
             double rows = draw < DRAWS ? pow(10, 2 + 2.5 * rc_random_uniform(&chance)) : 1e5;
             rc_buffer z = ordinary(kind, (size_t)rows);
             rc_fold fold;
             double start = seconds();
-            assert_success(try_fold(z, z, 1, false, one_thread(), &fold));
+            refused += try_fold(z, z, 1, false, one_thread(), &fold) != RC_SUCCESS;
             time += draw < DRAWS ? 0 : seconds() - start;
-            alarms += fold.folded;
+            folded += fold.folded;
+            noted += !fold.folded && *fold.note;
             rc_arena_free(&arena);
         }
-        printf("%-24s %zu of %d folded; %.3f ms for 100,000 rows\n", ordinary_names[kind], alarms,
-               DRAWS + TIMED, 1e3 * time / TIMED);
+        printf("%-24s of %d: %zu folded, %zu refused, %zu noted; %.3f ms for 100,000 rows\n",
+               ordinary_names[kind], DRAWS + TIMED, folded, refused, noted, 1e3 * time / TIMED);
     }
     rc_buffer states = uniform(100000, 100);
     double start = seconds(), sum = rc_sum(states.data, states.rows * states.columns);
