@@ -1,6 +1,7 @@
 /* Following a line through a trace. Its phase in a block of cells gives the time of one edge: a
  * mark. The marks are numbered by the steps between them, and a straight line is fitted. Where the
  * clock wanders or jumps, the steps follow the marks instead. */
+#include "base/order.h"
 #include "trace/clock.h"
 #include "trace/edges.h"
 
@@ -99,7 +100,7 @@ static rc_status set_marks(rc_arena *arena, follower *f, bool sparsely) {
     for (size_t k = 0; k < count; k++)
         amplitudes[k] = f->marks[k].amplitude;
     if (count)
-        number_marks(f, idle_share * rc_sorted_quantile(amplitudes, count, 0.9));
+        number_marks(f, idle_share * rc_quantile(amplitudes, count, 0.9));
     return RC_SUCCESS;
 }
 

@@ -3,6 +3,7 @@
  * response better than its level does. */
 #include "trace/onset.h"
 
+#include "base/order.h"
 #include "kernels/lagged.h"
 
 #include <string.h>
@@ -139,7 +140,7 @@ static double score_channel(const scan *w, const rc_signal *signal, double *scor
             }
         for (size_t i = 0; i < PLACES; i++)
             sample[i] = w->products[rc_scattered(i, w->lags * w->cells)];
-        double median = rc_sorted_quantile(sample, PLACES, 0.5);
+        double median = rc_quantile(sample, PLACES, 0.5);
         inflation = fmax(inflation, median * (double)w->probe->grid.steps / median_of_chi_squared);
     }
     return inflation;
@@ -198,8 +199,7 @@ rc_status rc_find_onset(rc_arena *arena, const rc_probe *probe, rc_array states,
             call_witness(onset, (rc_witness){signal, (double)(w.lags - first) + own[first]});
     }
     onset->strength = rc_largest(scores, w.lags);
-    onset->chance =
-        chance_of(rc_sorted_quantile(inflations, states.columns, 0.5), probe->grid.steps);
+    onset->chance = chance_of(rc_quantile(inflations, states.columns, 0.5), probe->grid.steps);
     size_t first = first_response(&w, scores, share * onset->strength);
     onset->step = first < w.lags ? (double)first - (double)w.zero : NAN;
     return RC_SUCCESS;

@@ -8,11 +8,6 @@ enum {
     PLACES = 512
 };
 
-double rc_sorted_quantile(double *values, size_t count, double share) {
-    qsort(values, count, sizeof *values, rc_rising);
-    return values[rc_min((size_t)(share * (double)count), count - 1)];
-}
-
 /* Sorts samples from all over a channel, or if they must be `lasting`, the medians of three in a
  * row. Returns how many were finite. */
 static size_t sample_sorted(rc_array samples, bool lasting, double values[PLACES]) {

@@ -31,9 +31,6 @@ rc_signal rc_signal_of(rc_array array, size_t channel);
 /* A few channels that vary, from all parts of the array. There may be none. */
 rc_signals rc_signals_of(rc_array array);
 
-/* Sorts values, none of which is NaN, and returns the one that `share` of them lie below. */
-double rc_sorted_quantile(double *values, size_t count, double share);
-
 /* Place i of a sequence that covers 0 to count - 1 evenly, and keeps in step with no period: the
  * multiples of the golden ratio. */
 static inline size_t rc_scattered(size_t i, size_t count) {

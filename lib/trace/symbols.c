@@ -2,7 +2,10 @@
  * the last symbol that stayed in it would make independent symbols look correlated. */
 #include "trace/symbols.h"
 
+#include "base/order.h"
 #include "trace/signal.h"
+
+#include <stdlib.h>
 
 enum {
     STEPS_STUDIED = 1024,
@@ -110,7 +113,7 @@ static void snap_to_levels(double *symbols, size_t steps, double range, double u
     }
     if (!count)
         return;
-    rc_sorted_quantile(sample, count, 0);
+    qsort(sample, count, sizeof *sample, rc_rising);
     levels found = levels_of(sample, count, range);
     if (!found.count || found.spread > widest * unrest)
         return;
