@@ -12,17 +12,25 @@ warnings = ['-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla']
 warnings += '-Wno-missing-field-initializers' # the code relies on C's zeroing of the rest
 add_project_arguments(cc.get_supported_arguments(warnings), language: 'c')
 
-# Debian keeps LAPACKE apart from OpenBLAS; conda-forge and FlexiBLAS have it inside.
-blas = [dependency(get_option('blas'))]
-if not cc.has_function('LAPACKE_dgeqrf_work', dependencies: blas)
-  blas = [dependency('lapacke')] + blas
+if get_option('python')
+  python = import('python').find_installation(pure: false)
+else
+  python = find_program('python3', native: true)
 endif
-have_openblas = cc.has_function('openblas_get_parallel', dependencies: blas)
-# What is installed must find a BLAS that lives apart, or the system's would stand in for it.
-blas_folder = blas[-1].get_variable(pkgconfig: 'libdir', default_value: '')
-blas_rpath = blas_folder.startswith('/usr/lib') or blas_folder.startswith('/lib') ? '' : blas_folder
+names = [python, files('lib/names.py')]
+windows = host_machine.system() == 'windows'
+macos = host_machine.system() == 'darwin'
+
+if macos
+  add_project_arguments('-D_DARWIN_C_SOURCE', language: 'c')
+elif windows
+  # C's own printf, which gcc would check as Microsoft's; and no DLL of the compiler's to carry.
+  add_project_arguments('-D__USE_MINGW_ANSI_STDIO', '-Wno-format', language: 'c')
+  add_project_link_arguments(cc.get_id() == 'gcc' ? '-static' : [], language: 'c')
+endif
+
+subdir('lib/linalg/blas')
 libm = cc.find_library('m', required: false)
-required = blas  # what rescap.pc names
 dependencies = blas + [libm, dependency('threads')]
 
 # Vector tanh, exp and sin. glibc's libm brings libmvec with it; SLEEF is linked as a shared library.
@@ -35,7 +43,7 @@ elif vector_math.allowed() and host_machine.cpu_family() in ['x86_64', 'aarch64'
   if sleef.found()
     vector_math_flags = ['-DRC_HAVE_SLEEF']
     dependencies += sleef
-    required += sleef
+    required += 'sleef'
   endif
 endif
 

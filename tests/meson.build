@@ -1,5 +1,8 @@
 cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
+  # The examples alone must not pass for the whole suite.
+  advice = 'cmocka was not found, so the tests were not built. Run tools/dev test, or install it.'
+  test('cmocka is missing', python, args: ['-c', 'raise SystemExit("@0@")'.format(advice)])
   subdir_done()
 endif
 
@@ -23,7 +26,7 @@ subdir('task')
 test_dep = declare_dependency(
   compile_args: ['-D_GNU_SOURCE', '-DTESTS_FOLDER="@0@"'.format(meson.current_source_dir())],
   include_directories: [internal_headers, include_directories('.')],
-  dependencies: [rescap_static_dep, cmocka],
+  dependencies: [internals_dep, cmocka],
 )
 
 # Counts over many recordings show a sanitizer nothing new, and neither threads nor lines

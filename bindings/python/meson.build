@@ -1,5 +1,4 @@
 # The wheel: the package, its declarations for cffi, and a copy of the library.
-python = import('python').find_installation(pure: false)
 package = {'install': true, 'install_dir': python.get_install_dir() / 'rescap'}
 package += {'install_tag': 'python-runtime'}
 
@@ -20,7 +19,7 @@ bundled = shared_module(
   'pace.c',
   include_directories: public_headers,
   name_suffix: 'so',
-  link_whole: rescap.get_static_lib(),
+  link_whole: internals,
   dependencies: dependencies,
   install_rpath: blas_rpath,
   kwargs: package,

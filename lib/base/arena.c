@@ -4,8 +4,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 enum {
     ALIGNMENT = 64,

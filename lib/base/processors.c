@@ -64,25 +64,37 @@ size_t rc_cpu_quota(const char *membership, const char *root) {
     return count;
 }
 
+#ifdef __linux__
 static size_t quota;
 
 static void read_quota(void) {
     quota = rc_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup");
 }
 
-size_t rc_processors(void) {
+static long allowed_processors(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_quota);
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        count = CPU_COUNT(&allowed);
+    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 && quota < (size_t)count ? (long)quota : count;
+}
+#elif defined(_WIN32)
+static long allowed_processors(void) {
+    return pthread_num_processors_np();
+}
+#else
+static long allowed_processors(void) {
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
 #endif
+
+size_t rc_processors(void) {
+    long count = allowed_processors();
     const char *setting = getenv("OMP_NUM_THREADS");
     long wanted = setting ? strtol(setting, NULL, 10) : 0;
     if (wanted > 0 && wanted < count)
         count = wanted;
-    size_t usable = count > 0 ? (size_t)count : 1;
-    return quota < usable ? quota : usable;
+    return count > 0 ? (size_t)count : 1;
 }

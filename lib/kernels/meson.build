@@ -15,6 +15,9 @@ if host_machine.cpu_family() == 'x86_64'
   }
 endif
 
+# gcc cannot align the stack of Windows for wide vectors (its bug 54412).
+unaligned = windows and cc.get_id() == 'gcc' ? ['-Wa,-muse-unaligned-vector-move'] : []
+
 kernels = []
 foreach name, flags : instruction_sets
   foreach precision, build : {
@@ -25,7 +28,7 @@ foreach name, flags : instruction_sets
     kernels += static_library(
       name + '-' + precision,
       build[0],
-      c_args: library_flags + flags + build[1] + ['-ffp-contract=fast', '-fno-math-errno'],
+      c_args: library_flags + flags + unaligned + build[1] + ['-ffp-contract=fast', '-fno-math-errno'],
       include_directories: internal_headers,
       dependencies: dependencies,
       gnu_symbol_visibility: 'hidden',

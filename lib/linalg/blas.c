@@ -41,6 +41,11 @@ void rc_blas_leave(void) {
 rc_status rc_lapack_status(lapack_int info, const char *what) {
     if (info == 0)
         return RC_SUCCESS;
+    if (info < 0)
+        return RC_FAIL(
+            RC_ERROR_UNSUPPORTED,
+            "%s failed: LAPACK refused its argument %d, as one with 64-bit integers would", what,
+            (int)-info);
     return RC_FAIL(RC_ERROR_ILL_CONDITIONED, "%s failed: the matrix is ill-conditioned (LAPACK %d)",
                    what, (int)info);
 }

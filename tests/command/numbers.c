@@ -1,4 +1,5 @@
 /* The command's quick conversion of decimals must agree with strtod to the last bit. */
+#include "base/random.h"
 #include "read/number.h"
 
 #include "check.h" /* after ours, as cmocka has a macro named fail */
@@ -13,10 +14,10 @@ static void assert_as_strtod(const char *text) {
 }
 
 TEST(random_decimals_round_correctly) {
-    unsigned short seed[3] = {1, 2, 3};
+    rc_random random = rc_random_start(1, RC_STREAM_INPUT, 0);
     char text[80];
     for (int k = 0; k < 100000; k++) {
-        double value = (erand48(seed) - 0.5) * pow(10, 60 * erand48(seed) - 30);
+        double value = rc_random_signed(&random) * pow(10, 30 * rc_random_signed(&random));
         snprintf(text, sizeof text, k % 2 ? "%.*e" : "%.*g", k / 2 % 22, value);
         assert_as_strtod(text);
         /* Halfway between two doubles, to 19 digits: where rounding twice goes wrong. */

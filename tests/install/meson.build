@@ -1,5 +1,4 @@
 # The quick checks. `tools/dev packaging` runs the rest of this folder.
-python = find_program('python3')
 tools = meson.project_source_root() / 'tools'
 
 test('install/headers', files('headers'), suite: 'install')
@@ -10,7 +9,7 @@ if is_variable('trials') and get_option('b_sanitize') == 'none' and not get_opti
   test(
     'install/symbols',
     python,
-    args: ['-B', files('symbols.py'), rescap.get_shared_lib(), rescap.get_static_lib(), trials],
+    args: ['-B', files('symbols.py'), rescap, archive, trials],
     env: {'PYTHONPATH': tools},
     suite: 'install',
   )

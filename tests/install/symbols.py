@@ -38,11 +38,11 @@ class Symbols(unittest.TestCase):
     def test_the_shared_library_exports_the_public_calls_and_no_more(self) -> None:
         self.assertEqual(symbols(SHARED, "-D", "--defined-only"), public_calls())
 
-    def test_the_static_library_keeps_to_its_prefix(self) -> None:
-        names = symbols(STATIC, "--defined-only")
-        self.assertLess(public_calls(), names)
-        self.assertEqual(matching(r"(?!rc_).*", names), set())
-        self.assertEqual(matching(OTHER_LIBRARIES_NAMES, names), set())
+    def test_the_archive_defines_the_public_calls_and_no_more(self) -> None:
+        self.assertEqual(symbols(STATIC, "--defined-only"), public_calls())
+
+    def test_no_name_is_that_of_another_library(self) -> None:
+        self.assertEqual(matching(OTHER_LIBRARIES_NAMES, public_calls()), set())
 
     def test_the_library_leaves_its_host_alone(self) -> None:
         used = symbols(SHARED, "-D", "--undefined-only")

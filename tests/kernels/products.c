@@ -1,15 +1,17 @@
 /* The kernels against plain loops, on awkward sizes and in every memory order. */
 #include "base/arena.h"
+#include "base/random.h"
 #include "check.h"
 #include "kernels/lagged.h"
 
 static rc_arena arena;
 
 static double *noise(size_t count) {
-    static unsigned short state[3] = {1, 2, 3};
+    static uint64_t draws;
+    rc_random random = rc_random_start(1, RC_STREAM_INPUT, draws++);
     double *values = rc_arena_take(&arena, count, 1, sizeof *values);
     for (size_t i = 0; i < count; i++)
-        values[i] = 2 * erand48(state) - 1;
+        values[i] = rc_random_signed(&random);
     return values;
 }
 

@@ -1,5 +1,6 @@
 /* The rescap command: a client of the library's public headers, with no numerics of its own. */
 #include "compare/compare.h"
+#include "os/os.h"
 #include "sweep/sweep.h"
 #include "threads.h"
 #include "write/arrays.h"
@@ -8,14 +9,9 @@
 #include "write/results.h"
 
 #include <errno.h>
-#include <locale.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 /* Only the exact jobs spend their time in the BLAS. Elsewhere its idle threads, which spin for a
  * tenth of a second after they start, would take cores from ours. */
@@ -75,19 +71,14 @@ static void run(void *data) {
         fail(BAD_DATA, "cannot write to the standard output: %s", strerror(errno));
 }
 
-/* Reading a mapped file that has since been cut short raises SIGBUS. Other threads that meet it
- * wait here for the end. */
-static void on_bus_error(int number, siginfo_t *cause, void *context) {
-    (void)context;
+/* Other threads that meet the loss wait here for the end. */
+static void report_lost_file(const void *address) {
     static atomic_flag reported = ATOMIC_FLAG_INIT;
-    const char *name = file_mapped_at(cause->si_addr);
-    if (!name) {
-        signal(number, SIG_DFL);
-        raise(number);
+    const char *name = file_mapped_at(address);
+    if (!name)
         return;
-    }
     while (atomic_flag_test_and_set(&reported))
-        pause();
+        sleep(1);
     remove_drafts();
     const char *words[] = {"rescap: ", name, changed_message, "\n"};
     for (size_t k = 0; k < COUNT(words) && write(STDERR_FILENO, words[k], strlen(words[k])) >= 0;)
@@ -95,20 +86,9 @@ static void on_bus_error(int number, siginfo_t *cause, void *context) {
     _exit(BAD_DATA);
 }
 
-/* Each stage of an estimate frees what the next one takes. Given back to the kernel in between,
- * those pages would cost a short job a twentieth of its time. */
-static void keep_freed_memory(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-#endif
-}
-
 int main(int count, char **words) {
-    keep_freed_memory();
-    setlocale(LC_CTYPE, "C.UTF-8");
-    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
-              NULL);
+    prepare_process();
+    on_lost_mapping(report_lost_file);
     verdict outcome = count > 0 ? attempt(run, words) : BAD_USAGE;
     clear_progress();
     if (outcome != DONE) {

@@ -1,19 +1,32 @@
 matio = dependency('matio', required: get_option('matio'))
 hdf5 = dependency('hdf5', language: 'c', required: get_option('hdf5'))
 libzip = dependency('libzip', required: get_option('libzip'))
-mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
+mpi_package = get_option('mpi_package')
+mpi = dependency('', required: false)
+if mpi_package == '' and get_option('mpi').allowed()
+  mpi = dependency('mpi', language: 'c', required: false)
+endif
+if not mpi.found() # meson 1.0 does not look for MPICH
+  mpi = dependency(mpi_package == '' ? 'mpich' : mpi_package, required: get_option('mpi'))
+endif
 helper_folder = get_option('prefix') / get_option('libexecdir') / 'rescap'
+
+os_flags = ['-D_GNU_SOURCE', '-Wno-missing-field-initializers']
+os_parts = static_library('os', 'os/text.c', windows ? 'os/windows.c' : 'os/posix.c', c_args: os_flags)
+os_dep = declare_dependency(
+  compile_args: os_flags,
+  link_with: os_parts,
+  sources: windows ? import('windows').compile_resources('os/windows.rc', depend_files: 'os/windows.manifest') : [],
+)
 
 # The command sees the public headers only.
 command_dep = declare_dependency(
   compile_args: [
-    '-D_GNU_SOURCE',
     '-DHELPER_FOLDER="@0@"'.format(helper_folder),
-    '-Wno-missing-field-initializers',
     have_openblas ? '-DHAVE_OPENBLAS' : [],
   ],
   include_directories: include_directories('.'),
-  dependencies: rescap_static_dep,
+  dependencies: [internals_dep, os_dep],
 )
 
 readers = files(
@@ -76,7 +89,9 @@ command_parts = static_library(
 with_parts = {'link_with': command_parts, 'install': true, 'install_rpath': blas_rpath}
 
 command = executable('rescap', 'sweep/alone.c', dependencies: command_dep, kwargs: with_parts)
-run_command('ln', '-sfn', 'tools/rescap/rescap', meson.project_build_root() / 'rescap', check: false)
+if not windows
+  run_command('ln', '-sfn', 'tools/rescap/rescap', meson.project_build_root() / 'rescap', check: false)
+endif
 
 # These libraries are slow to load, so each is linked into a program of its own.
 command_helpers = []
@@ -87,8 +102,7 @@ foreach container : containers
       'rescap-' + container[0],
       'helpers/@0@.c'.format(container[1]),
       'helpers/answer.c',
-      c_args: '-D_GNU_SOURCE',
-      dependencies: container[2],
+      dependencies: [os_dep, container[2]],
       install: true,
       install_dir: helper_folder,
     )
@@ -105,7 +119,7 @@ if mpi.found()
 endif
 alias_target('command', command, command_helpers)
 
-if meson.can_run_host_binaries()
+if not meson.is_cross_build() and not windows
   custom_target(
     output: 'rescap.1',
     command: [command, '--man-page'],

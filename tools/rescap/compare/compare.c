@@ -3,12 +3,12 @@
  * recordings, unless there is one for each. */
 #include "compare/compare.h"
 
+#include "os/os.h"
 #include "read/source.h"
 #include "write/output.h"
 #include "write/progress.h"
 #include "write/svg.h"
 
-#include <glob.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -26,12 +26,25 @@ static bool names_states(const option *of) {
     return of == &table_operand || !strcmp(of->name, "states");
 }
 
-static void free_matches(void *matches) {
-    globfree(matches);
+typedef struct paths {
+    const char **at;
+    size_t count, room;
+} paths;
+
+static void add_path(void *data, const char *path) {
+    paths *all = data;
+    if (all->count == all->room) {
+        all->room = 2 * all->room + 1;
+        const char **larger = TAKE(const char *, all->room);
+        for (size_t k = 0; k < all->count; k++)
+            larger[k] = all->at[k];
+        all->at = larger;
+    }
+    all->at[all->count++] = format("%s", path);
 }
 
 /* The shell does not expand a pattern behind a label. */
-static glob_t *find_files(const setting *one, const char **label) {
+static paths find_files(const setting *one, const char **label) {
     const char *equals = strchr(one->value, '='), *name = one->value;
     bool is_file = one->option->kind & READS && one->option->kind & REPEATS;
     if (is_file && equals && equals > name && access(source_path(name, NULL), F_OK)) {
@@ -40,32 +53,30 @@ static glob_t *find_files(const setting *one, const char **label) {
     } else if (names_states(one->option)) {
         *label = name;
     }
-    glob_t *matches = TAKE(glob_t, 1);
-    if (is_file && access(name, F_OK) && !glob(name, 0, NULL, matches)) {
-        defer(free_matches, matches);
-        return matches;
-    }
-    matches->gl_pathv = TAKE(char *, 1);
-    matches->gl_pathv[matches->gl_pathc++] = format("%s", name);
+    paths matches = {0};
+    if (is_file && access(name, F_OK))
+        find_paths(name, add_path, &matches);
+    if (!matches.count)
+        add_path(&matches, name);
     return matches;
 }
 
 static labelled take_labels(const arguments *given) {
-    glob_t **files = TAKE(glob_t *, given->count);
+    paths *files = TAKE(paths, given->count);
     const char **labels = TAKE(const char *, given->count);
     size_t count = 0;
     for (size_t i = 0; i < given->count; i++) {
         files[i] = find_files(&given->settings[i], &labels[i]);
-        count += files[i]->gl_pathc;
+        count += files[i].count;
     }
     labelled all = {*given, TAKE(const char *, count)};
     all.given.settings = TAKE(setting, count);
     all.given.count = 0;
     for (size_t i = 0; i < given->count; i++)
-        for (size_t k = 0; k < files[i]->gl_pathc; k++) {
+        for (size_t k = 0; k < files[i].count; k++) {
             all.labels[all.given.count] = labels[i];
-            all.given.settings[all.given.count++] = (setting){
-                given->settings[i].option, files[i]->gl_pathv[k], given->settings[i].used};
+            all.given.settings[all.given.count++] =
+                (setting){given->settings[i].option, files[i].at[k], given->settings[i].used};
         }
     return all;
 }

@@ -2,6 +2,7 @@
 
 #include "gather/clocks.h"
 #include "gather/pieces.h"
+#include "os/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -85,7 +86,7 @@ static bool is_copy(origin a, origin b) {
 /* Such as "C2" for scope/C2.csv, or the NAME of FILE:NAME. */
 static const char *stem(const table *of) {
     const char *member;
-    const char *name = basename(source_path(of->name, &member)), *dot = strrchr(name, '.');
+    const char *name = file_name(source_path(of->name, &member)), *dot = strrchr(name, '.');
     return member ? member : dot && dot > name ? span_text((span){name, dot}) : name;
 }
 

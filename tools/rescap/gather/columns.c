@@ -90,7 +90,7 @@ static void check_number(const table *from, const char *item, size_t number) {
 
 /* The columns from `*first` to `*last` of "3", "3-7" or "3-", with or without # in front. */
 static bool find_numbers(const table *from, const char *item, size_t *first, size_t *last) {
-    const char *start = item + (*item == '#'), *dash = strchrnul(start, '-');
+    const char *start = item + (*item == '#'), *dash = start + strcspn(start, "-");
     size_t parts = 1 + from->shape.is_complex, columns = from->values.columns / parts;
     if (!parse_count((span){start, dash}, first))
         return false;

@@ -1,11 +1,12 @@
 #include "helpers/answer.h"
 
-#include <fnmatch.h>
+#include "os/os.h"
+#include "os/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     LIST_ROOM = 1200 /* within the room of the command's messages */
@@ -22,7 +23,7 @@ void give_up(const char *pattern, ...) {
 }
 
 void check_size(const char *name, double bytes) {
-    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double memory = memory_bytes();
     if (bytes > memory)
         give_up("'%s' takes %.3g GB, but this machine has %.3g GB", name, bytes / 1e9,
                 memory / 1e9);
@@ -60,7 +61,7 @@ void free_members(members all) {
 }
 
 static int naturally(const void *left, const void *right) {
-    return strverscmp(*(char *const *)left, *(char *const *)right);
+    return compare_naturally(*(char *const *)left, *(char *const *)right);
 }
 
 void put_members(members all, const char *wanted, void (*put)(void *file, const char *name),
@@ -70,7 +71,7 @@ void put_members(members all, const char *wanted, void (*put)(void *file, const 
     size_t found = 0;
     for (size_t i = 0; i < all.count; i++) {
         bool picked = !wanted                 ? all.count == 1
-                      : strpbrk(wanted, "*?") ? !fnmatch(wanted, all.names[i], FNM_PATHNAME)
+                      : strpbrk(wanted, "*?") ? fits_pattern(all.names[i], wanted)
                                               : !strcmp(wanted, all.names[i]);
         if (picked)
             put(file, all.names[i]);

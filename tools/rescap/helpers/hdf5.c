@@ -1,9 +1,9 @@
 /* rescap-hdf5: the datasets of an HDF5 file, by their paths. */
 #include "helpers/answer.h"
+#include "os/os.h"
 #include "write/npy.h"
 
 #include <hdf5.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +20,7 @@ static _Noreturn void refuse(const char *what) {
 
 static herr_t add_dataset(hid_t group, const char *name, const H5L_info_t *link, void *all) {
     (void)link;
-    char path[PATH_MAX];
+    char path[PATH_ROOM];
     hid_t dataset = H5Dopen2(group, name, H5P_DEFAULT);
     if (dataset < 0)
         return 0;
@@ -82,12 +82,13 @@ static void put_dataset(void *file, const char *name) {
 }
 
 int main(int count, char **words) {
+    prepare_process();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     hid_t file = count > 1 ? H5Fopen(words[1], H5F_ACC_RDONLY, H5P_DEFAULT) : -1;
     members all = {0};
     if (file < 0 || H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, add_dataset, &all) < 0)
         refuse("the file");
-    char path[PATH_MAX];
+    char path[PATH_ROOM];
     if (count > 2)
         snprintf(path, sizeof path, "/%s", words[2] + (*words[2] == '/'));
     /* The list has each dataset once, but links may lead to it by other paths too. */

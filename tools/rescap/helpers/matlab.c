@@ -1,5 +1,6 @@
 /* rescap-mat: a variable of a MATLAB file, or what a path such as train{*}.x picks within it. */
 #include "helpers/answer.h"
+#include "os/os.h"
 #include "write/npy.h"
 
 #include <matio.h>
@@ -139,6 +140,7 @@ static void put_picked(matvar_t *variable, const char *path, const char *rest) {
 }
 
 int main(int count, char **words) {
+    prepare_process();
     Mat_LogInitFunc("rescap-mat", on_log);
     mat_t *file = count > 1 ? Mat_Open(words[1], MAT_ACC_RDONLY) : NULL;
     if (!file)

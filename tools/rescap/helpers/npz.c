@@ -1,5 +1,6 @@
 /* rescap-npz: NumPy's .npz is a zip archive with a .npy file for each array. */
 #include "helpers/answer.h"
+#include "os/os.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,6 +31,7 @@ static void put_array(void *archive, const char *name) {
 }
 
 int main(int count, char **words) {
+    prepare_process();
     zip_t *archive = count > 1 ? zip_open(words[1], ZIP_RDONLY, NULL) : NULL;
     if (!archive)
         give_up("the archive is damaged or cut short");

@@ -1,33 +1,38 @@
 #include "read/edges.h"
 
+#include "os/text.h"
 #include "read/layout.h"
 #include "read/market.h"
 
 #include <math.h>
-#include <search.h>
 #include <string.h>
 
+/* A hash table, which is never more than half full. */
 typedef struct nodes {
-    struct hsearch_data index;
+    size_t *slots, room; /* a slot holds 1 + a node's number, or 0 */
     const char **names;
     size_t count;
 } nodes;
 
-static void free_index(void *index) {
-    hdestroy_r(index);
+static size_t *slot_of(const nodes *known, const char *name) {
+    size_t at = hash_text(0, name) % known->room;
+    while (known->slots[at] && strcmp(known->names[known->slots[at] - 1], name) != 0)
+        at = (at + 1) % known->room;
+    return &known->slots[at];
 }
 
 static size_t node_number(nodes *known, span cell) {
-    ENTRY *found, wanted = {cell_text(cell), &known->names[known->count]};
-    hsearch_r(wanted, ENTER, &found, &known->index);
-    if (found->data == wanted.data)
-        known->names[known->count++] = wanted.key;
-    return (size_t)((const char **)found->data - known->names);
+    const char *name = cell_text(cell);
+    size_t *slot = slot_of(known, name);
+    if (!*slot) {
+        known->names[known->count++] = name;
+        *slot = known->count;
+    }
+    return *slot - 1;
 }
 
 static bool is_node(nodes *known, span cell) {
-    ENTRY *found;
-    return hsearch_r((ENTRY){cell_text(cell)}, FIND, &found, &known->index);
+    return *slot_of(known, cell_text(cell));
 }
 
 static const char sources[] = "|source|src|from|pre|", targets[] = "|target|to|post|";
@@ -46,7 +51,7 @@ typedef struct edge {
 
 /* The value that follows the key "weight", which may be written as NumPy's np.float64(0.5). */
 static void find_keyed_weight(const char *text, edge *found) {
-    for (const char *key = text; (key = strcasestr(key, "weight")); key++) {
+    for (const char *key = text; (key = find_ignoring_case(key, "weight")); key++) {
         const char *after = key + strlen("weight");
         after += strspn(after, "'\" ");
         if ((key > text && !strchr("'\" ,;", key[-1])) || (*after != ':' && *after != '='))
@@ -134,9 +139,8 @@ matrix parse_edges(const char *name, span bytes, reading how, direction way) {
     entry *entries = TAKE(entry, most);
     nodes *known = TAKE(nodes, 1);
     known->names = TAKE(const char *, most);
-    if (!hcreate_r(2 * most + 1, &known->index))
-        fail(BAD_DATA, "%s: out of memory", name);
-    defer(free_index, &known->index);
+    known->room = 2 * most + 1;
+    known->slots = TAKE(size_t, known->room);
 
     bool weighted = false;
     cursor header = {0};

@@ -1,16 +1,18 @@
 #include "read/file.h"
 
+#include "os/os.h"
+#include "os/text.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <pthread.h>
-#include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+enum {
+    LONGEST_READ = 1 << 30 /* macOS and Windows count its bytes in an int */
+};
 
 span span_of(const char *text) {
     return (span){text, text + strlen(text)};
@@ -28,7 +30,7 @@ const char **split_list(const char *list, char separator, size_t *count) {
     const char **items = TAKE(const char *, strlen(list) + 1);
     *count = 0;
     for (const char *end = list; *end; list = end + 1) {
-        end = strchrnul(list, separator);
+        end = list + strcspn(list, (char[]){separator, '\0'});
         span item = {list + strspn(list, " "), end};
         while (item.end > item.at && item.end[-1] == ' ')
             item.end--;
@@ -44,7 +46,7 @@ typedef struct holding {
 
     /* For a mapped file. */
     const char *name;
-    struct stat facts;
+    file_facts facts;
     pthread_t owner;
     bool watched;
     struct holding *earlier;
@@ -69,7 +71,7 @@ static void remove_mapping(const holding *held) {
         link = &(*link)->earlier;
     *link = held->earlier;
     pthread_mutex_unlock(&mappings_lock);
-    munmap(held->bytes, held->mapped);
+    unmap_file(held->bytes, held->mapped);
 }
 
 static holding *mapping_at(const void *address) {
@@ -94,11 +96,10 @@ void watch_file(span bytes) {
 
 /* A file that another has replaced is still whole where it is mapped. */
 static bool has_changed(const holding *held) {
-    struct stat now;
-    const struct stat *then = &held->facts;
-    return !stat(held->name, &now) && now.st_dev == then->st_dev && now.st_ino == then->st_ino &&
-           (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
-            now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
+    file_facts now, then = held->facts;
+    return facts_of_path(held->name, &now) && is_same_file(now, then) &&
+           (now.size != then.size || now.seconds != then.seconds ||
+            now.nanoseconds != then.nanoseconds);
 }
 
 void check_unchanged(void) {
@@ -130,7 +131,8 @@ static size_t read_to_end(holding *held, const char *name) {
                 fail(BAD_DATA, "%s: out of memory", name);
             held->bytes = larger;
         }
-        ssize_t got = read(held->descriptor, held->bytes + size, room - size);
+        size_t wanted = room - size < LONGEST_READ ? room - size : LONGEST_READ;
+        ssize_t got = read(held->descriptor, held->bytes + size, wanted);
         if (got == 0)
             return size;
         if (got < 0)
@@ -140,17 +142,17 @@ static size_t read_to_end(holding *held, const char *name) {
 }
 
 /* Closes the descriptor, as a job may name more files than a process may keep open. */
-static span contents(int descriptor, const char *name) {
-    struct stat facts;
-    if (descriptor < 0 || fstat(descriptor, &facts))
+static span contents(int descriptor, const char *name, bool may_map) {
+    file_facts facts;
+    if (descriptor < 0 || !facts_of_descriptor(descriptor, &facts))
         fail(BAD_DATA, "%s: %s", name, strerror(errno));
     holding *held = TAKE(holding, 1);
     *held = (holding){descriptor, .name = name, .facts = facts, .owner = pthread_self()};
     defer(let_go, held);
-    off_t start = S_ISREG(facts.st_mode) ? lseek(descriptor, 0, SEEK_CUR) : -1;
-    size_t size = start >= 0 && start < facts.st_size ? (size_t)facts.st_size : 0;
-    void *map = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : MAP_FAILED;
-    if (map == MAP_FAILED) {
+    off_t start = may_map && facts.is_regular ? lseek(descriptor, 0, SEEK_CUR) : -1;
+    size_t size = start >= 0 && start < facts.size ? (size_t)facts.size : 0;
+    void *map = size ? map_file(descriptor, size) : NULL;
+    if (!map) {
         start = 0;
         size = read_to_end(held, name);
     } else {
@@ -165,7 +167,11 @@ static span contents(int descriptor, const char *name) {
 
 span read_file(const char *path) {
     bool standard = !strcmp(path, "-") || !strcmp(path, "/dev/stdin");
-    return contents(standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC), path);
+    return contents(standard ? dup(STDIN_FILENO) : open_to_read(path), path, true);
+}
+
+span copy_of_file(const char *path) {
+    return contents(open_to_read(path), path, false);
 }
 
 bool has_suffix(const char *path, const char *suffix) {
@@ -174,32 +180,29 @@ bool has_suffix(const char *path, const char *suffix) {
 }
 
 const char *helper_path(const char *name) {
-    char self[PATH_MAX] = "";
-    char *slash = readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? strrchr(self, '/') : NULL;
-    const char *beside = slash ? format("%.*s/%s", (int)(slash - self), self, name) : "";
-    const char *installed = format("%s/%s", HELPER_FOLDER, name);
-    return !access(beside, X_OK) ? beside : !access(installed, X_OK) ? installed : NULL;
+    char self[PATH_ROOM];
+    int folder = find_own_program(self) ? (int)(file_name(self) - self) : 0;
+    const char *beside = folder ? format("%.*s%s" PROGRAM_SUFFIX, folder, self, name) : "";
+    const char *installed = format("%s/%s" PROGRAM_SUFFIX, HELPER_FOLDER, name);
+    return !access(beside, F_OK) ? beside : !access(installed, F_OK) ? installed : NULL;
 }
 
-span run_helper(const char *helper, const char *path, const char *member) {
-    int ends[2], status = 0;
-    if (pipe2(ends, O_CLOEXEC))
-        fail(BAD_DATA, "%s: %s", path, strerror(errno));
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    pid_t child;
-    const char *words[] = {helper, path, member, NULL};
-    int error = posix_spawn(&child, helper, &actions, NULL, (char **)words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    span answer = contents(ends[0], path);
-    if (error)
-        fail(BAD_DATA, "%s: %s", helper, strerror(error));
-    waitpid(child, &status, 0);
+span run_helper(const char *const *words, const char *path) {
+    static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
+    intptr_t process;
+    pthread_mutex_lock(&starting);
+    int output = start_program(words, &process), error = errno;
+    pthread_mutex_unlock(&starting);
+    if (output < 0)
+        fail(BAD_DATA, "%s: %s", words[0], strerror(error));
+    span answer = contents(output, path, false);
+    int status = await_program(process);
     if (status == 0)
         return answer;
-    const char *mark = WIFEXITED(status) ? memrchr(answer.at, 0, span_length(answer)) : NULL;
+    const char *reason = answer.end;
+    while (reason > answer.at && reason[-1])
+        reason--;
     fail(BAD_DATA, "%s: %s", path,
-         mark ? span_text((span){mark + 1, answer.end}) : "the file is damaged");
+         status > 0 && reason > answer.at ? span_text((span){reason, answer.end})
+                                          : "the file is damaged");
 }

@@ -25,6 +25,9 @@ const char **split_list(const char *list, char separator, size_t *count);
 /* Maps a file, or reads it if it is a pipe. "-" is the standard input, from where it stands. */
 span read_file(const char *path);
 
+/* Reads a file that this process is about to change. */
+span copy_of_file(const char *path);
+
 /* Marks the bytes of a file as used where they lie, for as long as the attempt lasts. */
 void watch_file(span bytes);
 
@@ -43,7 +46,7 @@ bool has_suffix(const char *path, const char *suffix);
 /* Where a helper program is: beside this one, or installed. NULL if it was not built. */
 const char *helper_path(const char *name);
 
-/* What a helper writes for a file and a member, which may be NULL; see helpers/answer.h. */
-span run_helper(const char *helper, const char *path, const char *member);
+/* What a helper writes for the file at `path`; see helpers/answer.h. `words` end with NULL. */
+span run_helper(const char *const *words, const char *path);
 
 #endif

@@ -3,6 +3,8 @@
  * leaves out the diagonal too. */
 #include "read/market.h"
 
+#include "os/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -73,7 +75,7 @@ static entry read_entry(market *file, entry found, size_t rows, size_t columns) 
 
 bool is_market(span bytes) {
     span start = {bytes.at, span_length(bytes) > 20 ? bytes.at + 20 : bytes.end};
-    return strcasestr(span_text(start), "%MatrixMarket");
+    return find_ignoring_case(span_text(start), "%MatrixMarket");
 }
 
 matrix parse_market(const char *name, span text, bool transposed) {

@@ -1,5 +1,6 @@
 #include "read/matrix.h"
 
+#include "os/text.h"
 #include "read/market.h"
 
 #include <math.h>
@@ -53,7 +54,7 @@ static bool has_node_column(const table *read) {
     bool counts = order && rows >= FEWEST_NUMBERED && rows != read->values.columns;
     for (size_t i = 0; counts && i < rows; i++)
         counts = order[i] == i;
-    if (counts && !(read->names && !*name) && !strcasestr(name, "weight"))
+    if (counts && !(read->names && !*name) && !find_ignoring_case(name, "weight"))
         fail(BAD_DATA,
              "%s: the first column counts the rows, so it may hold node numbers or weights; add a "
              "header that calls it 'node' or 'weight'",

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <strings.h>
 
 static bool is_digit(const char *at, const char *end) {
     return at < end && *at >= '0' && *at <= '9';
@@ -100,18 +100,93 @@ bool parse_count(span text, size_t *value) {
     return text.at < text.end;
 }
 
-/* Returns where the time of day starts: at `text` if there is no date with a year of four digits.
- */
-static const char *scan_date(const char *text, bool day_first, struct tm *date) {
-    const char *const forms[] = {"%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y",
-                                 "%d-%b-%Y", "%d %b %Y", day_first ? "%d/%m/%Y" : "%m/%d/%Y"};
-    for (size_t i = 0; i < COUNT(forms); i++) {
-        const char *at = strptime(text, forms[i], date);
-        if (at && date->tm_year >= 0 && (*at == 'T' || *at == ' '))
-            return at + 1;
+/* The fields of a date and a time: their letters in a form, as for strftime, and their ranges. */
+enum {
+    YEAR,
+    MONTH,
+    DAY,
+    HOUR,
+    MINUTE,
+    SECOND,
+    CLOCK_FIELDS
+};
+static const char field_letters[] = "YmdHMS";
+static const int least[] = {1900, 1, 1, 0, 0, 0}, most[] = {9999, 12, 31, 23, 59, 61};
+
+static const char *scan_month_name(const char *at, int *month) {
+    static const char *const names[] = {"January",   "February", "March",    "April",
+                                        "May",       "June",     "July",     "August",
+                                        "September", "October",  "November", "December"};
+    for (*month = 1; *month <= most[MONTH]; ++*month) {
+        const char *name = names[*month - 1];
+        if (!strncasecmp(at, name, 3))
+            return at + (strncasecmp(at, name, strlen(name)) ? 3 : strlen(name));
     }
-    *date = (struct tm){.tm_year = 70, .tm_mday = 1};
+    return NULL;
+}
+
+static const char *scan_field(const char *at, size_t field, int *value) {
+    uint64_t digits = 0;
+    at += strspn(at, " ");
+    const char *end = scan_digits(at, at + strnlen(at, field == YEAR ? 4 : 2), &digits);
+    *value = (int)digits;
+    return end > at && *value >= least[field] && *value <= most[field] ? end : NULL;
+}
+
+/* In a form, b is the name of a month and a space is any number of them. Returns the end, or NULL
+ * if the text has another form. */
+static const char *scan_form(const char *at, const char *form, int fields[CLOCK_FIELDS]) {
+    for (; at && *form; form++) {
+        const char *letter = strchr(field_letters, *form);
+        if (letter)
+            at = scan_field(at, (size_t)(letter - field_letters), &fields[letter - field_letters]);
+        else if (*form == 'b')
+            at = scan_month_name(at, &fields[MONTH]);
+        else if (*form == ' ')
+            at += strspn(at, " \t");
+        else
+            at = *at == *form ? at + 1 : NULL;
+    }
+    return at;
+}
+
+/* From 1 March of the year 0. In a year that starts in March, the leap day comes last, and every
+ * five months have 153 days. */
+static int day_number(int year, int month, int day) {
+    year -= month < 3;
+    return 365 * year + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 +
+           day - 1;
+}
+
+/* Sets the days since 1970, and returns where the time of day starts: at `text` if there is no
+ * date with a year of four digits. */
+static const char *scan_date(const char *text, bool day_first, int *days) {
+    const char *const forms[] = {"Y-m-d", "Y/m/d", "d.m.Y",
+                                 "d-b-Y", "d b Y", day_first ? "d/m/Y" : "m/d/Y"};
+    int date[CLOCK_FIELDS] = {0};
+    *days = 0;
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        const char *at = scan_form(text, forms[i], date);
+        if (at && (*at == 'T' || *at == ' ')) {
+            *days = day_number(date[YEAR], date[MONTH], date[DAY]) - day_number(1970, 1, 1);
+            return at + 1;
+        }
+    }
     return text;
+}
+
+/* Whether all of a text is Z, or an offset such as +02, +0200 or +02:00. */
+static bool parse_zone(const char *text, int *minutes) {
+    const char *const forms[] = {"H", "HM", "H:M"};
+    text += strspn(text, " ");
+    for (size_t i = 0; (*text == '+' || *text == '-') && i < COUNT(forms); i++) {
+        int offset[CLOCK_FIELDS] = {0};
+        const char *end = scan_form(text + 1, forms[i], offset);
+        *minutes = (*text == '-' ? -1 : 1) * (60 * offset[HOUR] + offset[MINUTE]);
+        if (end && !*end)
+            return true;
+    }
+    return !strcmp(text, "Z");
 }
 
 bool parse_clock(span text, bool day_first, double *seconds) {
@@ -122,17 +197,18 @@ bool parse_clock(span text, bool day_first, double *seconds) {
     const char *unit = scan_number(text, '.', seconds);
     if (unit && !strcmp(copy + (unit - text.at), " sec"))
         return true;
-    struct tm clock = {0}, zone = {0};
-    const char *at = strptime(scan_date(copy, day_first, &clock), " %H:%M:%S", &clock);
+    int days, zone = 0, clock[CLOCK_FIELDS] = {0};
+    const char *at = scan_form(scan_date(copy, day_first, &days), " H:M:S", clock);
     double fraction = 0;
     if (at && (*at == '.' || *at == ','))
         at = scan_number(span_of(at), *at, &fraction);
-    if (at && (!strcasecmp(at, " AM") || !strcasecmp(at, " PM"))) {
-        clock.tm_hour = clock.tm_hour % 12 + ((at[1] | 0x20) == 'p' ? 12 : 0);
-        at = "";
-    }
-    if (at && *at)
-        at = strptime(at, " %z", &zone);
-    *seconds = (double)(timegm(&clock) - zone.tm_gmtoff) + fraction;
-    return at && !*at;
+    if (!at)
+        return false;
+    if (!strcasecmp(at, " AM") || !strcasecmp(at, " PM"))
+        clock[HOUR] = clock[HOUR] % 12 + (strcasecmp(at, " PM") ? 0 : 12);
+    else if (*at && !parse_zone(at, &zone))
+        return false;
+    *seconds = 60 * (60 * (24.0 * days + clock[HOUR]) + clock[MINUTE] - zone) + clock[SECOND];
+    *seconds += fraction;
+    return true;
 }

@@ -1,10 +1,10 @@
 #include "read/source.h"
 
+#include "os/os.h"
 #include "read/delimited.h"
 #include "read/npy.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     HEAD_BYTES = 256,     /* in which a binary file shows a zero */
@@ -21,15 +21,15 @@ static const container matlab = {"rescap-mat", "matio", "MATLAB files"},
                        npz = {"rescap-npz", "libzip", ".npz files"};
 
 static bool is_regular_file(const char *path) {
-    struct stat facts;
-    return !stat(path, &facts) && S_ISREG(facts.st_mode);
+    file_facts facts;
+    return facts_of_path(path, &facts) && facts.is_regular;
 }
 
 const char *source_path(const char *source, const char **member) {
     if (member)
         *member = NULL;
-    for (const char *colon = source; !is_regular_file(source) && (colon = strchr(colon, ':'));
-         colon++) {
+    for (const char *colon = source + drive_length(source);
+         !is_regular_file(source) && (colon = strchr(colon, ':')); colon++) {
         const char *path = span_text((span){source, colon});
         if (!is_regular_file(path))
             continue;
@@ -42,8 +42,12 @@ const char *source_path(const char *source, const char **member) {
 
 static bool zip_lists(span bytes, const char *part_of_name) {
     size_t length = span_length(bytes) < ZIP_INDEX ? span_length(bytes) : ZIP_INDEX;
-    return span_starts(bytes, "PK\3\4") &&
-           memmem(bytes.end - length, length, part_of_name, strlen(part_of_name));
+    if (!span_starts(bytes, "PK\3\4"))
+        return false;
+    for (span rest = {bytes.end - length, bytes.end}; rest.at < rest.end; rest.at++)
+        if (span_starts(rest, part_of_name))
+            return true;
+    return false;
 }
 
 static bool is_hdf5(span bytes) {
@@ -104,7 +108,7 @@ span read_source(const char *source) {
     if (!is_regular_file(path))
         fail(BAD_DATA, "%s: %s cannot come through a pipe; give the file's name", path,
              kind->files);
-    return run_helper(helper, path, member);
+    return run_helper((const char *[]){helper, path, member, NULL}, path);
 }
 
 static table parse_array(const char *source, size_t trial, span *bytes, reading how) {

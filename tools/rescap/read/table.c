@@ -1,5 +1,7 @@
 #include "read/table.h"
 
+#include "os/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -141,7 +143,7 @@ void refuse_cell(const table *from, size_t row, size_t column) {
     const char *place = cell_place(from, row, column);
     double value = element(&from->values, row, column);
     span cell = table_cell(from, row, column);
-    if (isinf(value) || (is_missing(cell) && strcasestr(span_text(cell), "inf")))
+    if (isinf(value) || (is_missing(cell) && find_ignoring_case(span_text(cell), "inf")))
         fail(BAD_DATA, "%s: the value is infinite", place);
     if (is_overflow(value))
         fail(BAD_DATA, "%s: %g is an instrument's mark for an overflow or no reading", place,

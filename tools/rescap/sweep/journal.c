@@ -1,22 +1,13 @@
 #include "sweep/journal.h"
 
+#include "os/os.h"
+#include "os/text.h"
 #include "read/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-/* FNV-1a, through the terminator. */
-static uint64_t mix(uint64_t hash, const char *text) {
-    do
-        hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
-    while (*text++);
-    return hash;
-}
 
 /* Follows "rescap VERSION" in the first line, and stands for the options and their files. */
 static const char *signature(const grid *over) {
@@ -25,11 +16,11 @@ static const char *signature(const grid *over) {
     for (const setting *one = all.settings; one < all.settings + all.count; one++) {
         if (one->option->kind & WRITES || !strcmp(one->option->name, "threads"))
             continue;
-        hash = mix(mix(hash, one->option->name), one->value);
-        struct stat facts;
-        if (one->option->kind & READS && !stat(source_path(one->value, NULL), &facts))
-            hash = mix(hash, format("%jd %jd.%ld", (intmax_t)facts.st_size,
-                                    (intmax_t)facts.st_mtime, facts.st_mtim.tv_nsec));
+        hash = hash_text(hash_text(hash, one->option->name), one->value);
+        file_facts facts;
+        if (one->option->kind & READS && facts_of_path(source_path(one->value, NULL), &facts))
+            hash = hash_text(hash, format("%jd %jd.%ld", (intmax_t)facts.size,
+                                          (intmax_t)facts.seconds, facts.nanoseconds));
     }
     return format(" sweep %s %016jx\n", all.job->name, (uintmax_t)hash);
 }
@@ -64,7 +55,7 @@ static int append(const journal *book, const char *text) {
 
 /* A journal of any version is taken up. Lines that name no version have that of the first line. */
 static void load(journal *book, const char *sweep) {
-    span all = read_file(book->path), rest = all;
+    span all = copy_of_file(book->path), rest = all;
     const char *first_line = format("rescap %s%s", rc_library_version(), sweep);
     char version[32] = "";
     sscanf(span_text(all), "rescap %31s", version);
@@ -105,11 +96,10 @@ journal *open_journal(const grid *over, const char *table_path) {
     if (!table_path)
         return book;
     book->path = format("%s.journal", table_path);
-    book->descriptor = open(book->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    book->descriptor = open_to_append(book->path);
     if (book->descriptor < 0)
         fail(BAD_DATA, "cannot write %s: %s", book->path, strerror(errno));
-    /* Some cluster file systems have no locks, which is no reason to stop. */
-    if (flock(book->descriptor, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+    if (is_locked_by_another(book->descriptor))
         fail(BAD_DATA, "another sweep is writing %s", table_path);
     load(book, signature(over));
     return book;

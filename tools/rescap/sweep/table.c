@@ -9,7 +9,7 @@
 typedef struct measuring {
     const grid *over;
     size_t point, threads;
-    FILE *line;
+    char *line;
 } measuring;
 
 static const char *figure_names(unsigned kind) {
@@ -19,18 +19,19 @@ static const char *figure_names(unsigned kind) {
                             : "rank,memory,memory_error,forecast,forecast_error";
 }
 
-static void put_figures(FILE *line, const double *figures, size_t count) {
+static void put_figures(const char **line, const double *figures, size_t count) {
     for (size_t k = 0; k < count; k++)
-        fprintf(line, " %.17g", figures[k]);
+        *line = format("%s %.17g", *line, figures[k]);
 }
 
-static void put_remark(FILE *line, const char *text) {
-    fputc('\t', line);
-    for (; *text; text++)
-        fputc(*text == '\n' || *text == '\t' ? ' ' : *text, line);
+static void put_remark(const char **line, const char *text) {
+    char *plain = format("%s", text);
+    for (char *at = plain; (at = strpbrk(at, "\n\t"));)
+        *at = ' ';
+    *line = format("%s\t%s", *line, plain);
 }
 
-static void put_result(FILE *line, const task *work) {
+static void put_result(const char **line, const task *work) {
     unsigned kind = work->given->job->bit;
     if (!work->capacity) {
         put_figures(line, (double[]){work->rank, work->system ? work->generalisation : NAN},
@@ -50,42 +51,42 @@ static void put_result(FILE *line, const task *work) {
 }
 
 static void measure(void *data) {
-    const measuring *at = data;
+    measuring *at = data;
     arguments given = point_arguments(at->over, at->point, at->threads);
     task *work = prepare_task(&given);
     given.job->run(work);
     const char *limits = limit_names(work);
-    put_result(at->line, work);
-    put_remark(at->line, limits);
+    const char *line = format("%zu\t", at->point);
+    put_result(&line, work);
+    put_remark(&line, limits);
     if (work->modes && rc_controllability_low(work->modes) < rc_controllability_high(work->modes))
         ADD_LINE(work->notes, "The rounding of the entries allows a rank from %zu to %zu.",
                  rc_controllability_low(work->modes), rc_controllability_high(work->modes));
-    put_remark(at->line, work->notes);
-    put_remark(at->line, "");
-    put_remark(at->line, rc_library_version());
-    fputc('\t', at->line);
+    put_remark(&line, work->notes);
+    put_remark(&line, "");
+    put_remark(&line, rc_library_version());
+    put_remark(&line, "");
     interval total =
         get_curve(work, given.job->bit == IPC ? RC_CURVE_DEGREE : RC_CURVE_MEMORY).range;
     interval forecast = get_curve(work, RC_CURVE_FORECAST).range;
-    put_figures(at->line,
-                (double[]){total.low, total.high, forecast.low, forecast.high, total.bound}, 5);
+    put_figures(&line, (double[]){total.low, total.high, forecast.low, forecast.high, total.bound},
+                5);
+    at->line = strdup(format("%s\n", line));
+}
+
+static void record_failure(void *data) {
+    measuring *at = data;
+    const char *line = format("%zu\t", at->point);
+    for (size_t k = 0; k < REMARKS; k++)
+        put_remark(&line, k == FAILURE_REMARK ? failure_message() : "");
+    at->line = strdup(format("%s\t%s\t\n", line, rc_library_version()));
 }
 
 char *measure_point(const grid *over, size_t point, size_t threads) {
-    char *text = NULL;
-    size_t length;
-    measuring at = {over, point, threads, open_memstream(&text, &length)};
-    if (!at.line)
-        return NULL;
-    fprintf(at.line, "%zu\t", point);
-    if (attempt(measure, &at) != DONE) {
-        for (size_t k = 0; k < REMARKS; k++)
-            put_remark(at.line, k == FAILURE_REMARK ? failure_message() : "");
-        fprintf(at.line, "\t%s\t", rc_library_version());
-    }
-    fputc('\n', at.line);
-    fclose(at.line);
-    return text;
+    measuring at = {over, point, threads};
+    if (attempt(measure, &at) != DONE)
+        attempt(record_failure, &at);
+    return at.line;
 }
 
 /* Reads the fields that follow the remarks. */

@@ -1,5 +1,6 @@
 #include "write/channels.h"
 
+#include "os/text.h"
 #include "write/json.h"
 #include "write/svg.h"
 
@@ -119,7 +120,7 @@ static axis worth_axis(const ratings *all, size_t count, rc_worth first, rc_wort
 void plot_channels(FILE *file, const task *work) {
     ratings all = get_ratings(work);
     begin_figure(file, work->given, 800, 550,
-                 format("%s by channel, of %s", work->given->job->title, basename(work->subject)),
+                 format("%s by channel, of %s", work->given->job->title, file_name(work->subject)),
                  "Bands and bars are one standard error.",
                  format("%s%s", work->about, rc_capacity_method(work->capacity)));
     double *sizes = TAKE(double, all.count);

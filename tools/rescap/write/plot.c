@@ -1,4 +1,5 @@
 /* The picture of one result. Bands and bars of error are one standard error. */
+#include "os/text.h"
 #include "write/channels.h"
 #include "write/scores.h"
 #include "write/svg.h"
@@ -63,7 +64,7 @@ static void begin(FILE *file, const task *work, double width, double in_panels,
     double rows = rc_capacity_figure(work->capacity, RC_FIGURE_ROWS);
     begin_figure(
         file, work->given, width + drifts * STRETCHES_WIDTH, in_panels + drifts * STRETCHES_PANEL,
-        format("%s of %s", work->given->job->title, basename(work->subject)),
+        format("%s of %s", work->given->job->title, file_name(work->subject)),
         format("%sRank %.0f%s.", summary, rc_capacity_figure(work->capacity, RC_FIGURE_RANK),
                isfinite(rows) ? format(", %s", counted(rows, "row")) : ""),
         format("%s%s", work->about, rc_capacity_method(work->capacity)));

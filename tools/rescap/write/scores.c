@@ -1,5 +1,6 @@
 #include "write/scores.h"
 
+#include "os/text.h"
 #include "write/json.h"
 #include "write/svg.h"
 
@@ -176,7 +177,7 @@ static void plot_prediction(FILE *file, const task *work) {
 }
 
 void plot_scores(FILE *file, const task *work) {
-    begin_figure(file, work->given, 810, 570, format("Task scores of %s", basename(work->subject)),
+    begin_figure(file, work->given, 810, 570, format("Task scores of %s", file_name(work->subject)),
                  format("Tested on %s. Bars are one standard error.",
                         counted(score(work, 0, RC_SCORE_TEST_ROWS), "row")),
                  format("%s%s", work->about, rc_capacity_method(work->capacity)));

@@ -1,28 +1,20 @@
 #include "write/text.h"
 
+#include "os/os.h"
 #include "read/number.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
 
 enum {
     LINE_WIDTH = 80
 };
 
-/* The bytes in the printable character at `text`, or 0 if there is none. */
-static size_t printable_length(const char *text) {
-    wchar_t letter;
-    size_t length = mbrtowc(&letter, text, MB_CUR_MAX, &(mbstate_t){0});
-    return length <= MB_CUR_MAX && (iswprint(letter) || strchr("\n\t", *text)) ? length : 0;
-}
-
 static void put_escaped(FILE *file, const char *text, const char *special,
                         const char *const *escapes) {
     while (*text) {
-        size_t length = printable_length(text);
+        size_t length = strchr("\n\t", *text) ? 1 : printable_length(text);
         const char *found = strchr(special, *text);
         if (found || !length)
             fputs(found ? escapes[found - special] : "\ufffd", file);
@@ -140,8 +132,9 @@ void put_wrapped(FILE *file, const char *lead, const char *text) {
 
 void put_hanging(FILE *file, size_t indent, const char *text) {
     size_t column = indent;
-    char *rest = format("%s", text);
-    for (const char *word; (word = strsep(&rest, " "));) {
+    for (const char *end = NULL; !end || *end; text = end + 1) {
+        end = text + strcspn(text, " ");
+        const char *word = span_text((span){text, end});
         if (column > indent && column + 1 + text_width(word) > LINE_WIDTH)
             fprintf(file, "\n%*s", (int)(column = indent), "");
         else if (column > indent)
