@@ -3,7 +3,6 @@
 
 #include "base/parallel.h"
 #include "capacity/recording.h"
-#include "estimate/average.h"
 #include "estimate/drive.h"
 #include "estimate/term.h"
 #include "regress/worth.h"
@@ -34,8 +33,7 @@ static rc_status whiten(job *j, size_t delay, size_t horizon, size_t targets) {
     RC_TRY(rc_usable_rows(r->arena, r, delay, horizon, &rows));
     /* The other groups must outnumber the states. */
     size_t count = rc_rows_total(rows) > 2 * r->states.columns ? GROUPS : RC_MOST_GROUPS;
-    RC_TRY(r->repeats.places ? rc_group_repeats(r->arena, rows, &r->repeats, count, &groups)
-                             : rc_group_rows(r->arena, rows, count, &groups));
+    RC_TRY(rc_independent_groups(r->arena, r, rows, count, &groups));
     return rc_whiten(r->arena, r->states, groups, count, true, r->options, &j->whitening);
 }
 

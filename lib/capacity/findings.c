@@ -33,7 +33,7 @@ static void note_set_aside(rc_capacity *result, group g, const char *what) {
                    plural(g.rows), g.places, plural(g.places), what, g.side);
 }
 
-static void note_drift(rc_capacity *result, double median) {
+static void note_drift(rc_capacity *result, rc_side side, double median) {
     const rc_points *stretches = &result->curves[RC_CURVE_BLOCKS];
     double lowest = median, highest = median;
     for (size_t i = 0; i < stretches->length; i++) {
@@ -41,12 +41,12 @@ static void note_drift(rc_capacity *result, double median) {
         highest = fmax(highest, stretches->values[i]);
     }
     if (stretches->length)
-        rc_result_note(
-            result, RC_LIMIT_DRIFT,
-            "The system drifts: %zu stretches of the recording, each with its own readout, "
-            "give totals from %.3g to %.3g, with a median of %.3g. The total is that of "
-            "one readout for all.",
-            stretches->length, lowest, highest, median);
+        rc_result_note(result, RC_LIMIT_DRIFT,
+                       "The %s drifts: %zu stretches of the recording, each with its own readout, "
+                       "give totals from %.3g to %.3g, with a median of %.3g. The total is that of "
+                       "one readout for all.",
+                       side == RC_SIDE_INPUT ? "input's level" : "system", stretches->length,
+                       lowest, highest, median);
     else
         rc_result_note(result, RC_LIMIT_DRIFT,
                        "The system drifts or slips: stretches of the stream, each with its own "
@@ -110,7 +110,7 @@ static void note_group(rc_capacity *result, group g) {
             value);
         break;
     case RC_FAULT_DRIFT:
-        note_drift(result, value);
+        note_drift(result, g.first->side, value);
         break;
     case RC_FAULT_REPEATS:
         rc_result_note(result, 0, "The input repeats itself: only %.0f of its rows are distinct.",

@@ -166,27 +166,16 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
     const double nearly_all = 0.9;
     rc_points *memory = &result->curves[RC_CURVE_MEMORY],
               *forecast = &result->curves[RC_CURVE_FORECAST];
-    double bound = result->figures[RC_FIGURE_BOUND], rows = result->figures[RC_FIGURE_ROWS];
+    double bound = result->figures[RC_FIGURE_BOUND];
     if (r->options->horizon == RC_UNSET && bounds->length)
         allow_for_tail(forecast, bound);
     if (!(bound > 0))
         return RC_SUCCESS;
-    /* Channels that loop beside fresh ones have a higher floor than the one that was removed. */
-    double floors = (double)(memory->length * result->channels) * (rc_loop_copies(r) - 1);
-    memory->low = fmax(memory->low - floors * result->figures[RC_FIGURE_FLOOR], 0);
     if (r->options->lags != RC_UNSET)
         return rc_is_slow(r)
                    ? allow_for_slowness(memory, r,
                                         fmin(bound, (double)(memory->length * result->channels)))
                    : RC_SUCCESS;
-    double span = fmax((double)bounds->length, 2 * bounds->gershgorin);
-    if (4 * span > rows && r->repeats.period == SIZE_MAX)
-        return RC_FAIL(
-            RC_ERROR_DATA,
-            "the recording is too short for its input, which stays correlated over %.0f of "
-            "its %.0f rows. If the input's level changes part-way, give each part as a "
-            "trial; otherwise record at least %.0f rows, or give the number of lags",
-            fmin(span, rows), rows, 10 * span);
     allow_for_tail(memory, bound);
     /* A slow direction that the examination could not tell from chance may hold about that much. */
     memory->high = fmin(memory->high + unseen_factor * r->persistence *

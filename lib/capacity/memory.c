@@ -21,7 +21,7 @@ static rc_status choose_lags(job *j) {
     if (j->lags.lags != RC_UNSET && j->lags.horizon != RC_UNSET)
         return RC_SUCCESS;
     rc_bounds bounds;
-    RC_TRY(rc_unit_bounds(j->recording->repeats.distinct, 0, &bounds));
+    RC_TRY(rc_unit_bounds(j->recording->independent.distinct, 0, &bounds));
     /* White input cannot be forecast, and every lag of a periodic one can: one lag shows either. */
     bool endless = rc_first_finding(j->recording, RC_FAULT_PERIODIC);
     if ((!bounds.length || endless) && j->lags.horizon == RC_UNSET)
@@ -44,11 +44,10 @@ static rc_status regress(job *j, rc_rows rows, bool white) {
     if (targets > RC_MOST_TARGETS)
         return RC_FAIL(RC_ERROR_LIMIT, "the lags of all channels make %zu targets; the limit is %d",
                        targets, RC_MOST_TARGETS);
-    RC_TRY(r->repeats.places ? rc_group_repeats(j->arena, rows, &r->repeats, count, &groups)
-                             : rc_group_rows(j->arena, rows, count, &groups));
+    RC_TRY(rc_independent_groups(j->arena, r, rows, count, &groups));
     RC_TRY(rc_whiten(j->arena, r->states, groups, count, true, j->options, &j->whitening));
     RC_TRY(rc_lag_moments(j->arena, &j->whitening, &j->lags, j->options, &moments));
-    return rc_regress(j->arena, &j->whitening, &moments, true, white && !r->repeats.places,
+    return rc_regress(j->arena, &j->whitening, &moments, true, white && !r->independent.places,
                       j->options, &j->fit);
 }
 
@@ -63,9 +62,9 @@ static rc_status fit_in_sample(job *j, bool white, rc_buffer weights) {
 /* The last rows are tested on; with repeats, all the repeats of the last distinct rows. */
 static rc_status hold_out(job *j, rc_rows *training, rc_rows *test) {
     size_t total = rc_rows_total(j->rows), tested = (size_t)(j->options->test_share * total + 0.5);
-    if (j->recording->repeats.places)
-        return rc_split_repeats(j->arena, j->rows, &j->recording->repeats, total - tested, training,
-                                test);
+    if (j->recording->independent.places)
+        return rc_split_repeats(j->arena, j->rows, &j->recording->independent, total - tested,
+                                training, test);
     RC_TRY(rc_slice_rows(j->arena, j->rows, 0, total - tested, training));
     return rc_slice_rows(j->arena, j->rows, total - tested, total, test);
 }
@@ -96,7 +95,7 @@ static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *r
     rc_buffer weights;
     RC_TRY(choose_lags(&j));
     RC_TRY(rc_usable_rows(arena, r, j.lags.lags, j.lags.horizon, &j.rows));
-    RC_TRY(rc_unit_bounds(r->repeats.distinct, j.lags.lags, &bounds));
+    RC_TRY(rc_unit_bounds(r->independent.distinct, j.lags.lags, &bounds));
     RC_TRY(rc_begin_readouts(result, &j.lags, r->states.columns, &weights));
     RC_TRY(r->options->estimator == RC_ESTIMATOR_HELD_OUT
                ? score_held_out(&j, weights)

@@ -1,7 +1,5 @@
 /* A device that changes shows in two ways. Its stretches may have different totals. Or each has the
- * same, but through another readout, so that the pooled total is lower than all of them. A drift in
- * the input's level makes the pooled memory higher instead. A higher IPC shows nothing, since more
- * rows reveal more targets. */
+ * same, but through another readout, so that the pooled total is lower than all of them. */
 #include "capacity/parts.h"
 
 #include "base/order.h"
@@ -73,8 +71,7 @@ static bool disagree(const rc_points *stretches, const rc_capacity *result) {
     }
     bool higher =
         rc_shows_drift(mean - pooled->total, hypot(error / sqrt(count), pooled->total_error), mean);
-    bool lower = result->kind == RC_KIND_MEMORY && rc_shows_drift(pooled->low - mean, error, mean);
-    return apart || (count > 1 && (higher || lower));
+    return apart || (count > 1 && higher);
 }
 
 static rc_status compare_stretches(rc_recording *r, rc_estimate estimate, rc_capacity *result) {
@@ -90,9 +87,10 @@ static rc_status compare_stretches(rc_recording *r, rc_estimate estimate, rc_cap
     for (size_t i = 0; i < count; i++)
         RC_TRY(measure_part(*r, stretches[i], estimate, points, i));
     points->total = median_of(points->values, count);
-    if (disagree(points, result))
+    rc_side side = r->wandering ? RC_SIDE_INPUT : RC_SIDE_BOTH;
+    if (r->wandering ? !isnan(points->total) : disagree(points, result))
         return rc_add_finding(
-            r, (rc_finding){RC_FAULT_DRIFT, RC_SIDE_BOTH, 0, r->states.rows, -1, points->total});
+            r, (rc_finding){RC_FAULT_DRIFT, side, 0, r->states.rows, -1, points->total});
     *points = absent;
     return RC_SUCCESS;
 }
@@ -112,5 +110,6 @@ rc_status rc_compare_parts(rc_recording *r, rc_estimate estimate, rc_capacity *r
     if (rc_first_finding(r, RC_FAULT_LEVELS) && !r->supplied && r->trials.count <= MOST_TRIALS)
         RC_TRY(compare_trials(r, estimate, result));
     bool comparable = !isnan(main_curve(result)->total_error);
-    return r->restless && comparable ? compare_stretches(r, estimate, result) : RC_SUCCESS;
+    return (r->restless || r->wandering) && comparable ? compare_stretches(r, estimate, result)
+                                                       : RC_SUCCESS;
 }

@@ -4,8 +4,8 @@
 
 #include "capacity/measure.h"
 
-/* Adds the totals of the trials if their levels differ. If the recording is restless and its
- * stretches disagree, adds their totals and a finding. */
+/* Adds the totals of the trials if their levels differ. If the input's level wanders, or the
+ * recording is restless and its stretches disagree, adds their totals and a finding. */
 rc_status rc_compare_parts(rc_recording *recording, rc_estimate estimate, rc_capacity *result);
 
 /* Whether a difference between two totals near `total`, with this standard error, shows a drift. */

@@ -1,5 +1,6 @@
 #include "capacity/recording.h"
 
+#include "estimate/average.h"
 #include "estimate/pool.h"
 
 #include <math.h>
@@ -36,36 +37,34 @@ size_t rc_longest_affordable(const rc_recording *r) {
         FAINT_TAIL = 64 /* lags past those that the examination could see */
     };
     size_t needed = 2 * r->states.columns + 4, total = rc_rows_total(r->usable);
-    size_t length =
-        rc_min(rc_min(rc_ample_length(rc_trials_of(r->input)), r->repeats.period),
-               rc_min(rc_ample_length(rc_trials_of(r->repeats.distinct)), rc_max(total, 1)));
+    size_t length = rc_min(rc_fresh_length(r), rc_max(total, 1));
     /* Lags leave twice as many rows as states; or else they take a quarter of the rows to spare. */
     size_t spare =
         rc_max((total - rc_min(total, needed)) / 2, (total - rc_min(total, needed / 2)) / 4);
     spare /= rc_max(rc_min(rc_pieces(total, rc_max(length, 1)), r->input->trials), 1);
     size_t reach = r->reach + rc_min(r->reach / 8, FAINT_TAIL);
-    size_t share = r->input->trials >= 4 && !r->repeats.places ? 2 : 3;
+    size_t share = r->input->trials >= 4 && !r->independent.places ? 2 : 3;
     return rc_min(rc_max(rc_min(length / share, spare), reach), RC_MOST_LAGS);
 }
 
-double rc_loop_copies(const rc_recording *r) {
-    return fmax((double)r->repeats.distinct->rows / (double)r->repeats.period, 1);
+rc_status rc_independent_groups(rc_arena *arena, const rc_recording *r, rc_rows rows, size_t count,
+                                rc_rows **groups) {
+    return r->independent.places ? rc_group_repeats(arena, rows, &r->independent, count, groups)
+                                 : rc_group_rows(arena, rows, count, groups);
 }
 
 rc_status rc_choose_lags(rc_arena *arena, const rc_recording *r, double correlation_time,
                          bool ahead, rc_lags *lags) {
     size_t most = rc_longest_affordable(r);
-    bool loops = r->repeats.places || r->repeats.period < SIZE_MAX;
+    bool loops = r->independent.places;
+    double copies = (double)r->input->rows / (double)r->independent.distinct->rows;
     rc_rows rows;
     /* A washout gives its rows away anyway; but past the period of a loop, lags would repeat. */
     lags->lags =
         loops || r->options->washout == RC_UNSET ? most : rc_clamp(r->washout, most, RC_MOST_LAGS);
     lags->horizon = ahead ? most / 2 : 0;
     RC_TRY(rc_usable_rows(arena, r, 0, 0, &rows));
-    return rc_cover_curves(r->states, rows, r->reach,
-                           (rc_chance_range){rc_loop_copies(r), correlation_time * r->input->rows /
-                                                                    r->repeats.distinct->rows},
-                           r->options, lags);
+    return rc_cover_curves(r->states, rows, r->reach, correlation_time * copies, r->options, lags);
 }
 
 rc_status rc_check_window_early(size_t channels, size_t degrees, const rc_options *options) {

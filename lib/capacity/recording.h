@@ -20,8 +20,9 @@ rc_status rc_usable_rows(rc_arena *arena, const rc_recording *recording, size_t 
  * and enough rows in all; or the recording's reach, if that is longer. */
 size_t rc_longest_affordable(const rc_recording *recording);
 
-/* How many times the distinct rows repeat a channel that loops while others do not; else 1. */
-double rc_loop_copies(const rc_recording *recording);
+/* Cuts rows into `count` groups that share no input. */
+rc_status rc_independent_groups(rc_arena *arena, const rc_recording *recording, rc_rows rows,
+                                size_t count, rc_rows **groups);
 
 /* Sets the lags that cover the memory curves of `lags->series` and, if `ahead`, the horizon that
  * covers its forecasting curves. `correlation_time` is 1 for a white input, and otherwise bounds

@@ -89,7 +89,7 @@ void rc_history_merge(rc_history *history, const rc_history *other) {
 
 static rc_status refuse_repeats(const rc_recording *r, size_t first) {
     const rc_finding *repeats = rc_first_finding(r, RC_FAULT_REPEATS);
-    if (!repeats || repeats->end <= first || r->options->estimator == RC_ESTIMATOR_RAW)
+    if (!repeats || repeats->end <= first || !rc_heeds_faults(r->options))
         return RC_SUCCESS;
     return RC_FAIL(RC_ERROR_DATA,
                    "the input repeats itself, which a stream cannot allow for: measure "

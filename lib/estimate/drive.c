@@ -85,8 +85,7 @@ static rc_status take_values(rc_arena *arena, const rc_recording *r, rc_drive *d
     RC_TRY(rc_select_rows(arena, rc_trials_of(distinct), 0, 0, &all));
     RC_TRY(fit_basis(drive, rc_series_of(distinct), r->options));
     RC_TRY(rc_check_register(drive->basis, drive->channels, all, rc_product_reach(r->options)));
-    if (r->repeats.period < distinct->rows) /* a channel that loops holds no more rows than that */
-        RC_TRY(rc_slice_rows(arena, all, 0, r->repeats.period, &all));
+    RC_TRY(rc_slice_rows(arena, all, 0, r->independent.distinct->rows, &all));
     rc_status status = rc_check_correlations(drive->basis, drive->channels, distinct->rows, all, 0);
     tie_basis(drive, r->input->series, r->input->rows);
     if (status == RC_SUCCESS && rc_first_finding(r, RC_FAULT_DEPENDENT))

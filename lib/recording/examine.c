@@ -12,9 +12,9 @@
 #include "recording/repeats.h"
 #include "recording/rounding.h"
 #include "recording/scales.h"
-#include "recording/step.h"
 #include "recording/timing.h"
 #include "recording/transient.h"
+#include "recording/wander.h"
 
 #include <string.h>
 
@@ -105,10 +105,10 @@ static rc_status examine(rc_arena *scratch, rc_recording *r) {
         RC_TRY(rc_level_trials(r, &sketch));
     if (!r->supplied)
         RC_TRY(rc_examine_input(r));
-    if (repairing && !r->supplied)
-        RC_TRY(rc_check_input_step(r));
-    if (r->options->estimator == RC_ESTIMATOR_RAW || !r->usable.count)
+    if (!rc_heeds_faults(r->options) || !r->usable.count)
         return RC_SUCCESS;
+    if (!r->supplied)
+        RC_TRY(rc_check_wander(r));
     if (!repairing) {
         RC_TRY(rc_sketch_take(scratch, r, &sketch));
         RC_TRY(rc_sketch_fill(r, &sketch));

@@ -16,8 +16,8 @@ sources += files(
   'series_glitches.c',
   'sketch.c',
   'slip.c',
-  'step.c',
   'state_glitches.c',
   'timing.c',
   'transient.c',
+  'wander.c',
 )

@@ -21,7 +21,7 @@ enum {
 typedef struct rc_copies {
     const rc_input *distinct; /* the input without repeats or holes; a trial for each stretch */
     size_t *places; /* for each row, the row of `distinct` that it is; NULL if none repeats */
-    size_t period;  /* the shortest loop in any one channel, or SIZE_MAX */
+
 } rc_copies;
 
 enum {
@@ -63,7 +63,9 @@ typedef struct rc_recording {
     rc_frame frame;        /* takes the series' columns to the units of `mixture` */
     rc_array centred;      /* the channels with zero mean and a size near 1, packed column-major */
     const rc_innovations *innovations; /* of each of those */
-    rc_copies repeats;
+    rc_copies repeats;                 /* rows are copies if every channel repeats */
+    rc_copies independent;             /* if any one does */
+    bool wandering;                    /* its level changes on the scale of the recording */
     size_t reach; /* the farthest lag at which the states plainly show the input */
 
     /* The longest of the lags tried at which the states resemble
@@ -72,8 +74,13 @@ typedef struct rc_recording {
     double persistence;
 } rc_recording;
 
+/* The raw estimator takes a recording at face value: as stationary, and with independent rows. */
+static inline bool rc_heeds_faults(const rc_options *options) {
+    return options->estimator != RC_ESTIMATOR_RAW;
+}
+
 static inline bool rc_makes_repairs(const rc_options *options) {
-    return options->repairs == RC_REPAIRS_AUTOMATIC && options->estimator != RC_ESTIMATOR_RAW;
+    return options->repairs == RC_REPAIRS_AUTOMATIC && rc_heeds_faults(options);
 }
 
 /* NaN, infinity, or what an instrument writes for an overload (9.9e37) or for no reading (9.91e37),
@@ -89,6 +96,11 @@ static inline rc_trials rc_trials_of(const rc_input *input) {
 
 static inline rc_array rc_series_of(const rc_input *input) {
     return rc_column_major(input->series, input->rows, input->channels);
+}
+
+/* The rows of a typical stretch in which no channel repeats. Longer lags would come round again. */
+static inline size_t rc_fresh_length(const rc_recording *recording) {
+    return rc_ample_length(rc_trials_of(recording->independent.distinct));
 }
 
 rc_status rc_add_finding(rc_recording *recording, rc_finding finding);

@@ -5,7 +5,8 @@
 
 #include "recording/recording.h"
 
-/* Sets the recording's repeats, as its options declare them or as its innovations show. */
+/* Sets the recording's repeats and independent rows, as its options declare them or as its
+ * innovations show. */
 rc_status rc_find_repeats(rc_recording *recording);
 
 #endif

@@ -109,8 +109,7 @@ static rc_status scan_channels(job *j, size_t range) {
 static size_t range_of(const rc_recording *r) {
     if (r->supplied || rc_first_finding(r, RC_FAULT_PERIODIC))
         return 0;
-    size_t length = rc_min(rc_ample_length(rc_trials_of(r->repeats.distinct)), r->repeats.period);
-    return rc_min(length / 2, RC_MOST_LAGS);
+    return rc_min(rc_fresh_length(r) / 2, RC_MOST_LAGS);
 }
 
 static rc_status report(job *j) {
@@ -135,7 +134,6 @@ static rc_status check(job *j) {
     rc_recording *r = j->recording;
     size_t total = rc_rows_total(r->usable);
     size_t rows = rc_min(rc_max(ROWS_A_STATE * r->states.columns, LEAST_ROWS), total);
-    rows = rc_min(rows, r->repeats.period); /* a loop would repeat its chance correlations */
     rc_changes changes;
     RC_TAKE(&j->arena, j->scores, r->states.rows, 1);
     RC_TRY(rc_slice_rows(&j->arena, r->usable, (total - rows) / 2, (total + rows) / 2, &j->rows));

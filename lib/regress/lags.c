@@ -135,7 +135,7 @@ static size_t curve_end(const double *curve, ptrdiff_t step, size_t points, chan
 }
 
 static rc_status cover(rc_arena *arena, rc_array states, rc_rows rows, size_t known,
-                       rc_chance_range range, const rc_options *options, rc_lags *lags) {
+                       double correlation_time, const rc_options *options, rc_lags *lags) {
     rc_whitening w;
     RC_TRY(rc_whiten_rows(arena, states, rows, true, options, &w));
     w.groups = &rows, w.group_count = 1;
@@ -152,9 +152,8 @@ static rc_status cover(rc_arena *arena, rc_array states, rc_rows rows, size_t kn
         lags->lags = lags->horizon = 0;
         for (size_t c = 0; c < probe.series.columns; c++) {
             const double *now = fit.raw + c * rc_lags_each(&probe) + probe.horizon;
-            chance level = measure_chance(
-                (chance){fmin(range.least * fit.floor, fmax(fit.floor, 0.5)), fit.freedom},
-                range.most, now + probe.lags / 2, probe.lags / 2, sorted);
+            chance level = measure_chance((chance){fit.floor, fit.freedom}, correlation_time,
+                                          now + probe.lags / 2, probe.lags / 2, sorted);
             lags->lags = rc_max(lags->lags, curve_end(now + 1, 1, probe.lags, level));
             lags->horizon = rc_max(lags->horizon, curve_end(now - 1, -1, probe.horizon, level));
         }
@@ -165,10 +164,10 @@ static rc_status cover(rc_arena *arena, rc_array states, rc_rows rows, size_t kn
     return RC_SUCCESS;
 }
 
-rc_status rc_cover_curves(rc_array states, rc_rows rows, size_t known, rc_chance_range range,
+rc_status rc_cover_curves(rc_array states, rc_rows rows, size_t known, double correlation_time,
                           const rc_options *options, rc_lags *lags) {
     rc_arena arena = {0};
-    rc_status status = cover(&arena, states, rows, known, range, options, lags);
+    rc_status status = cover(&arena, states, rows, known, correlation_time, options, lags);
     rc_arena_free(&arena);
     return status;
 }

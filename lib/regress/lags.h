@@ -17,15 +17,10 @@ static inline size_t rc_lags_each(const rc_lags *lags) {
 rc_status rc_lag_moments(rc_arena *arena, const rc_whitening *whitening, const rc_lags *lags,
                          const rc_options *options, rc_moments *moments);
 
-/* The floor of a series' lags is at least `least` times that of a white one, and may be `most`
- * times that again. */
-typedef struct rc_chance_range {
-    double least, most;
-} rc_chance_range;
-
 /* Lowers `lags->lags` and `lags->horizon` from the most that the recording allows to what covers
- * the curves of `states` over `rows`, which are `known` to reach that far. */
-rc_status rc_cover_curves(rc_array states, rc_rows rows, size_t known, rc_chance_range range,
+ * the curves of `states` over `rows`, which are `known` to reach that far. The floor of the series'
+ * lags may be `correlation_time` times that of a white one. */
+rc_status rc_cover_curves(rc_array states, rc_rows rows, size_t known, double correlation_time,
                           const rc_options *options, rc_lags *lags);
 
 #endif

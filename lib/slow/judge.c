@@ -215,7 +215,7 @@ static double error_of_spectrum(const job *j, rc_array inverse) {
             for (size_t k = probe; k < model.order; k += AR_PROBES)
                 model.reflections[k] -=
                     copysign(step, model.reflections[k]) *
-                    sqrt((1 - pow(model.reflections[k], 2)) / r->repeats.distinct->rows);
+                    sqrt((1 - pow(model.reflections[k], 2)) / r->independent.distinct->rows);
             rc_bank_moments moved = rc_moments_under(al, &j->design->bank, model.reflections,
                                                      model.order, r->options->lags);
             rc_array own = rc_columns(weights, c * order, (c + 1) * order);
@@ -247,9 +247,7 @@ static leftover scan_residual(const job *j, rc_array in_time, rc_array white) {
     rc_algebra *al = j->al;
     const rc_recording *r = j->recording;
     const rc_pieces_of_rows *pieces = &j->design->pieces;
-    size_t length =
-        rc_min(rc_min(rc_ample_length(rc_trials_of(r->repeats.distinct)), r->repeats.period),
-               pieces->rows);
+    size_t length = rc_min(rc_fresh_length(r), pieces->rows);
     size_t lags = rc_min(rc_max(length / 3, r->reach) + 1, RC_MOST_LAGS), n = white.columns,
            done = 0;
     lags = r->options->lags == RC_UNSET ? lags : r->options->lags + 1;

@@ -52,16 +52,16 @@ static rc_status choose_rows(job *j) {
     rc_recording once = *r;
     bool *seen;
     j->rows = r->usable;
-    if (!r->repeats.places)
+    if (!r->independent.places)
         return RC_SUCCESS;
     once.arena = arena;
     RC_TAKE(arena, once.marks, r->states.rows, 1);
-    RC_TAKE(arena, seen, r->repeats.distinct->rows, 1);
+    RC_TAKE(arena, seen, r->independent.distinct->rows, 1);
     for (size_t t = 0; t < r->states.rows; t++)
         once.marks[t] = r->marks[t] | RC_MARK_STATES;
     for (rc_tile row = {0}; rc_next_tile(r->usable, 1, &row);
-         seen[r->repeats.places[row.first]] = true)
-        once.marks[row.first] = seen[r->repeats.places[row.first]] ? RC_MARK_STATES : 0;
+         seen[r->independent.places[row.first]] = true)
+        once.marks[row.first] = seen[r->independent.places[row.first]] ? RC_MARK_STATES : 0;
     RC_TRY(rc_list_usable(&once));
     j->rows = once.usable;
     return RC_SUCCESS;

@@ -83,7 +83,7 @@ TEST(one_fresh_channel_makes_every_row_new_but_lags_stay_within_the_others_loop)
     rc_buffer x = rc_buffer_part(z, 0, 0, z.rows, 2);
     const rc_capacity *got = measure(rc_capacity_memory, z, x, NULL);
     assert_false(notes_repeats(got));
-    assert_close(memory_of(got), 2, 0.3);
+    assert_close(memory_of(got), 2, 0.1);
     rc_options options = WINDOW(3);
     assert_close(memory_of(measure(rc_capacity_ipc, z, x, &options)), 2, 0.1);
 }
@@ -145,6 +145,20 @@ TEST(too_few_distinct_rows_are_refused) {
                    RC_ERROR_DATA, "distinct rows");
 }
 
+/* Were all rows independent, the 60 lags of two loops would add 60 * 2 * 4 / 400 = 1.2. */
+TEST(channels_that_loop_beside_a_fresh_one_add_no_memory) {
+    rc_buffer z = draw(GAUSSIAN, 8000, 3, 13), x = zeros(8000, 6);
+    for (size_t t = 0; t < z.rows; t++)
+        for (size_t c = 0; c < 3; c++) {
+            RC_AT(x, t, c) = RC_AT(z, t, c) = RC_AT(z, c ? t % 400 : t, c);
+            RC_AT(x, t, 3 + c) = t ? RC_AT(z, t - 1, c) : 0;
+        }
+    rc_options options = with_lags(60);
+    const rc_capacity *got = measure(rc_capacity_memory, z, x, &options);
+    assert_close(memory_of(got), 6, 0.3);
+    assert_between(rc_capacity_low(got, RC_CURVE_MEMORY), 5, 6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(repeats_add_no_memory_whether_or_not_they_are_declared_as_trials),
@@ -158,6 +172,7 @@ int main(void) {
         CASE(repeats_measure_the_noise_through_jitter_in_the_input),
         CASE(states_of_another_loop_compute_nothing),
         CASE(too_few_distinct_rows_are_refused),
+        CASE(channels_that_loop_beside_a_fresh_one_add_no_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

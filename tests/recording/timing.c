@@ -179,16 +179,51 @@ TEST(stretches_show_a_device_that_changes) {
     assert_close(rc_capacity_values(got, RC_CURVE_BLOCKS)[3], 4, 0.2);
 }
 
+static rc_buffer stepped(size_t rows, size_t row, double size, uint64_t seed) {
+    rc_buffer z = draw(GAUSSIAN, rows, 1, seed);
+    for (size_t t = row; t < rows; t++)
+        z.data[t] += size;
+    return z;
+}
+
 TEST(a_step_in_the_inputs_level_is_refused_with_its_row) {
-    for (uint64_t seed = 0; seed < 4; seed++) {
-        rc_buffer z = draw(UNIFORM, 8000, 1, seed);
-        size_t row = 1000 + 1900 * seed;
-        for (size_t t = row; t < 8000; t++)
-            z.data[t] += 0.6 * (seed + 1.0);
+    const struct {
+        size_t row;
+        double size, miss;
+    } steps[] = {{1000, 1, 20}, {2900, 2, 20}, {4800, 3, 20}, {6700, 4, 20}, {4000, 0.4, 200}};
+    for (size_t i = 0; i < 5; i++) {
+        rc_buffer z = stepped(8000, steps[i].row, steps[i].size, i);
         assert_refused(attempt(rc_capacity_memory, z, delay_line(z, 0, 6), 1, NULL), RC_ERROR_DATA,
                        "level changes");
-        assert_close((double)refusal().first, (double)row, 20);
+        assert_close((double)refusal().first, (double)steps[i].row, steps[i].miss);
     }
+}
+
+TEST(a_level_that_switches_or_walks_is_refused_too) {
+    rc_buffer switching = draw(GAUSSIAN, 8000, 1, 1), walk = draw(GAUSSIAN, 8000, 1, 2);
+    for (size_t t = 1; t < 8000; t++) {
+        switching.data[t] += (double)(t / 2000 % 2);
+        walk.data[t] += walk.data[t - 1];
+    }
+    assert_refused(attempt(rc_capacity_memory, switching, switching, 1, NULL), RC_ERROR_DATA,
+                   "level changes");
+    assert_refused(attempt(rc_capacity_memory, walk, walk, 1, NULL), RC_ERROR_DATA,
+                   "level changes");
+}
+
+TEST(with_given_lags_a_step_is_reported_beside_the_stretches) {
+    rc_buffer z = stepped(8000, 4000, 1, 3);
+    rc_options options = DEFAULTS;
+    options.lags = 20;
+    const rc_capacity *got = measure(rc_capacity_memory, z, delay_line(z, 0, 6), &options);
+    assert_drifts(got, 6);
+    assert_int_equal(finding_of(got, RC_FAULT_DRIFT).side, RC_SIDE_INPUT);
+}
+
+/* It is 18 standard errors high, but has a thousandth of the variance. */
+TEST(a_step_too_small_to_give_any_lag_a_capacity_is_left) {
+    rc_buffer z = stepped(300000, 150000, 0.065, 4);
+    assert_close(memory_of(measure(rc_capacity_memory, z, z, NULL)), 1, 0.002);
 }
 
 /* The second channel differs from the first by half a step of the first three roundings. */
@@ -227,6 +262,9 @@ int main(void) {
         CASE(a_periodic_drive_needs_a_number_of_lags),
         CASE(stretches_show_a_device_that_changes),
         CASE(a_step_in_the_inputs_level_is_refused_with_its_row),
+        CASE(a_level_that_switches_or_walks_is_refused_too),
+        CASE(with_given_lags_a_step_is_reported_beside_the_stretches),
+        CASE(a_step_too_small_to_give_any_lag_a_capacity_is_left),
         CASE(rounding_that_drowns_a_direction_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
