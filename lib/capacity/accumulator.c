@@ -17,7 +17,8 @@ typedef struct {
 } totals;
 
 enum {
-    OPENING = 256
+    OPENING = 256,   /* rows, enough to show a repeat */
+    CHUNK_FACTOR = 8 /* a chunk has this many rows for each lag and state, at least */
 };
 
 /* The first rows of the input of each trial, by which a merge knows a repeated one. */
@@ -49,7 +50,7 @@ static rc_status plan_stream(rc_accumulator *a, bool ipc) {
                        "a stream cannot allow for repeats: measure them in one batch");
     RC_TRY(ipc ? rc_plan_ipc(&a->arena, plan) : rc_plan_memory(plan));
     size_t margins = plan->delay + plan->horizon;
-    a->chunk_rows = margins + rc_max(RC_LEAST_CHUNK, 8 * (margins + plan->states));
+    a->chunk_rows = margins + rc_max(RC_LEAST_CHUNK, CHUNK_FACTOR * (margins + plan->states));
     RC_TAKE(&a->arena, a->series, a->chunk_rows, plan->channels);
     RC_TAKE(&a->arena, a->states, a->chunk_rows, plan->states);
     RC_TAKE(&a->arena, a->opening, OPENING, plan->channels);
@@ -102,7 +103,8 @@ static rc_status add_summary(totals *draft, const rc_summary *more) {
     if (status == RC_SUCCESS)
         status = rc_summary_merge(&draft->summary, more, &both);
     rc_arena_free(&draft->arena);
-    draft->arena = arena, draft->summary = both;
+    draft->arena = arena;
+    draft->summary = both;
     return status;
 }
 
@@ -167,7 +169,7 @@ static rc_status try_chunk(const rc_plan *plan, rc_chunk head, rc_chunk rest, to
     return status;
 }
 
-/* Sets the chunk aside if its data are unfit, so that they rc_chunk nothing. */
+/* Sets the chunk aside if its data are unfit, so that they block no later rows. */
 static rc_status add_chunk(const rc_plan *plan, rc_chunk head, rc_chunk rest, totals *draft) {
     rc_status status = try_chunk(plan, head, rest, draft);
     if (status != RC_ERROR_DATA)
@@ -223,8 +225,8 @@ rc_status rc_accumulator_push(rc_accumulator *accumulator, const rc_array *serie
     rc_status status = RC_SUCCESS;
     while (status == RC_SUCCESS && head.series.rows + rest.series.rows >= a->chunk_rows) {
         status = add_chunk(plan, head, rows_of(rest, 0, a->chunk_rows - head.series.rows), &draft);
-        size_t done = a->chunk_rows - plan->delay - plan->horizon,
-               of_head = rc_min(done, head.series.rows);
+        size_t done = a->chunk_rows - plan->delay - plan->horizon;
+        size_t of_head = rc_min(done, head.series.rows);
         head = rows_of(head, of_head, head.series.rows - of_head);
         rest = rows_of(rest, done - of_head, rest.series.rows - (done - of_head));
     }
@@ -245,7 +247,8 @@ rc_status rc_accumulator_push(rc_accumulator *accumulator, const rc_array *serie
         rc_copy(rc_row_major_buffer(a->opening + a->seen * plan->channels, rows, plan->channels),
                 rc_part(*series, 0, 0, rows, plan->channels));
     }
-    a->waiting = kept + count, a->seen += series->rows;
+    a->waiting = kept + count;
+    a->seen += series->rows;
     return RC_SUCCESS;
 }
 

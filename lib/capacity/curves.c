@@ -20,74 +20,72 @@ static layout layout_of(const rc_lags *lags, rc_curve curve) {
 }
 
 /* The sum of `count` points from `first` on, with its error if the fit has influences. */
-static rc_total sum_points(const rc_regression *fit, layout at, size_t first, size_t count,
-                           bool corrected) {
+static rc_total sum_points(const rc_regression *fit, layout at, size_t first, size_t count) {
     double shares[RC_MOST_GROUPS] = {0}, sum = 0;
     for (size_t i = first; i < first + count; i++)
         for (size_t c = 0; c < at.channels; c++) {
             size_t k = at.first + i * (size_t)at.step + c * at.channel_step;
-            sum += corrected ? fit->corrected[k] : fit->raw[k];
+            sum += fit->corrects ? fit->corrected[k] : fit->raw[k];
             for (size_t g = 0; fit->influences && g < fit->groups; g++)
                 shares[g] +=
-                    fit->influences[k * fit->groups + g] / (corrected ? 1 - fit->floor : 1);
+                    fit->influences[k * fit->groups + g] / (fit->corrects ? 1 - fit->floor : 1);
         }
     return (rc_total){sum, fit->influences ? rc_standard_error(shares, fit->groups) : NAN};
 }
 
 rc_total rc_sum_lags(const rc_regression *fit, const rc_lags *lags, rc_curve curve) {
     layout at = layout_of(lags, curve);
-    return sum_points(fit, at, 0, at.length, true);
+    return sum_points(fit, at, 0, at.length);
 }
 
 static rc_status fill_curve(rc_capacity *result, rc_curve curve, const rc_regression *fit,
-                            layout at, bool corrected) {
+                            layout at) {
     rc_points *points = &result->curves[curve];
     RC_TRY(rc_result_curve(result, curve, at.length, fit->influences));
     if (curve != RC_CURVE_TARGETS)
         RC_TAKE(&result->arena, points->by_input, at.channels, at.length);
     for (size_t i = 0; i < at.length; i++) {
-        rc_total point = sum_points(fit, at, i, 1, corrected);
+        rc_total point = sum_points(fit, at, i, 1);
         points->values[i] = point.value;
         if (points->errors)
             points->errors[i] = point.error;
         for (size_t c = 0; points->by_input && c < at.channels; c++)
             points->by_input[c * at.length + i] =
-                (corrected ? fit->corrected
-                           : fit->raw)[at.first + i * (size_t)at.step + c * at.channel_step];
+                (fit->corrects ? fit->corrected
+                               : fit->raw)[at.first + i * (size_t)at.step + c * at.channel_step];
     }
-    rc_total total = sum_points(fit, at, 0, at.length, corrected);
+    rc_total total = sum_points(fit, at, 0, at.length);
     points->total = total.value;
     points->total_error = total.error;
     return RC_SUCCESS;
 }
 
 /* What the sum of `channels` unrelated targets exceeds with probability p. */
-static double chance_level(const rc_regression *fit, size_t channels, double p, bool corrected) {
+static double chance_level(const rc_regression *fit, size_t channels, double p) {
     double freedom = fit->freedom * channels;
     double raw = fmin(fit->floor * rc_chi_squared_quantile(freedom, p) / freedom, 1);
     /* The jackknife adds 1 / (groups - 1) to the variance. */
     double widening = fit->groups > 1 ? sqrt(fit->groups / (fit->groups - 1.0)) : 1;
-    return channels * (corrected ? widening * rc_corrected(raw, fit->floor) : raw);
+    return channels * (fit->corrects ? widening * rc_corrected(raw, fit->floor) : raw);
 }
 
 static rc_status describe(rc_capacity *result, const rc_regression *fit, size_t channels,
                           const char *targets, const rc_options *options) {
-    bool corrected = options->estimator == RC_ESTIMATOR_CORRECTED;
-    if (corrected && fit->floor > 0.9)
+    if (fit->corrects && fit->floor > 0.9)
         return RC_FAIL(
             RC_ERROR_DATA,
             "too few independent samples: %g rows let %g state directions fit %.0f%% of "
             "any target by chance. Ten times the rows, or a tenth of the states, would do",
             result->figures[RC_FIGURE_ROWS], result->figures[RC_FIGURE_RANK], 100 * fit->floor);
     result->figures[RC_FIGURE_FLOOR] = fit->floor * channels;
-    result->figures[RC_FIGURE_CHANCE] = chance_level(fit, channels, 0.01, corrected);
+    result->figures[RC_FIGURE_CHANCE] = chance_level(fit, channels, 0.01);
     const char *const estimators[] = {
         [RC_ESTIMATOR_CORRECTED] = "R^2 of a linear readout, with the finite-sample bias removed",
         [RC_ESTIMATOR_RAW] = "raw in-sample R^2 of a linear readout",
         [RC_ESTIMATOR_HELD_OUT] = "squared correlation of a ridge readout on held-out rows"};
     snprintf(result->method, sizeof result->method, "%s; %s", estimators[options->estimator],
              targets);
-    if (corrected && fit->floor > 0.1)
+    if (fit->corrects && fit->floor > 0.1)
         rc_result_note(result, RC_LIMIT_SAMPLES,
                        "The recording is short for so many states: chance alone fits %.0f%% of a "
                        "target. That is taken off, but leaves wide errors.",
@@ -100,11 +98,10 @@ static bool ends_above(const rc_points *points, double level) {
 }
 
 static void note_memory(rc_capacity *result, const rc_regression *fit, size_t channels,
-                        const rc_bounds *bounds, const rc_options *options) {
+                        const rc_bounds *bounds) {
     const rc_points *memory = &result->curves[RC_CURVE_MEMORY];
     const rc_points *forecast = &result->curves[RC_CURVE_FORECAST];
-    bool corrected = options->estimator == RC_ESTIMATOR_CORRECTED;
-    double level = chance_level(fit, channels, 1e-4, corrected);
+    double level = chance_level(fit, channels, 1e-4);
     if (ends_above(memory, level))
         rc_result_note(result, RC_LIMIT_LAGS,
                        "The memory curve is still above chance at lag %zu, the last one measured.",
@@ -123,7 +120,6 @@ static void note_memory(rc_capacity *result, const rc_regression *fit, size_t ch
 
 rc_status rc_fill_memory(rc_capacity *result, const rc_regression *fit, const rc_lags *lags,
                          const rc_bounds *bounds, const rc_options *options) {
-    bool corrected = options->estimator == RC_ESTIMATOR_CORRECTED;
     size_t channels = lags->series.columns, each = rc_lags_each(lags);
     RC_TRY(describe(
         result, fit, channels,
@@ -131,14 +127,14 @@ rc_status rc_fill_memory(rc_capacity *result, const rc_regression *fit, const rc
                      : "memory from lag 0, forecasting from lag 1",
         options));
     for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++)
-        RC_TRY(fill_curve(result, curve, fit, layout_of(lags, curve), corrected));
+        RC_TRY(fill_curve(result, curve, fit, layout_of(lags, curve)));
     double rank = result->figures[RC_FIGURE_RANK];
     result->figures[RC_FIGURE_TARGETS] = (double)(channels * each);
     result->figures[RC_FIGURE_SPECTRAL_BOUND] = rank * bounds->spectral;
     result->figures[RC_FIGURE_GERSHGORIN_BOUND] = rank * bounds->gershgorin;
     result->figures[RC_FIGURE_TOEPLITZ_BOUND] = rank * bounds->toeplitz;
-    note_memory(result, fit, channels, bounds, options);
-    if (corrected)
+    note_memory(result, fit, channels, bounds);
+    if (fit->corrects)
         rc_set_lag_intervals(result, fit->groups, bounds);
     return RC_SUCCESS;
 }
@@ -218,10 +214,9 @@ rc_status rc_fill_targets(rc_capacity *result, const rc_regression *fit, size_t 
                     options));
     result->kind = RC_KIND_TARGETS;
     result->figures[RC_FIGURE_TARGETS] = (double)targets;
-    bool corrected = options->estimator == RC_ESTIMATOR_CORRECTED;
-    RC_TRY(fill_curve(result, RC_CURVE_TARGETS, fit, (layout){targets, 0, 1, 0, 1}, corrected));
+    RC_TRY(fill_curve(result, RC_CURVE_TARGETS, fit, (layout){targets, 0, 1, 0, 1}));
     result->figures[RC_FIGURE_BOUND] = (double)targets;
-    if (corrected)
+    if (fit->corrects)
         rc_set_interval(&result->curves[RC_CURVE_TARGETS], fit->groups, (double)targets);
     return RC_SUCCESS;
 }

@@ -11,7 +11,7 @@
 rc_status rc_fill_memory(rc_capacity *result, const rc_regression *fit, const rc_lags *lags,
                          const rc_bounds *bounds, const rc_options *options);
 
-/* The corrected sum of the memory or forecasting curve, and its standard error. */
+/* The sum of the memory or forecasting curve, and its standard error. */
 rc_total rc_sum_lags(const rc_regression *fit, const rc_lags *lags, rc_curve curve);
 
 /* Makes room for the readouts of all lags, and sets `weights` to the part that holds their weights.

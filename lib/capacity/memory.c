@@ -105,9 +105,7 @@ static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *r
     if (rc_first_finding(r, RC_FAULT_DEPENDENT))
         RC_TRY(rc_mix_channels(result, r->mixture, &j.lags, &j.fit, r->options));
     rc_finish_readouts(result, &j.lags, &r->frame, j.whitening.center, j.fit.means);
-    return r->options->estimator == RC_ESTIMATOR_CORRECTED
-               ? rc_extend_to_all_lags(result, r, &bounds)
-               : RC_SUCCESS;
+    return j.fit.corrects ? rc_extend_to_all_lags(result, r, &bounds) : RC_SUCCESS;
 }
 
 rc_status rc_capacity_memory(rc_capacity **capacity, const rc_input *input, const rc_array *states,

@@ -1,5 +1,5 @@
-/* A chunk goes through the batch estimators' own steps. Its biases cannot be added up, but they
- * fall as one over the rows, so their products with the rows are averaged instead. */
+/* A chunk goes through the steps of a batch estimate, and is then summarised. The merged summaries
+ * give back an estimate, which fills the result as that of a batch does. */
 #include "capacity/stream.h"
 
 #include "base/keep.h"
@@ -8,13 +8,13 @@
 #include "capacity/interval.h"
 #include "capacity/parts.h"
 #include "capacity/terms.h"
+#include "estimate/chunks.h"
 #include "input/independence.h"
 #include "input/polynomials.h"
 #include "recording/channels.h"
 #include "recording/examine.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -51,17 +51,9 @@ rc_status rc_plan_ipc(rc_arena *arena, rc_plan *plan) {
     plan->options.basis = classical ? options->basis : RC_BASIS_EMPIRICAL;
     plan->pool = (rc_pool){arena, plan->basis, plan->channels};
     RC_TRY(rc_pool_add_window(&plan->pool, options));
-    RC_TAKE(arena, plan->firsts, plan->pool.count, 1);
-    for (size_t i = 0; i < plan->pool.count; plan->targets += plan->pool.entries[i++].shape.delays)
-        plan->firsts[i] = plan->targets;
+    for (size_t i = 0; i < plan->pool.count; i++)
+        plan->targets += plan->pool.entries[i].shape.delays;
     plan->delay = rc_window_reach(options);
-    return RC_SUCCESS;
-}
-
-static rc_status take_summary(rc_arena *arena, const rc_plan *plan, const rc_whitening *w,
-                              rc_summary *s) {
-    RC_TRY(rc_summary_take(arena, plan->states, plan->targets, w->rank, s));
-    s->rows = w->rows, s->center = w->center, s->factor = w->loadings;
     return RC_SUCCESS;
 }
 
@@ -143,42 +135,12 @@ static rc_status summarise_lags(rc_arena *arena, const rc_plan *plan, const rc_r
     RC_TRY(rc_whiten(arena, r->states, groups, GROUPS, true, &plan->options, &w));
     RC_TRY(rc_lag_moments(arena, &w, &lags, &plan->options, &moments));
     RC_TRY(rc_regress(arena, &w, &moments, true, true, &plan->options, &fit));
-    RC_TRY(take_summary(arena, plan, &w, s));
-    for (size_t k = 0; k < plan->targets; k++) {
-        size_t c = k / rc_lags_each(&lags);
-        for (size_t i = k * w.rank; i < (k + 1) * w.rank; i++)
-            s->coordinates[i] = fit.coordinates[i] / frame.scale[c];
-        s->means[k] = frame.shift[c] + fit.means[k] / frame.scale[c];
-        s->norms[k] = sqrt(fit.norms[k]) / frame.scale[c];
-        if (fit.norms[k] > 0 && fit.floor < 0.5)
-            s->biases[k] = (rc_corrected(fit.raw[k], fit.floor) - fit.corrected[k]) * w.rows;
-    }
     for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++) {
         rc_total total = rc_sum_lags(&fit, &lags, curve);
         history->curves[curve].totals += total.value * w.rows;
         history->curves[curve].variances += pow(total.error * w.rows, 2);
     }
-    return RC_SUCCESS;
-}
-
-typedef struct {
-    const rc_plan *plan;
-    rc_summary *summary;
-} keeper;
-
-static rc_status keep_target(void *context, const rc_shape *shape, size_t delay,
-                             const rc_sums *sums) {
-    const keeper *to = context;
-    rc_summary *s = to->summary;
-    size_t k = to->plan->firsts[(const rc_entry *)shape - to->plan->pool.entries] + delay;
-    rc_copy(rc_row_major_buffer(s->coordinates + k * s->directions, s->directions, 1),
-            sums->coordinates);
-    s->means[k] = sums->values / s->rows;
-    s->norms[k] = sqrt(fmax(sums->squares - sums->values * s->means[k], 0));
-    s->biases[k] = sums->weighted; /* the target's variance is 1 */
-    if (!isfinite(sums->squares + sums->weighted + sums->energy))
-        return RC_FAIL(RC_ERROR_DATA, "the input lies too far outside its declared law");
-    return RC_SUCCESS;
+    return rc_summarise_regression(arena, &w, plan->states, &fit, &frame, rc_lags_each(&lags), s);
 }
 
 /* A declared law is checked on each chunk that is long enough to tell. Without one, each chunk has
@@ -213,33 +175,12 @@ static rc_status fit_basis(rc_arena *arena, const rc_plan *plan, const rc_record
     return RC_SUCCESS;
 }
 
-/* An input of k levels has no polynomial of degree k. */
-static bool exists(const rc_shape *shape, const rc_polynomials *basis) {
-    for (size_t i = 0; i < shape->count; i++)
-        if (shape->factors[i].degree > basis[shape->factors[i].channel].degrees)
-            return false;
-    return true;
-}
-
 static rc_status summarise_polynomials(rc_arena *arena, const rc_plan *plan, const rc_recording *r,
                                        rc_rows rows, bool first, rc_summary *s) {
     rc_polynomials *basis;
-    const rc_shape **shapes;
-    rc_whitening w;
-    size_t count = 0;
     RC_TAKE(arena, basis, plan->channels, 1);
-    RC_TAKE(arena, shapes, plan->pool.count, 1);
     RC_TRY(fit_basis(arena, plan, r, first, basis));
-    RC_TRY(rc_whiten_rows(arena, r->states, rows, true, &plan->options, &w));
-    rc_problem problem = {basis, plan->channels, rows, w.rows, w.rank, .options = &plan->options};
-    RC_TRY(rc_store_whitened(arena, &w, &plan->options, &problem.matrix));
-    for (const rc_span *span = rows.spans; span < rows.spans + rows.count; span++)
-        rc_weigh_rows(&problem, span->first, span->end - span->first);
-    RC_TRY(take_summary(arena, plan, &w, s));
-    for (size_t i = 0; i < plan->pool.count; i++)
-        if (exists(&plan->pool.entries[i].shape, basis))
-            shapes[count++] = &plan->pool.entries[i].shape;
-    return rc_scan(&problem, shapes, count, keep_target, &(keeper){plan, s});
+    return rc_summarise_scan(arena, &plan->pool, basis, r->states, rows, &plan->options, s);
 }
 
 /* A chunk starts with the last rows of the one before, whose findings are known. */
@@ -276,64 +217,58 @@ rc_status rc_summarise_chunk(rc_arena *arena, const rc_plan *plan, rc_chunk chun
                        : summarise_lags(arena, plan, &r, rows, history, summary);
 }
 
-static rc_status read_memory(rc_arena *arena, const rc_plan *plan, const rc_summary *s,
-                             const rc_whitening *w, double *coordinates, rc_history *history,
-                             rc_capacity *result) {
-    rc_lags lags = {{.columns = plan->channels}, plan->horizon, plan->delay};
-    rc_regression fit = {.floor = w->rank / (s->rows - 1.0), .freedom = fmax((double)w->rank, 1)};
-    rc_buffer weights;
-    RC_TAKE(arena, fit.raw, s->targets, 1);
-    RC_TAKE(arena, fit.corrected, s->targets, 1);
-    RC_TRY(rc_begin_readouts(result, &lags, s->states, &weights));
-    rc_multiply(weights, rc_row_major(coordinates, s->targets, w->rank),
-                rc_transposed(rc_row_major(w->weights, s->states, w->rank)));
-    rc_finish_readouts(result, &lags, NULL, s->center, s->means);
-    for (size_t k = 0; k < s->targets; k++) {
-        for (size_t i = k * w->rank; i < (k + 1) * w->rank && s->norms[k] > 0; i++)
-            fit.raw[k] = fmin(fit.raw[k] + pow(coordinates[i] / s->norms[k], 2), 1);
-        fit.corrected[k] = rc_corrected(fit.raw[k], fit.floor) - s->biases[k] / s->rows;
-    }
-    if (history->bounds.length)
-        rc_measure_floor(&fit, s->targets);
-    RC_TRY(rc_fill_memory(result, &fit, &lags, &history->bounds, &plan->options));
-    rc_points *memory = &result->curves[RC_CURVE_MEMORY];
-    double apart = history->curves[RC_CURVE_MEMORY].totals / s->rows;
+static void describe_states(rc_capacity *result, const rc_plan *plan, const rc_whitening *w,
+                            const rc_history *history) {
+    rc_describe_states(result, w, plan->states,
+                       rc_max(history->washout, rc_unused_rows(plan) + plan->delay));
+}
+
+/* The chunks stand for the groups of a jackknife, and for the stretches that show a drift. */
+static void compare_chunks(const rc_plan *plan, size_t rows, const rc_regression *fit,
+                           rc_history *history, rc_capacity *result) {
     for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++)
-        result->curves[curve].total_error = sqrt(history->curves[curve].variances) / s->rows;
-    double error = memory->total_error;
-    if (plan->options.estimator == RC_ESTIMATOR_CORRECTED)
-        rc_set_lag_intervals(result, GROUPS * rc_pieces(s->rows, RC_LEAST_CHUNK), &history->bounds);
-    if (rc_makes_repairs(&plan->options) && rc_shows_drift(apart - memory->total, error, apart))
+        result->curves[curve].total_error = sqrt(history->curves[curve].variances) / rows;
+    if (fit->corrects)
+        rc_set_lag_intervals(result, GROUPS * rc_pieces(rows, RC_LEAST_CHUNK), &history->bounds);
+    const rc_points *memory = &result->curves[RC_CURVE_MEMORY];
+    double apart = history->curves[RC_CURVE_MEMORY].totals / rows;
+    if (rc_makes_repairs(&plan->options) &&
+        rc_shows_drift(apart - memory->total, memory->total_error, apart))
         rc_history_add_finding(history,
-                               (rc_finding){RC_FAULT_DRIFT, RC_SIDE_BOTH, 0, s->rows, -1, apart});
+                               (rc_finding){RC_FAULT_DRIFT, RC_SIDE_BOTH, 0, rows, -1, apart});
+}
+
+static rc_status read_memory(rc_arena *arena, const rc_plan *plan, const rc_summary *s,
+                             rc_history *history, rc_capacity *result) {
+    rc_lags lags = {{.columns = plan->channels}, plan->horizon, plan->delay};
+    rc_whitening w;
+    rc_regression fit;
+    rc_buffer weights;
+    RC_TRY(rc_regress_summary(arena, s, !history->bounds.length, &plan->options, &w, &fit));
+    describe_states(result, plan, &w, history);
+    RC_TRY(rc_begin_readouts(result, &lags, s->states, &weights));
+    rc_multiply(weights, rc_row_major(fit.coordinates, s->targets, w.rank),
+                rc_transposed(rc_row_major(w.weights, s->states, w.rank)));
+    rc_finish_readouts(result, &lags, NULL, w.center, fit.means);
+    RC_TRY(rc_fill_memory(result, &fit, &lags, &history->bounds, &plan->options));
+    compare_chunks(plan, s->rows, &fit, history, result);
     if (!plan->horizon)
         result->curves[RC_CURVE_FORECAST] = rc_no_points;
     return RC_SUCCESS;
 }
 
-static rc_status read_ipc(rc_arena *arena, const rc_plan *plan, const rc_summary *s, size_t rank,
-                          const double *coordinates, rc_capacity *result) {
-    rc_ipc ipc = {.pool = plan->pool, .total_error = INFINITY, .noise = NAN};
-    rc_ledger *ledger = &ipc.ledger;
-    *ledger = (rc_ledger){arena,          arena,   &ipc.pool,
-                          &plan->options, s->rows, {(double)rank, (double)rank, (double)rank}};
-    RC_GROW(arena, ledger->terms, ledger->room, 1);
-    rc_ledger_open(ledger);
-    for (size_t i = 0, k = 0; i < ipc.pool.count; i++)
-        for (size_t delay = 0; delay < ipc.pool.entries[i].shape.delays; delay++, k++) {
-            const double *row = coordinates + k * rank;
-            double sum = s->means[k] * s->rows;
-            rc_sums sums = {sum, s->norms[k] * s->norms[k] + sum * s->means[k], s->biases[k],
-                            rc_dot(row, row, rank), rc_row_major(row, rank, 1)};
-            RC_TRY(rc_ledger_consider(ledger, &ipc.pool.entries[i].shape, delay, &sums));
-        }
-    RC_TRY(rc_ledger_judge(ledger, NULL, false));
-    if (ledger->unexamined)
+static rc_status read_ipc(rc_arena *arena, const rc_plan *plan, const rc_summary *s,
+                          const rc_history *history, rc_capacity *result) {
+    rc_whitening w;
+    rc_ipc ipc;
+    RC_TRY(rc_ipc_start(arena, plan->basis, plan->channels, 0, &plan->options, &ipc));
+    RC_TRY(rc_judge_summary(arena, s, &w, &ipc));
+    describe_states(result, plan, &w, history);
+    if (ipc.ledger.unexamined)
         rc_result_note(result, RC_LIMIT_SAMPLES,
                        "%zu heavy-tailed targets are left out, because a stream cannot "
                        "tell them from chance. More rows, or a batch estimate, can.",
-                       ledger->unexamined);
-    qsort(ledger->terms, ledger->count, sizeof(rc_term), rc_in_pool_order);
+                       ipc.ledger.unexamined);
     RC_TRY(rc_fill_ipc(result, &ipc, plan->options.basis));
     rc_note_unexplained(result);
     return RC_SUCCESS;
@@ -342,15 +277,10 @@ static rc_status read_ipc(rc_arena *arena, const rc_plan *plan, const rc_summary
 rc_status rc_read_summary(rc_arena *arena, const rc_plan *plan, const rc_summary *summary,
                           const rc_history *past, rc_capacity *result) {
     rc_history history = *past;
-    rc_whitening w;
-    double *coordinates;
     if (!history.looked)
         return RC_FAIL(RC_ERROR_DATA, "an input channel has been constant so far");
-    RC_TRY(rc_summary_whiten(arena, summary, &w, &coordinates));
-    rc_describe_states(result, &w, plan->states,
-                       rc_max(history.washout, rc_unused_rows(plan) + plan->delay));
-    RC_TRY(plan->basis ? read_ipc(arena, plan, summary, w.rank, coordinates, result)
-                       : read_memory(arena, plan, summary, &w, coordinates, &history, result));
+    RC_TRY(plan->basis ? read_ipc(arena, plan, summary, &history, result)
+                       : read_memory(arena, plan, summary, &history, result));
     if (history.unfit_rows)
         rc_result_note(result, 0, "Set aside %zu rows that could not be measured: %s.",
                        history.unfit_rows, history.unfit_cause);

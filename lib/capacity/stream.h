@@ -14,7 +14,6 @@ typedef struct rc_plan {
     size_t delay, horizon; /* how far the targets reach back and ahead */
     rc_polynomials *basis; /* NULL for the memory */
     rc_pool pool;
-    size_t *firsts; /* the number of each entry's first target */
 } rc_plan;
 
 /* Completes a plan that has its options, channels and states. */

@@ -5,6 +5,7 @@ sources += files(
   'hidden.c',
   'ipc.c',
   'cells.c',
+  'chunks.c',
   'drive.c',
   'effects.c',
   'eigentasks.c',

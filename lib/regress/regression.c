@@ -72,8 +72,8 @@ static void fit(const job *j, const block *b, const double *mean, rc_array map, 
     }
 }
 
-static double white_floor(const job *j, double rows) {
-    return fmin((double)j->w->rank / fmax(rows - j->centred, 1), 0.99);
+static double white_floor(size_t rank, double rows, bool centred) {
+    return fmin((double)rank / fmax(rows - centred, 1), 0.99);
 }
 
 static void leave_out(const job *j, size_t first, size_t g, const block *all, double *work) {
@@ -85,7 +85,7 @@ static void leave_out(const job *j, size_t first, size_t g, const block *all, do
     rest.products = memcpy(work, all->products, all->targets * n * sizeof *work);
     add_group(j, first, g, -1, &rest);
     fit(j, &rest, map + n * n, rc_row_major(map, n, n), work + all->targets * n, norms, raw);
-    double kept = rest.rows / all->rows, floor = white_floor(j, rest.rows);
+    double kept = rest.rows / all->rows, floor = white_floor(j->w->rank, rest.rows, j->centred);
     for (size_t i = 0, k = first; i < all->targets; i++, k++)
         if (norms[i] > 1e-9 * out->norms[k] && out->norms[k] > 0) {
             double move =
@@ -140,20 +140,27 @@ static void measure_freedom(rc_regression *fit, size_t targets) {
         fit->freedom = fmin(fmax(fit->floor * signal / variance, 1), fit->freedom);
 }
 
+rc_status rc_regression_start(rc_arena *arena, const rc_whitening *w, size_t targets, bool centred,
+                              const rc_options *options, rc_regression *out) {
+    *out =
+        (rc_regression){.groups = options->estimator == RC_ESTIMATOR_HELD_OUT ? 1 : w->group_count,
+                        .corrects = options->estimator == RC_ESTIMATOR_CORRECTED,
+                        .floor = white_floor(w->rank, (double)w->rows, centred),
+                        .freedom = fmax((double)w->rank, 1)};
+    RC_TAKE(arena, out->raw, targets, 1);
+    RC_TAKE(arena, out->corrected, targets, 1);
+    return RC_SUCCESS;
+}
+
 rc_status rc_regress(rc_arena *arena, const rc_whitening *w, const rc_moments *m, bool centred,
                      bool white, const rc_options *options, rc_regression *out) {
     size_t targets = m->targets, n = w->frame.source.columns, items = rc_pieces(targets, BLOCK);
     size_t workers = rc_workers(options, items, (double)targets * n * n * w->group_count);
     job j = {w, m, centred, out};
-    *out =
-        (rc_regression){.groups = options->estimator == RC_ESTIMATOR_HELD_OUT ? 1 : w->group_count,
-                        .floor = white_floor(&j, (double)w->rows),
-                        .freedom = fmax((double)w->rank, 1)};
+    RC_TRY(rc_regression_start(arena, w, targets, centred, options, out));
     RC_TAKE(arena, out->coordinates, targets, w->rank);
     RC_TAKE(arena, out->means, targets, 1);
     RC_TAKE(arena, out->norms, targets, 1);
-    RC_TAKE(arena, out->raw, targets, 1);
-    RC_TAKE(arena, out->corrected, targets, 1);
     RC_TAKE(arena, out->influences, targets, out->groups);
     RC_TAKE(arena, j.work, workers * 3 * rc_min(BLOCK, targets), n);
     if (out->groups > 1)

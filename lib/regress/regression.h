@@ -23,6 +23,7 @@ size_t rc_regression_groups(size_t rows, size_t states, size_t targets);
 
 typedef struct rc_regression {
     size_t groups;         /* of the jackknife, which the held-out estimator does without */
+    bool corrects;         /* whether the estimator gives the corrected values, and intervals */
     double *coordinates;   /* targets x rank: the products with the whitened states */
     double *means, *norms; /* of each target: its mean, and its sum of squares about that */
     double *raw;           /* in-sample R^2; 0 for a constant target */
@@ -30,6 +31,11 @@ typedef struct rc_regression {
     double *influences;    /* targets x groups: how far each group moves the raw R^2 */
     double floor, freedom; /* of an unrelated target's R^2: its mean and degrees of freedom */
 } rc_regression;
+
+/* Starts a fit with the options' estimator, the floor of white targets, and room for each target's
+ * R^2. */
+rc_status rc_regression_start(rc_arena *arena, const rc_whitening *whitening, size_t targets,
+                              bool centred, const rc_options *options, rc_regression *out);
 
 /* `white` promises that each target is uncorrelated in time. Without it, or for influences and the
  * full correction, there must be several groups, whose grams are then spoilt. */
