@@ -2,31 +2,110 @@
 
 #include "kernels/vector.h"
 
-typedef long long mask __attribute__((vector_size(VECTOR_BYTES)));
+enum {
+    CACHED_GROUPS = 400 /* of the records, which stay in the first-level cache */
+};
+
+INLINE vector group(const double *groups, size_t place) {
+    return load(groups + place * RC_ABREAST);
+}
+
+INLINE void set_group(double *groups, size_t place, vector value) {
+    store(groups + place * RC_ABREAST, value);
+}
+
+/* Makes the change that the section before asked for, and in the same pass finds the signal's parts
+ * along this section's directions. */
+INLINE void step_runs(const double *restrict before, const double *restrict section,
+                      size_t channels, double *restrict records, double *restrict states) {
+    const double dither = 1e-100; /* keeps a dying response clear of denormals, which are slow */
+    size_t length = RC_RUN_SIGNAL + channels;
+    vector changes[RC_RUNS_TOGETHER][2], parts[RC_RUNS_TOGETHER][2];
+    UNROLL for (size_t run = 0; run < RC_RUNS_TOGETHER; run++) {
+        UNROLL for (size_t k = 0; k < 2; k++) {
+            changes[run][k] = group(records, run * length + RC_RUN_CHANGES + k);
+            parts[run][k] = broadcast(dither);
+        }
+    }
+    for (size_t j = 0; j < channels; j++) {
+        size_t at = RC_SECTION_DIRECTIONS + 2 * j;
+        vector old[] = {group(before, at), group(before, at + 1)};
+        vector own[] = {group(section, at), group(section, at + 1)};
+        UNROLL for (size_t run = 0; run < RC_RUNS_TOGETHER; run++) {
+            vector signal = group(records, run * length + RC_RUN_SIGNAL + j);
+            signal += old[0] * changes[run][0];
+            signal += old[1] * changes[run][1];
+            set_group(records, run * length + RC_RUN_SIGNAL + j, signal);
+            parts[run][0] += own[0] * signal;
+            parts[run][1] += own[1] * signal;
+        }
+    }
+    vector to[RC_RUNS_TOGETHER][4];
+    UNROLL for (size_t i = 0; i < 4; i++) {
+        UNROLL for (size_t run = 0; run < RC_RUNS_TOGETHER; run++) {
+            const double *row = section + (RC_SECTION_MAP + 4 * i) * RC_ABREAST;
+            to[run][i] = group(row, 0) * group(states, 2 * run) +
+                         group(row, 1) * group(states, 2 * run + 1) +
+                         group(row, 2) * parts[run][0] + group(row, 3) * parts[run][1];
+        }
+    }
+    UNROLL for (size_t run = 0; run < RC_RUNS_TOGETHER; run++) {
+        double *record = records + run * length * RC_ABREAST;
+        vector squares = group(record, RC_RUN_SQUARES);
+        UNROLL for (size_t k = 0; k < 2; k++) {
+            squares += to[run][k] * to[run][k];
+            set_group(states, 2 * run + k, to[run][k]);
+            set_group(record, RC_RUN_CHANGES + k, to[run][2 + k]);
+        }
+        set_group(record, RC_RUN_SQUARES, squares);
+    }
+}
+
+static void step(const double *sections, size_t depth, size_t channels, size_t runs,
+                 double *records, double *states) {
+    size_t size = (RC_SECTION_DIRECTIONS + 2 * channels) * RC_ABREAST;
+    size_t length = RC_RUN_SIGNAL + channels;
+    size_t tile = (CACHED_GROUPS / length / RC_RUNS_TOGETHER + 1) * RC_RUNS_TOGETHER;
+    for (size_t first = 0; first < runs; first += tile)
+        for (size_t k = 0; k < depth; k++)
+            for (size_t run = first; run < first + tile && run < runs; run += RC_RUNS_TOGETHER)
+                for (size_t lane = 0; lane < RC_ABREAST; lane += LANES)
+                    step_runs(sections + k * size + lane, sections + (k + 1) * size + lane,
+                              channels, records + run * length * RC_ABREAST + lane,
+                              states + (k * runs + run) * 2 * RC_ABREAST + lane);
+}
+
+static void read_states(const double *readout, const double *states, size_t depth, size_t runs,
+                        double *sums) {
+    for (size_t lane = 0; lane < RC_ABREAST; lane += LANES) {
+        vector first = {0}, second = {0};
+        for (size_t k = 0; k < depth; k++) {
+            first += group(readout + lane, 2 * k) * group(states + lane, 2 * k * runs);
+            second += group(readout + lane, 2 * k + 1) * group(states + lane, 2 * k * runs + 1);
+        }
+        store(sums + lane, first + second);
+    }
+}
 
 typedef struct {
     vector real, imaginary;
 } complexes;
 
 INLINE complexes get(const double *groups, size_t place) {
-    return (complexes){load(groups + place * RC_ABREAST), load(groups + (place + 1) * RC_ABREAST)};
+    return (complexes){group(groups, place), group(groups, place + 1)};
 }
 
 INLINE void put(double *groups, size_t place, complexes z) {
-    store(groups + place * RC_ABREAST, z.real);
-    store(groups + (place + 1) * RC_ABREAST, z.imaginary);
+    set_group(groups, place, z.real);
+    set_group(groups, place + 1, z.imaginary);
 }
 
-INLINE complexes everywhere(const double *z) {
-    return (complexes){(vector){0} + z[0], (vector){0} + z[1]};
+INLINE complexes everywhere(const double z[2]) {
+    return (complexes){broadcast(z[0]), broadcast(z[1])};
 }
 
 INLINE complexes conjugate(complexes z) {
     return (complexes){z.real, -z.imaginary};
-}
-
-INLINE complexes scaled(complexes z, vector factor) {
-    return (complexes){z.real * factor, z.imaginary * factor};
 }
 
 INLINE complexes minus(complexes a, complexes b) {
@@ -38,97 +117,87 @@ INLINE complexes times(complexes a, complexes b) {
                        a.real * b.imaginary + a.imaginary * b.real};
 }
 
-/* sum + a b */
 INLINE complexes plus_product(complexes sum, complexes a, complexes b) {
     return (complexes){sum.real + a.real * b.real - a.imaginary * b.imaginary,
                        sum.imaginary + a.real * b.imaginary + a.imaginary * b.real};
 }
 
-INLINE vector squared(complexes z) {
-    return z.real * z.real + z.imaginary * z.imaginary;
+INLINE complexes plus_multiple(complexes sum, complexes z, double factor) {
+    return (complexes){sum.real + z.real * factor, sum.imaginary + z.imaginary * factor};
 }
 
-/* Dropping what no capacity can show keeps the products clear of denormals. */
-INLINE complexes unless_tiny(complexes z) {
-    const double tiny = 1e-100;
-    return (complexes){
-        (vector)((mask)z.real & ~((z.real < tiny) & (z.real > -tiny))),
-        (vector)((mask)z.imaginary & ~((z.imaginary < tiny) & (z.imaginary > -tiny)))};
+INLINE complexes over(complexes a, complexes b) {
+    vector inverse = 1 / (b.real * b.real + b.imaginary * b.imaginary);
+    return times(a, (complexes){b.real * inverse, -b.imaginary * inverse});
 }
 
-INLINE void step_lanes(const double *restrict section, size_t depth, size_t channels,
-                       double *restrict signal, double *restrict states) {
-    for (size_t k = 0; k < depth;
-         k++, section += (RC_SECTION_DIRECTION + 2 * channels) * RC_ABREAST) {
-        complexes pole = get(section, RC_SECTION_POLE), x = get(states, 2 * k), s = {0};
-        vector gain = load(section + RC_SECTION_GAIN * RC_ABREAST);
-        for (size_t j = 0; j < channels; j++)
-            s = plus_product(s, conjugate(get(section, RC_SECTION_DIRECTION + 2 * j)),
-                             get(signal, 2 * j));
-        put(states, 2 * k, unless_tiny(plus_product(scaled(s, gain), pole, x)));
-        complexes change =
-            plus_product(scaled(x, gain), (complexes){-1 - pole.real, pole.imaginary}, s);
-        for (size_t j = 0; j < channels; j++) {
-            complexes v = plus_product(get(signal, 2 * j),
-                                       get(section, RC_SECTION_DIRECTION + 2 * j), change);
-            put(signal, 2 * j, k % 16 ? v : unless_tiny(v));
+INLINE void turn(complexes parts[2], const double matrix[2][2][2]) {
+    complexes first = parts[0], second = parts[1];
+    UNROLL for (size_t k = 0; k < 2; k++) {
+        parts[k] =
+            plus_product(times(first, everywhere(matrix[0][k])), second, everywhere(matrix[1][k]));
+    }
+}
+
+INLINE void pass_poles(const rc_passage *passage, const size_t poles, double *block,
+                       complexes parts[2]) {
+    const complexes one = {broadcast(1)}, own = get(block, RC_BLOCK_POLE);
+    if (poles == 2)
+        turn(parts, passage->turns[0]);
+    UNROLL for (size_t k = 0; k < poles; k++) {
+        complexes pole = everywhere(passage->pole[k]);
+        complexes w = over(parts[0], minus(one, times(conjugate(pole), own)));
+        put(block, RC_BLOCK_W + 2 * k, w);
+        parts[0] = times(minus(own, pole), w);
+        if (poles == 2)
+            turn(parts, passage->turns[k + 1]);
+    }
+}
+
+/* A row's old parts go before the new ones come, which may be far smaller. What rounding has left
+ * of the old ones goes then too. */
+INLINE void peel_lanes(const rc_passage *restrict passage, const size_t poles, size_t channels,
+                       double *restrict block) {
+    const double *restrict u = passage->directions;
+    complexes parts[2] = {0}, left[2] = {0}, squares = {0};
+    for (size_t j = 0; j < channels; j++) {
+        UNROLL for (size_t k = 0; k < poles; k++) {
+            parts[k] =
+                plus_multiple(parts[k], get(block, RC_BLOCK_ROW + 2 * j), u[k * channels + j]);
         }
     }
-}
-
-/* Unrolled for two channels, the signal stays in registers. */
-static void step(const double *sections, size_t depth, size_t channels, double *signal,
-                 double *states) {
-    for (size_t lane = 0; lane < RC_ABREAST; lane += LANES)
-        if (channels == 2)
-            step_lanes(sections + lane, depth, 2, signal + lane, states + lane);
-        else
-            step_lanes(sections + lane, depth, channels, signal + lane, states + lane);
-}
-
-static void dot(const double *a, const double *b, size_t count, double *sums) {
-    for (size_t lane = 0; lane < RC_ABREAST; lane += LANES) {
-        vector sum = {0};
-        for (size_t i = lane; i < count * RC_ABREAST; i += RC_ABREAST)
-            sum += load(a + i) * load(b + i);
-        store(sums + lane, sum);
-    }
-}
-
-INLINE complexes part_along(const double *block, const double *u, size_t channels) {
-    complexes sum = {0};
-    for (size_t j = 0; j < channels; j++)
-        sum = plus_product(sum, get(block, RC_BLOCK_ROW + 2 * j), everywhere(u + 2 * j));
-    return sum;
-}
-
-/* Returns the squared lengths. */
-INLINE vector add_along(double *block, complexes part, const double *u, size_t channels) {
-    vector squares = {0};
     for (size_t j = 0; j < channels; j++) {
-        complexes entry =
-            plus_product(get(block, RC_BLOCK_ROW + 2 * j), part, conjugate(everywhere(u + 2 * j)));
+        complexes entry = get(block, RC_BLOCK_ROW + 2 * j);
+        UNROLL for (size_t k = 0; k < poles; k++) {
+            entry = plus_multiple(entry, parts[k], -u[k * channels + j]);
+        }
         put(block, RC_BLOCK_ROW + 2 * j, entry);
-        squares += squared(entry);
+        UNROLL for (size_t k = 0; k < poles; k++) {
+            left[k] = plus_multiple(left[k], entry, u[k * channels + j]);
+        }
     }
-    return squares;
+    pass_poles(passage, poles, block, parts);
+    for (size_t j = 0; j < channels; j++) {
+        complexes entry = get(block, RC_BLOCK_ROW + 2 * j);
+        UNROLL for (size_t k = 0; k < poles; k++) {
+            entry = plus_multiple(entry, minus(parts[k], left[k]), u[k * channels + j]);
+        }
+        put(block, RC_BLOCK_ROW + 2 * j, entry);
+        squares.real += entry.real * entry.real;
+        squares.imaginary += entry.imaginary * entry.imaginary;
+    }
+    set_group(block, RC_BLOCK_SQUARES, squares.real + squares.imaginary);
 }
 
-/* A row's part along u goes before the new one comes, which may be far smaller. */
-static void peel(const double *p, const double *restrict u, size_t channels, size_t count,
-                 double *restrict blocks) {
-    const complexes zero = {0}, one = {(vector){0} + 1}, own = everywhere(p);
+static void peel(const rc_passage *passage, size_t channels, size_t count, double *blocks) {
     for (size_t k = 0; k < count; k++)
         for (size_t lane = 0; lane < RC_ABREAST; lane += LANES) {
             double *block = blocks + k * (RC_BLOCK_ROW + 2 * channels) * RC_ABREAST + lane;
-            complexes pole = get(block, RC_BLOCK_POLE), part = part_along(block, u, channels);
-            complexes below = minus(one, times(conjugate(own), pole));
-            complexes w = scaled(times(part, conjugate(below)), 1 / squared(below));
-            put(block, RC_BLOCK_W, w);
-            add_along(block, minus(zero, part), u, channels);
-            part = minus(times(minus(pole, own), w), part_along(block, u, channels));
-            store(block + RC_BLOCK_SQUARES * RC_ABREAST, add_along(block, part, u, channels));
+            if (passage->poles == 2)
+                peel_lanes(passage, 2, channels, block);
+            else
+                peel_lanes(passage, 1, channels, block);
         }
 }
 
-const rc_section_kernels RC_THIS_BUILD(rc_sections) = {step, dot, peel};
+const rc_section_kernels RC_THIS_BUILD(rc_sections) = {step, read_states, peel};

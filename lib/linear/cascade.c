@@ -8,7 +8,6 @@
  * row of G is only turned and shrunk, so it keeps its relative accuracy. */
 #include "linear/cascade.h"
 
-#include "kernels/sections.h"
 #include "linalg/krylov.h"
 #include "linear/eigen.h"
 
@@ -44,28 +43,22 @@ static inline void replace_part(double complex *row, const double complex *u, si
         row[j] += times(new, conj(u[j]));
 }
 
-static const double complex *add_section(rc_cascade *c, double complex pole,
-                                         const double complex *row) {
-    double complex *u = c->directions + c->order * c->channels;
-    for (size_t j = 0; j < c->channels; j++)
-        u[j] = conj(row[j]);
-    if (!(rc_normalize((double *)u, 2 * c->channels) > 0))
-        u[0] = NAN;
-    c->poles[c->order] = pole;
-    c->gains[c->order++] = sqrt((1 - cabs(pole)) * (1 + cabs(pole)));
-    return u;
-}
-
 static rc_status peel_triangle(rc_arena *arena, const rc_modal *s, const rc_options *options,
                                rc_cascade *c) {
-    size_t n = s->states, m = s->channels;
-    double complex *sums; /* of T w, over the columns so far */
+    size_t n = s->modes, m = s->channels;
+    double complex *u, *sums; /* of T w, over the columns so far */
+    RC_TRY(rc_cascade_start(arena, n, 2 * m, c));
+    RC_TAKE(arena, u, m, 1);
     RC_TAKE(arena, sums, n, 1);
     for (size_t last = n; last--;) {
         if (last % 64 == 0)
             RC_TRY(rc_report(options, "cascade", (double)c->order / n));
         double complex p = s->poles[last];
-        const double complex *u = add_section(c, p, s->g + last * m);
+        for (size_t j = 0; j < m; j++)
+            u[j] = conj(s->g[last * m + j]);
+        if (!(rc_normalize((double *)u, 2 * m) > 0))
+            u[0] = NAN;
+        rc_add_complex_section(c, p, u);
         memset(sums, 0, n * sizeof *sums);
         for (size_t j = last + 1; j--;) {
             double complex part = along(s->g + j * m, u, m);
@@ -80,13 +73,16 @@ static rc_status peel_triangle(rc_arena *arena, const rc_modal *s, const rc_opti
     return RC_SUCCESS;
 }
 
-/* The rows of a diagonal system that are left, in the blocks of kernels/sections.h. */
+/* The rows of a diagonal system that are left, in the blocks of kernels/sections.h. They shrink
+ * without end, so each is kept near unit length, and has a scale of its own. */
 typedef struct {
     size_t count, channels;
     double *blocks;
-    double *scales; /* kept apart from the rows, which would underflow */
+    double *scales, unit; /* the scales are relative to the unit */
     size_t *modes;
 } rows;
+
+static const double tiny = 1e-100; /* the product of three larger numbers does not underflow */
 
 static inline double *number_at(const rows *r, size_t row, size_t place) {
     size_t width = RC_BLOCK_ROW + 2 * r->channels;
@@ -109,26 +105,28 @@ static void get_row(const rows *r, size_t row, double complex *values) {
 
 /* Stores a row at unit length. */
 static void set_row(const rows *r, size_t row, double complex *values) {
-    double length = rc_normalize((double *)values, 2 * r->channels),
-           scale = r->scales[row] * length;
-    r->scales[row] = scale > 1e-100 ? scale : 0; /* denormals are slow */
+    double length = rc_normalize((double *)values, 2 * r->channels);
+    r->scales[row] *= length;
+    if (r->scales[row] < tiny)
+        r->scales[row] = 0;
     *number_at(r, row, RC_BLOCK_SQUARES) = length > 0;
     for (size_t j = 0; j < r->channels; j++)
         set_complex(r, row, RC_BLOCK_ROW + 2 * j, values[j]);
 }
 
-/* The longest of the rows that are kept, or `count` if there is none. Spoils `spare` (channels). */
-static size_t longest_row(const rows *r, const bool *kept, double complex *spare) {
+/* The longest row that is not redundant, or `count` if there is none. As with a pivot, that order
+ * keeps the most digits. Spoils `spare` (channels). */
+static size_t longest_row(const rows *r, const bool *redundant, double complex *spare) {
     size_t best = r->count;
     double most = -1;
     for (size_t row = 0; row < r->count; row++) {
         const double *squares = number_at(r, row, RC_BLOCK_SQUARES);
-        if (*squares < 1e-80 && *squares > 0) {
+        if (*squares<tiny && * squares> 0) {
             get_row(r, row, spare);
             set_row(r, row, spare);
         }
         double size = *squares * r->scales[row] * r->scales[row];
-        if (size > most && (!kept || kept[r->modes[row]])) {
+        if (size > most && !redundant[r->modes[row]]) {
             most = size;
             best = row;
         }
@@ -146,113 +144,70 @@ static void remove_row(rows *r, size_t row) {
     r->modes[row] = r->modes[last];
 }
 
+/* Each mode that is left holds w times the complex states of the new section. */
+static void add_seen(const rc_modal *s, const rows *r, const rc_new_section *section,
+                     rc_cascade *c) {
+    size_t poles = section->passage.poles;
+    for (size_t row = 0; row < r->count; row++) {
+        const double complex *h = s->h + r->modes[row] * s->outputs;
+        for (size_t l = 0; l < poles; l++) {
+            double *seen = c->seen + (section->first + l) * s->outputs;
+            double complex share = 0;
+            for (size_t k = 0; k < poles; k++)
+                share += times(complex_at(r, row, RC_BLOCK_W + 2 * k), section->mixing[k][l]);
+            share *= r->scales[row] * r->unit;
+            for (size_t j = 0; j < s->outputs; j++)
+                seen[j] += creal(h[j]) * creal(share) - cimag(h[j]) * cimag(share);
+        }
+    }
+}
+
 static rc_status peel_diagonal(rc_arena *arena, const rc_modal *s, const rc_options *options,
                                rc_cascade *c) {
-    size_t n = s->states, m = s->channels;
+    size_t n = s->modes, m = s->channels;
     rows r = {n, m};
     double complex *spare;
+    RC_TRY(rc_cascade_start(arena, n, m, c));
     RC_TAKE(arena, r.blocks, rc_round_up(n, RC_ABREAST), RC_BLOCK_ROW + 2 * m);
     RC_TAKE(arena, r.scales, n, 1);
     RC_TAKE(arena, r.modes, n, 1);
     RC_TAKE(arena, spare, m, 1);
-    RC_TAKE(arena, c->seen, s->outputs, n);
-    double unit = fmax(rc_largest((const double *)s->g, 2 * n * m), DBL_MIN);
+    RC_TAKE(arena, c->seen, s->outputs, 2 * n);
+    r.unit = fmax(rc_largest((const double *)s->g, 2 * n * m), DBL_MIN);
     for (size_t i = 0; i < n; i++) {
         r.modes[i] = i;
-        r.scales[i] = 1 / unit;
+        r.scales[i] = 1 / r.unit;
         set_complex(&r, i, RC_BLOCK_POLE, s->poles[i]);
         set_row(&r, i, s->g + i * m);
     }
-    for (size_t best; (best = longest_row(&r, s->kept, spare)) < r.count; remove_row(&r, best)) {
+    for (size_t best; (best = longest_row(&r, s->redundant, spare)) < r.count;) {
         if (r.count % 64 == 0)
-            RC_TRY(rc_report(options, "cascade", (double)c->order / n));
-        size_t k = c->order;
+            RC_TRY(rc_report(options, "cascade", 1 - (double)r.count / n));
+        size_t mode = r.modes[best];
         get_row(&r, best, spare);
-        const double complex *u = add_section(c, s->poles[r.modes[best]], spare);
+        rc_normalize((double *)spare, 2 * m);
+        rc_new_section section = rc_add_mode(c, s->poles[mode], spare, s->paired[mode]);
         RC_KERNELS(rc_sections)
-            ->peel((const double *)&c->poles[k], (const double *)u, m,
-                   rc_pieces(r.count, RC_ABREAST), r.blocks);
-        for (size_t row = 0; s->outputs && row < r.count; row++) {
-            double complex w =
-                complex_at(&r, row, RC_BLOCK_W) * (r.scales[row] * c->gains[k] * unit);
-            for (size_t j = 0; j < s->outputs; j++)
-                c->seen[j + k * s->outputs] += times(s->h[j + r.modes[row] * s->outputs], w);
-        }
+            ->peel(&section.passage, m, rc_pieces(r.count, RC_ABREAST), r.blocks);
+        if (s->outputs)
+            add_seen(s, &r, &section, c);
+        remove_row(&r, best);
     }
+    return RC_SUCCESS;
+}
+
+rc_status rc_modal_start(rc_arena *arena, size_t room, size_t channels, size_t outputs,
+                         rc_modal *system) {
+    *system = (rc_modal){0, channels, outputs};
+    RC_TAKE(arena, system->poles, room, 1);
+    RC_TAKE(arena, system->g, room, channels);
+    RC_TAKE(arena, system->paired, room, 1);
+    RC_TAKE(arena, system->redundant, room, 1);
+    RC_TAKE(arena, system->h, outputs, room);
     return RC_SUCCESS;
 }
 
 rc_status rc_cascade_of(rc_arena *arena, const rc_modal *system, const rc_options *options,
                         rc_cascade *cascade) {
-    *cascade = (rc_cascade){.channels = system->channels};
-    RC_TAKE(arena, cascade->poles, system->states, 1);
-    RC_TAKE(arena, cascade->gains, system->states, 1);
-    RC_TAKE(arena, cascade->directions, system->states, system->channels);
     return (system->t ? peel_triangle : peel_diagonal)(arena, system, options, cascade);
-}
-
-rc_status rc_response_start(rc_arena *arena, const rc_cascade *cascade, rc_array impulses,
-                            rc_array readout, rc_response *r) {
-    size_t m = cascade->channels, depth = rc_pieces(cascade->order, RC_ABREAST);
-    size_t width = RC_SECTION_DIRECTION + 2 * m, length = 2 * depth * RC_ABREAST;
-    *r = (rc_response){depth, m, impulses.rows, readout.columns};
-    RC_TAKE(arena, r->sections, depth * width, RC_ABREAST); /* one of zeros changes nothing */
-    RC_TAKE(arena, r->readout, r->outputs, length);
-    RC_TAKE(arena, r->signals, r->runs, 2 * m * RC_ABREAST);
-    RC_TAKE(arena, r->states, r->runs, length);
-    RC_TAKE(arena, r->sums, r->runs * rc_max(r->outputs, 1), RC_ABREAST);
-    for (size_t k = 0; k < cascade->order; k++) {
-        double *section = r->sections + k % depth * width * RC_ABREAST + k / depth;
-        const double *direction = (const double *)(cascade->directions + k * m);
-        section[RC_SECTION_POLE * RC_ABREAST] = creal(cascade->poles[k]);
-        section[(RC_SECTION_POLE + 1) * RC_ABREAST] = cimag(cascade->poles[k]);
-        section[RC_SECTION_GAIN * RC_ABREAST] = cascade->gains[k];
-        for (size_t i = 0; i < 2 * m; i++)
-            section[(RC_SECTION_DIRECTION + i) * RC_ABREAST] = direction[i];
-        for (size_t i = 0; i < 2 * r->outputs; i++)
-            r->readout[i / 2 * length + (k % depth * 2 + i % 2) * RC_ABREAST + k / depth] =
-                RC_AT(readout, 2 * k + i % 2, i / 2);
-    }
-    for (size_t run = 0; run < r->runs; run++)
-        for (size_t j = 0; j < m; j++)
-            r->signals[2 * (run * m + j) * RC_ABREAST] = RC_AT(impulses, run, j);
-    return RC_SUCCESS;
-}
-
-/* Hands what each stretch holds in a group to the next. */
-static void pass_on(double *group) {
-    memmove(group + 1, group, (RC_ABREAST - 1) * sizeof *group);
-    group[0] = 0;
-}
-
-/* Returns the value of the lag that the last stretch has just finished. */
-static double step_run(const rc_response *r, size_t run) {
-    const rc_section_kernels *kernels = RC_KERNELS(rc_sections);
-    size_t length = 2 * r->depth * RC_ABREAST, parts = rc_max(r->outputs, 1);
-    double *signal = r->signals + run * 2 * r->channels * RC_ABREAST;
-    double *states = r->states + run * length, value = 0;
-    kernels->step(r->sections, r->depth, r->channels, signal, states);
-    for (size_t i = 0; i < 2 * r->channels; i++)
-        pass_on(signal + i * RC_ABREAST);
-    for (size_t j = 0; j < parts; j++) {
-        double *sums = r->sums + (run * parts + j) * RC_ABREAST, own[RC_ABREAST];
-        kernels->dot(r->outputs ? r->readout + j * length : states, states, 2 * r->depth, own);
-        pass_on(sums);
-        for (size_t lane = 0; lane < RC_ABREAST; lane++)
-            sums[lane] += own[lane];
-        value += sums[RC_ABREAST - 1] * (r->outputs ? sums[RC_ABREAST - 1] : 1);
-    }
-    return value;
-}
-
-bool rc_response_next(rc_response *r, double *values) {
-    const size_t between_checks = 256;
-    do {
-        for (size_t run = 0; run < r->runs; run++)
-            values[run] = step_run(r, run);
-    } while (++r->steps < RC_ABREAST);
-    return r->steps % between_checks ||
-           rc_largest(r->states, 2 * r->depth * RC_ABREAST * r->runs) > 0 ||
-           rc_largest(r->signals, 2 * r->channels * RC_ABREAST * r->runs) > 0 ||
-           rc_largest(r->sums, r->runs * rc_max(r->outputs, 1) * RC_ABREAST) > 0;
 }

@@ -10,6 +10,7 @@
 #include "linalg/schur.h"
 #include "linear/cascade.h"
 #include "linear/realise.h"
+#include "linear/response.h"
 #include "linear/staircase.h"
 #include "system/diagonal.h"
 
@@ -67,58 +68,80 @@ static rc_status read_all(rc_arena *arena, const rc_modal *system, const rc_opti
     return RC_SUCCESS;
 }
 
-/* For y = F x + noise v, the readout is the top of the Q in the QR of F^H stacked on noise I. Here
- * each complex number is a real block of 2 x 2. */
+/* For y = F x + noise v, the readout is the top of the Q in the QR of F^T stacked on noise I. */
 static rc_status observe(rc_arena *arena, size_t outputs, double noise, reading *r) {
     const double least_pivot = 1e-8; /* below it, an output repeats those before it */
-    size_t top = 2 * r->cascade.order, columns = 2 * outputs, rows = top + columns;
+    size_t top = 2 * r->cascade.sections, rows = top + outputs;
     double *stack, *triangle;
-    RC_TAKE(arena, stack, rows, columns);
-    RC_TAKE(arena, triangle, columns, columns);
-    for (size_t j = 0; j < columns; j++) {
+    RC_TAKE(arena, stack, rows, outputs);
+    RC_TAKE(arena, triangle, outputs, outputs);
+    for (size_t j = 0; j < outputs; j++) {
         double *column = stack + j * rows;
-        for (size_t k = 0; k < r->cascade.order; k++) {
-            double complex entry = conj(r->cascade.seen[j / 2 + k * outputs]) * (j % 2 ? I : 1);
-            column[2 * k] = creal(entry);
-            column[2 * k + 1] = cimag(entry);
-        }
+        for (size_t k = 0; k < top; k++)
+            column[k] = r->cascade.seen[j + k * outputs];
         column[top + j] = noise;
         rc_normalize(column, rows);
     }
     r->total = NAN;
-    if (isinf(rc_largest(stack, rows * columns)))
+    if (isinf(rc_largest(stack, rows * outputs)))
         return RC_SUCCESS;
-    RC_TRY(rc_qr(stack, rows, columns, triangle));
-    rc_array q = rc_part(rc_column_major(stack, rows, columns), 0, 0, top, columns);
-    r->readout = q;
-    r->total = noise > 0 ? rc_sum_of_squares(q) / 2 : (double)outputs;
-    for (size_t j = 0; j < columns; j++)
-        r->total = fabs(triangle[j + j * columns]) > least_pivot ? r->total : NAN;
+    RC_TRY(rc_qr(stack, rows, outputs, triangle));
+    r->readout = rc_part(rc_column_major(stack, rows, outputs), 0, 0, top, outputs);
+    r->total = noise > 0 ? rc_sum_of_squares(r->readout) : (double)outputs;
+    for (size_t j = 0; j < outputs; j++)
+        r->total = fabs(triangle[j + j * outputs]) > least_pivot ? r->total : NAN;
+    return RC_SUCCESS;
+}
+
+/* Points `*impulses` at a row for each channel. The twin repeats only the last `*repeated` rows. Of
+ * many channels those are two random sums of them all, whose changes add up to about as much as the
+ * channels' own do. */
+static rc_status choose_impulses(rc_arena *arena, const mixtures *mixed, rc_array *impulses,
+                                 size_t *repeated) {
+    size_t channels = mixed->channels, sums = channels > 4 ? 2 : 0, runs = channels + sums;
+    double *rows;
+    RC_TAKE(arena, rows, runs, mixed->count);
+    rc_random random = rc_random_start(0, RC_STREAM_PROBE, 13);
+    for (size_t j = 0; j < channels; j++)
+        for (size_t run = channels; run < runs; run++) {
+            double draw = rc_random_signed(&random), weight = (draw + copysign(1, draw)) / 2;
+            for (size_t k = 0; k < mixed->count; k++)
+                rows[run + k * runs] += weight * mixed->basis[j + k * channels];
+        }
+    rc_copy(rc_buffer_part(rc_column_major_buffer(rows, runs, mixed->count), 0, 0, channels,
+                           mixed->count),
+            rc_column_major(mixed->basis, channels, mixed->count));
+    *impulses = rc_column_major(rows, runs, mixed->count);
+    *repeated = sums ? sums : channels;
     return RC_SUCCESS;
 }
 
 /* Of the first of two readings. The second is its twin's. */
 static rc_status list_lags(rc_arena *arena, const reading readings[2], const mixtures *mixed,
                            const rc_options *options, rc_exact_curves *curves) {
-    size_t channels = mixed->channels, order = readings[0].cascade.order;
+    size_t order = readings[0].cascade.order, repeated = 0;
     rc_exact_curve *memory = &curves->memory;
-    rc_response responses[2];
-    double *values;
-    RC_TAKE(arena, values, 2, channels);
-    for (size_t copy = 0; copy < 2; copy++)
-        RC_TRY(rc_response_start(arena, &readings[copy].cascade,
-                                 rc_column_major(mixed->basis, channels, mixed->count),
-                                 readings[copy].readout, &responses[copy]));
-    RC_TRY(rc_start_memory(arena, channels, options, curves));
+    rc_response given, twin;
+    rc_array impulses;
+    double *values, *moved;
+    RC_TRY(choose_impulses(arena, mixed, &impulses, &repeated));
+    size_t first = impulses.rows - repeated;
+    RC_TAKE(arena, values, impulses.rows, 1);
+    RC_TAKE(arena, moved, repeated, 1);
+    RC_TRY(rc_response_start(arena, &readings[0].cascade, impulses, readings[0].readout, &given));
+    RC_TRY(rc_response_start(arena, &readings[1].cascade,
+                             rc_part(impulses, first, 0, repeated, mixed->count),
+                             readings[1].readout, &twin));
+    RC_TRY(rc_start_memory(arena, mixed->channels, options, curves));
     memory->total = readings[0].total;
     double change = fabs(readings[0].total - readings[1].total) / (order + 1);
-    while (!isnan(change) && rc_wants_more(memory) && rc_response_next(&responses[0], values)) {
+    while (!isnan(change) && rc_wants_more(memory) && rc_response_next(&given, values)) {
         if (memory->length % 64 == 0)
             RC_TRY(rc_report(options, "curve", (double)memory->length / memory->room));
-        rc_response_next(&responses[1], values + channels);
+        rc_response_next(&twin, moved);
         double sum = 0;
-        for (size_t j = 0; j < channels; j++)
-            sum += fabs(values[j] - values[channels + j]);
+        for (size_t j = 0; j < repeated; j++)
+            sum += fabs(values[first + j] - moved[j]);
         change = sum <= change ? change : sum;
         RC_TRY(rc_append_channels(arena, memory, values));
     }
@@ -126,37 +149,36 @@ static rc_status list_lags(rc_arena *arena, const reading readings[2], const mix
     return rc_forecast_nothing(arena, options, curves);
 }
 
-/* Fills G from the `columns` (states x count) that rc_units scaled. */
-static rc_status take_columns(rc_arena *arena, const double complex *columns, const rc_units *units,
-                              rc_modal *system) {
-    size_t n = system->states, m = system->channels;
-    const int *exponents = units->exponents + n;
-    RC_TAKE(arena, system->g, n, m);
-    for (size_t i = 0; i < n; i++)
-        for (size_t j = 0; j < m; j++)
-            system->g[i * m + j] = columns[i + j * n] * ldexp(1, exponents[0] - exponents[j]);
-    return RC_SUCCESS;
+/* Sets a row of G to `gain` times row i of `columns` (states x channels), which rc_units scaled. */
+static void take_row(const double complex *columns, size_t states, size_t i, const rc_units *units,
+                     double complex gain, rc_modal *system) {
+    const int *exponents = units->exponents + states;
+    double complex *row = system->g + system->modes * system->channels;
+    for (size_t j = 0; j < system->channels; j++)
+        row[j] = gain * columns[i + j * states] * ldexp(1, exponents[0] - exponents[j]);
+    system->modes++;
 }
 
-/* Leaves the system without states if it has no eigenvectors to speak of. */
+/* Leaves the system without modes if it has no eigenvectors to speak of. */
 static rc_status by_eigenvectors(rc_arena *arena, const rc_pair *pair, const rc_options *options,
                                  rc_modal *system) {
     size_t n = pair->states;
     rc_eigen eigen;
-    double complex *poles;
     RC_TRY(rc_eigen_of(arena, pair, false, options, &eigen));
     RC_TRY(rc_judge_radius(arena, *pair, eigen.radius, options));
-    RC_TAKE(arena, poles, n, 1);
-    for (size_t i = 0; i < n; i++) {
+    RC_TRY(rc_modal_start(arena, n, pair->channels, 0, system));
+    if (!(rc_largest(eigen.conditions, n) < worst_condition))
+        return RC_SUCCESS;
+    for (size_t i = 0; i < n; i += rc_block_size(eigen.values[i])) {
         const rc_recipe *r = &pair->recipe;
-        poles[i] = rc_pole_of(&eigen, eigen.values[i]);
-        for (size_t j = 0; r->step > 0 && j < pair->channels; j++)
-            eigen.drive[i + j * n] *=
-                rc_sampled_gain(r->rule, r->step * eigen.unit * eigen.values[i]);
+        double complex value = eigen.values[i];
+        double complex gain =
+            r->step > 0 ? rc_sampled_gain(r->rule, r->step * eigen.unit * value) : 1;
+        system->poles[system->modes] = rc_pole_of(&eigen, value);
+        system->paired[system->modes] = cimag(value) != 0;
+        take_row(eigen.drive, n, i, &eigen.units, gain, system);
     }
-    bool usable = rc_largest(eigen.conditions, n) < worst_condition;
-    *system = (rc_modal){usable ? n : 0, pair->channels, .poles = poles};
-    return usable ? take_columns(arena, eigen.drive, &eigen.units, system) : RC_SUCCESS;
+    return RC_SUCCESS;
 }
 
 static rc_status by_schur_form(rc_arena *arena, const rc_pair *given, const rc_options *options,
@@ -176,8 +198,11 @@ static rc_status by_schur_form(rc_arena *arena, const rc_pair *given, const rc_o
         form.t[i] *= ldexp(pair.recipe.gain, units.top);
     for (size_t i = 0; i < n; i++)
         form.values[i] = form.t[i + i * n] + pair.recipe.shift;
-    *system = (rc_modal){n, pair.channels, .poles = form.values, .t = form.t};
-    return take_columns(arena, form.t + n * n, &units, system);
+    *system = (rc_modal){0, pair.channels, .poles = form.values, .t = form.t};
+    RC_TAKE(arena, system->g, n, pair.channels);
+    for (size_t i = 0; i < n; i++)
+        take_row(form.t + n * n, n, i, &units, 1, system);
+    return RC_SUCCESS;
 }
 
 typedef rc_status (*method)(rc_arena *, const rc_pair *, const rc_options *, rc_modal *);
@@ -192,7 +217,7 @@ static rc_status attempt(rc_arena *arena, method decompose, const rc_pair pairs[
         if (copy && status == RC_ERROR_UNSTABLE)
             return RC_SUCCESS;
         RC_TRY(status);
-        if (!system.states)
+        if (!system.modes)
             return RC_SUCCESS;
         RC_TRY(read_all(arena, &system, options, &readings[copy]));
     }
@@ -230,36 +255,44 @@ rc_status rc_channel_curves(rc_arena *arena, rc_pair pair, const rc_options *opt
     return RC_SUCCESS;
 }
 
-/* Makes the layer's copy, in which each number is off by up to the share `jolt`. Equal poles stay
- * equal. */
+/* Appends the layer's mode i, with its weights times `turn`. A mode that is not `paired` takes
+ * their real part. Each number is off by up to the share `jolt`, but equal poles stay equal. */
+static void copy_mode(const rc_system *system, const rc_layer *layer, const mixtures *mixed,
+                      size_t i, double complex turn, double jolt, rc_modal *modal) {
+    size_t mode = modal->modes++, m = mixed->count;
+    double complex pole = layer->poles[i];
+    bool paired = modal->paired[mode] = cimag(pole) != 0;
+    rc_random random = rc_random_start(mode, RC_STREAM_PROBE, 14);
+    modal->poles[mode] = pole * (1 - jolt * fabs(sin(1e9 * cabs(2 + pole))));
+    for (size_t j = 0; j < m; j++) {
+        double complex sum = 0;
+        for (size_t k = 0; k < mixed->channels; k++)
+            sum += layer->weights[i * mixed->channels + k] * mixed->basis[k + j * mixed->channels];
+        sum *= turn * (1 + jolt * rc_random_signed(&random));
+        modal->g[mode * m + j] = paired ? sum : creal(sum);
+    }
+    for (size_t k = 0; k < modal->outputs; k++) {
+        double across = cimag(layer->values[i]) != 0 ? rc_observation_at(system, k, i + 1) : 0;
+        double complex entry = (rc_observation_at(system, k, i) - I * across) * conj(turn);
+        modal->h[k + mode * modal->outputs] =
+            (paired ? entry : creal(entry)) * (1 + jolt * rc_random_signed(&random));
+    }
+}
+
+/* A complex state whose pole counts as real is two real modes. If the rank keeps only one, any part
+ * of the state will do but for one, and a part at an odd angle is not that one. */
 static rc_status copy_layer(rc_arena *arena, const rc_system *system, const rc_layer *layer,
                             const mixtures *mixed, double jolt, rc_modal *modal) {
-    size_t n = layer->states, m = mixed->count;
+    const double complex odd_angle = cexp(I);
     size_t outputs = rc_is_observed(system) ? system->states : 0;
-    double complex *poles, *g, *h;
-    RC_TAKE(arena, poles, n, 1);
-    RC_TAKE(arena, g, n, m);
-    RC_TAKE(arena, h, outputs, n);
-    rc_random random = rc_random_start(0, RC_STREAM_PROBE, 14);
-    for (size_t i = 0; i < n; i++) {
-        poles[i] = layer->poles[i] * (1 - jolt * fabs(sin(1e9 * cabs(2 + layer->poles[i]))));
-        for (size_t j = 0; j < m; j++) {
-            for (size_t k = 0; k < mixed->channels; k++)
-                g[i * m + j] +=
-                    layer->weights[i * mixed->channels + k] * mixed->basis[k + j * mixed->channels];
-            g[i * m + j] *= 1 + jolt * rc_random_signed(&random);
+    RC_TRY(rc_modal_start(arena, layer->states, mixed->count, outputs, modal));
+    for (size_t i = 0; i < layer->states; i += rc_block_size(layer->values[i])) {
+        bool split = cimag(layer->values[i]) != 0 && cimag(layer->poles[i]) == 0;
+        for (size_t part = 0; part <= split; part++) {
+            modal->redundant[modal->modes] = !layer->kept[i + part];
+            copy_mode(system, layer, mixed, i, split ? odd_angle * (part ? I : 1) : 1, jolt, modal);
         }
     }
-    for (size_t i = 0, size = 0; i < n; i += size) {
-        size = rc_block_size(layer->values[i]);
-        for (size_t k = 0; k < outputs; k++) {
-            double across = size == 2 ? rc_observation_at(system, k, i + 1) : 0;
-            double complex entry = (rc_observation_at(system, k, i) - I * across) / (double)size;
-            h[k + (i + size - 1) * outputs] = conj(entry);
-            h[k + i * outputs] = entry * (1 + jolt * rc_random_signed(&random));
-        }
-    }
-    *modal = (rc_modal){n, m, outputs, poles, NULL, g, layer->kept, h};
     return RC_SUCCESS;
 }
 

@@ -22,6 +22,8 @@ sources += files(
   'reach.c',
   'realise.c',
   'resolution.c',
+  'response.c',
+  'section.c',
   'solve.c',
   'staircase.c',
   'stationary.c',

@@ -27,7 +27,7 @@ static rc_system *layer(size_t channels) {
 
 static void compare(const char *name, rc_system *(*make)(size_t), size_t most_channels) {
     double one = 0;
-    for (size_t channels = 1; channels <= most_channels; channels *= 2) {
+    for (size_t channels = 1; channels <= most_channels; channels *= make == network ? 4 : 2) {
         rc_system *system = make(channels);
         rc_input *input = white(channels);
         rc_capacity *capacity;
@@ -44,7 +44,7 @@ static void compare(const char *name, rc_system *(*make)(size_t), size_t most_ch
 
 int main(void) {
     printf("| System | Inputs | Seconds | Over one input |\n|---|---|---|---|\n");
-    compare("Gaussian, N = 1000", network, 16);
-    compare("4,096 complex poles", layer, 2);
+    compare("Gaussian, N = 1000", network, 256);
+    compare("4,096 complex poles", layer, 32);
     return 0;
 }
