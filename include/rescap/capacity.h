@@ -92,8 +92,12 @@ RC_API double rc_capacity_total_error(const rc_capacity *capacity, rc_curve curv
  * weak to list, unless the lags or the window were given. NaN if there is none. */
 RC_API double rc_capacity_low(const rc_capacity *capacity, rc_curve curve);
 
-/** The upper end. Where it is RC_FIGURE_BOUND, all that is known is "at least" the lower end. */
+/** The upper end of that interval. */
 RC_API double rc_capacity_high(const rc_capacity *capacity, rc_curve curve);
+
+/** 1 if a total is only known to be "at least" `low`, and otherwise 0. That is so if `high` is the
+ * `bound` (RC_FIGURE_BOUND), and the interval is wider than 5% of it. */
+RC_API int rc_interval_is_open(double low, double high, double bound);
 
 /** The number of points in a curve; 0 if the result lacks it. */
 RC_API size_t rc_capacity_length(const rc_capacity *capacity, rc_curve curve);

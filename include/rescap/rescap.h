@@ -20,6 +20,7 @@
 #include <rescap/status.h>
 #include <rescap/system.h>
 #include <rescap/task.h>
+#include <rescap/times.h>
 #include <rescap/trace.h>
 
 #endif

@@ -46,7 +46,9 @@ typedef enum rc_score {
     RC_SCORE_ERROR_RATE = 6,     /**< for a target of two values: the share of wrong test rows */
     RC_SCORE_BASELINE_ERROR_RATE = 7, /**< the same for the baseline */
     RC_SCORE_PENALTY = 8,             /**< of the readout */
-    RC_SCORE_TEST_ROWS = 9            /**< how many rows were tested on */
+    RC_SCORE_TEST_ROWS = 9,           /**< how many rows were tested on */
+    RC_SCORE_LEAST_GAIN = 10 /**< lower end of the 95% interval of the baseline minus the test NMSE;
+                                above 0, the states beat the baseline */
 } rc_score;
 
 /** One figure of a task; NaN if it does not apply, or there is no such task. */

@@ -8,6 +8,7 @@ sources += files(
   'ipc.c',
   'measure.c',
   'memory.c',
+  'open.c',
   'parts.c',
   'recording.c',
   'result.c',

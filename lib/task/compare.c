@@ -2,18 +2,16 @@
  * end lies sqrt((a - a_low)^2 + (b_high - b)^2) below a - b. For symmetric intervals that adds the
  * variances, and a total that is only known to be "at least" some value keeps its long side. */
 #include "capacity/result.h"
+#include "task/scores.h"
 
 #include <math.h>
 #include <rescap/compare.h>
 #include <rescap/task.h>
 #include <string.h>
 
-/* Student's 97.5% point for 11 degrees of freedom. Each error comes from 8 to 20 groups of rows. */
-static const double errors_each_side = 2.2;
-
 static rc_difference around(double value, double error) {
-    return (rc_difference){value, value - errors_each_side * error,
-                           value + errors_each_side * error};
+    return (rc_difference){value, value - rc_errors_each_side * error,
+                           value + rc_errors_each_side * error};
 }
 
 static rc_difference subtract(rc_difference a, rc_difference b) {

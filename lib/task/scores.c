@@ -192,6 +192,8 @@ static void fill_scores(const job *j, size_t task, rc_buffer baseline, rc_capaci
     for (size_t b = 0; b < j->block_count; b++)
         own.shares[b] -= other.shares[b];
     scores[RC_SCORE_PAIRED_ERROR] = rc_standard_error(own.shares, j->block_count);
+    scores[RC_SCORE_LEAST_GAIN] =
+        other.nmse - own.nmse - rc_errors_each_side * scores[RC_SCORE_PAIRED_ERROR];
 }
 
 static rc_status choose_rows(job *j) {

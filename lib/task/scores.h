@@ -9,8 +9,11 @@
 #include <rescap/task.h>
 
 enum {
-    RC_SCORES = RC_SCORE_TEST_ROWS + 1
+    RC_SCORES = RC_SCORE_LEAST_GAIN + 1
 };
+
+/* Student's 97.5% point for 11 degrees of freedom. Each error comes from 4 to 20 groups of rows. */
+static const double rc_errors_each_side = 2.2;
 
 typedef struct rc_scored {
     char name[RC_TASK_NAME];

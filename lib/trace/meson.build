@@ -1,6 +1,7 @@
 sources += files(
   'fold.c',
   'follow.c',
+  'gaps.c',
   'grid.c',
   'held.c',
   'latency.c',

@@ -42,6 +42,13 @@ class Tasks(Case):
         self.assertIn("input alone", figure("p.svg")[1])
         self.assertIn("* No better than a linear filter", self.output("task run.csv -i u --task recall:1"))
 
+    def test_a_star_marks_a_gain_that_may_be_chance(self):
+        self.write("bits.csv", "u,x\n" + text([u, (u > 0) + 0.1 * e] for u, e in zip(noise(3000), noise(3000, 7))))
+        (bits,) = self.json("task bits.csv -i u --task parity:1")["tasks"]
+        self.close([bits["least_gain"]], [bits["baseline"] - bits["test"] - 2.2 * bits["paired_error"]])
+        self.close([bits["baseline"]], [1 / 4], 0.03)  # a line explains 3/4 of the sign of uniform values
+        self.assertNotIn("*", self.output("task bits.csv -i u --task parity:1"))
+
     def test_own_targets_are_no_states(self):
         self.write("y.csv", "y\n" + text([row[2]] for row in self.rows))
         in_table = self.json("task run.csv -i u --target-columns <b> -x a")

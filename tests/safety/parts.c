@@ -80,6 +80,7 @@ void read_capacity(const rc_capacity *capacity) {
             note(rc_capacity_total_error(capacity, curve));
         }
         note(rc_capacity_low(capacity, curve) > rc_capacity_high(capacity, curve));
+        note(rc_interval_is_open(0, rc_capacity_high(capacity, curve), NAN));
         if (rc_capacity_by_input(capacity, curve, 0))
             note_values(rc_capacity_by_input(capacity, curve, 0), length);
         for (size_t i = 0; i < length; i++)

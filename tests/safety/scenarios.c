@@ -451,6 +451,7 @@ const scenario scenarios[] = {
     SMALL(declarations),
     SMALL(time_variant),
     SMALL(tokens),
+    SMALL(gaps_in_time),
     SMALL(held_trace),
     SMALL(symbols_and_trace),
     SMALL(folded_estimate),

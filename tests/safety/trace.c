@@ -83,3 +83,15 @@ void folded_estimate(void) {
     MEASURE(rc_capacity_memory, input, &s.trace, options);
     allow_missing_samples();
 }
+
+void gaps_in_time(void) {
+    static const size_t lengths[] = {80, STEPS - 80};
+    double stamps[STEPS];
+    size_t split[STEPS];
+    rc_sampling sampling = {0};
+    for (size_t t = 0; t < STEPS; t++)
+        stamps[t] = (double)(t < 150 ? t : t + 3);
+    rc_array times = {stamps, STEPS, 1, 1, 1};
+    CALL(rc_times_split, &times, lengths, 2, 0.0, split, &sampling);
+    note((double)sampling.trials + sampling.missing_rows + sampling.step + sampling.longest_step);
+}

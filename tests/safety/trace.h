@@ -5,5 +5,6 @@
 void held_trace(void);
 void symbols_and_trace(void);
 void folded_estimate(void);
+void gaps_in_time(void);
 
 #endif

@@ -1,1 +1,1 @@
-once += ['trace/alarms', 'trace/fold']
+once += ['trace/alarms', 'trace/fold', 'trace/gaps']

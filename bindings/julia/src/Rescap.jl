@@ -15,7 +15,7 @@ using SparseArrays: SparseMatrixCSC, getcolptr, nonzeros, rowvals
 export memory, ipc, exact, target_capacities, Capacity, terms, readout, with_shots
 export task_scores, own_task_scores, Score, Scores, compare
 export RescapError
-export Accumulator, fold, whiten, state_rank
+export Accumulator, fold, split_times, whiten, state_rank
 export Input, uniform_input, gaussian_input, arma_input, covariance_input, recording
 export nchannels, nrows, draw, autocovariance, spectrum, bounds
 export System, linear_system, reservoir, gray_scott, logistic_map, time_delay, design, generate
@@ -37,6 +37,7 @@ include("storage.jl")
 include("shapes.jl")
 include("recording.jl")
 include("tasks.jl")
+include("times.jl")
 include("trace.jl")
 include("system.jl")
 include("simulation.jl")

@@ -16,9 +16,6 @@ struct Curve
     by_input::Union{Matrix{Float64},Nothing}
 end
 
-# Up to this share of the bound, an interval pins the total down even if the bound is its end.
-const NARROW_SHARE = 0.05
-
 # Each curve's field, its name in C, and the index of its first point.
 const CURVES = (
     memory = (rc_curve.memory, 0), forecast = (rc_curve.forecast, 1),
@@ -88,7 +85,7 @@ function curve_of(handle, (curve, first))
         total, known(rc_capacity_total_error(handle, curve)), range(first; length = count),
         copied(rc_capacity_values(handle, curve), count),
         errors == C_NULL ? nothing : copied(errors, count), known(low), known(high),
-        high == bound && high - low > NARROW_SHARE * bound, by_input_of(handle, curve, count),
+        rc_interval_is_open(low, high, bound) != 0, by_input_of(handle, curve, count),
     )
 end
 

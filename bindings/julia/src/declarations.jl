@@ -21,7 +21,7 @@ const rc_worth = (alone = 0, alone_error = 1, lost = 2, lost_error = 3, best = 4
 const rc_miss = (unconnected = 0, repeated = 1, orthogonal = 2, rounding = 3, unknown = 4)
 const rc_generator = (gaussian = 0, uniform = 1, sparse = 2, orthogonal = 3, cycle = 4, delay_line = 5, diagonal = 6)
 const rc_evidence = (spectral_radius = 0, contraction = 1, measurement = 2)
-const rc_score = (train = 0, test = 1, error = 2, baseline = 3, baseline_error = 4, paired_error = 5, error_rate = 6, baseline_error_rate = 7, penalty = 8, test_rows = 9)
+const rc_score = (train = 0, test = 1, error = 2, baseline = 3, baseline_error = 4, paired_error = 5, error_rate = 6, baseline_error_rate = 7, penalty = 8, test_rows = 9, least_gain = 10)
 const rc_outcome = (readout = 0, target = 1, prediction = 2, tested = 3)
 abstract type rc_input end
 abstract type rc_options end
@@ -38,6 +38,7 @@ struct rc_finding; kind::Cuint; side::Cuint; first::Csize_t; var"end"::Csize_t; 
 struct rc_factor; channel::UInt32; delay::UInt32; degree::UInt32 end
 struct rc_difference; value::Cdouble; low::Cdouble; high::Cdouble end
 struct rc_mode; real::Cdouble; imaginary::Cdouble; cause::Cuint end
+struct rc_sampling; trials::Csize_t; gaps::Csize_t; first_gap::Csize_t; missing_rows::Cdouble; step::Cdouble; longest_step::Cdouble; usual_low::Cdouble; usual_high::Cdouble; irregular::Cint end
 rc_status_name(_status) = @ccall library.rc_status_name(_status::Cuint)::Ptr{Cchar}
 rc_error_message() = @ccall library.rc_error_message()::Ptr{Cchar}
 rc_library_version() = @ccall library.rc_library_version()::Ptr{Cchar}
@@ -114,6 +115,7 @@ rc_capacity_total(_capacity, _curve) = @ccall library.rc_capacity_total(_capacit
 rc_capacity_total_error(_capacity, _curve) = @ccall library.rc_capacity_total_error(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Cdouble
 rc_capacity_low(_capacity, _curve) = @ccall library.rc_capacity_low(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Cdouble
 rc_capacity_high(_capacity, _curve) = @ccall library.rc_capacity_high(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Cdouble
+rc_interval_is_open(_low, _high, _bound) = @ccall library.rc_interval_is_open(_low::Cdouble, _high::Cdouble, _bound::Cdouble)::Cint
 rc_capacity_length(_capacity, _curve) = @ccall library.rc_capacity_length(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Csize_t
 rc_capacity_values(_capacity, _curve) = @ccall library.rc_capacity_values(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Ptr{Cdouble}
 rc_capacity_errors(_capacity, _curve) = @ccall library.rc_capacity_errors(_capacity::Ptr{rc_capacity}, _curve::Cuint)::Ptr{Cdouble}
@@ -183,6 +185,7 @@ rc_options_set_penalty(_options, _penalty) = @ccall library.rc_options_set_penal
 rc_capacity_score(_capacity, _task, _score) = @ccall library.rc_capacity_score(_capacity::Ptr{rc_capacity}, _task::Csize_t, _score::Cuint)::Cdouble
 rc_capacity_task_name(_capacity, _task) = @ccall library.rc_capacity_task_name(_capacity::Ptr{rc_capacity}, _task::Csize_t)::Ptr{Cchar}
 rc_capacity_outcome(_capacity, _task, _outcome, _count) = @ccall library.rc_capacity_outcome(_capacity::Ptr{rc_capacity}, _task::Csize_t, _outcome::Cuint, _count::Ptr{Csize_t})::Ptr{Cdouble}
+rc_times_split(_times, _lengths, _trials, _longest_step, _split, _sampling) = @ccall library.rc_times_split(_times::Ptr{rc_array}, _lengths::Ptr{Csize_t}, _trials::Csize_t, _longest_step::Cdouble, _split::Ptr{Csize_t}, _sampling::Ptr{rc_sampling})::Cuint
 rc_trace_fold(_trace, _series, _states, _lengths, _state_lengths, _trials, _options) = @ccall library.rc_trace_fold(_trace::Ptr{Ptr{rc_trace}}, _series::Ptr{rc_array}, _states::Ptr{rc_array}, _lengths::Ptr{Csize_t}, _state_lengths::Ptr{Csize_t}, _trials::Csize_t, _options::Ptr{rc_options})::Cuint
 rc_trace_free(_trace) = @ccall library.rc_trace_free(_trace::Ptr{rc_trace})::Cvoid
 rc_trace_hold(_trace) = @ccall library.rc_trace_hold(_trace::Ptr{rc_trace})::Cdouble

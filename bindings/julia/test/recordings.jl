@@ -71,3 +71,9 @@ end
     alone = memory([draw(uniform_input(), 2000; seed = 3) z], taps; lags = 4).memory.by_input
     @test alone ≈ [zeros(5) [1, 1, 1, 1, 0]] atol = 0.03
 end
+
+@testset "lost rows split a recording" begin
+    times = [0:59; 63:99]
+    @test values(split_times(times)) == ([60, 37], 1, 3, 1, 1.5, false)
+    @test split_times(times, [7, 90]; longest_step = 5).lengths == [7, 90]
+end

@@ -20,6 +20,7 @@ from ._structure import (
 )
 from ._system import Filter, Response, System, generate
 from ._tasks import Comparison, Difference, Score, Scores, compare, own_task, task
+from ._times import Sampling, split_times
 from ._trace import Trace, fold
 
 __version__: str = ffi.string(lib.rc_library_version()).decode()
@@ -52,6 +53,7 @@ __all__ = [
     "Options",
     "Readout",
     "Response",
+    "Sampling",
     "Score",
     "Scores",
     "System",
@@ -66,6 +68,7 @@ __all__ = [
     "memory",
     "own_task",
     "rank",
+    "split_times",
     "targets",
     "task",
     "whiten",

@@ -11,9 +11,6 @@ from numpy.typing import DTypeLike
 
 from ._ffi import Array, copied, lib
 
-# Up to this share of the bound, an interval pins the total down even if the bound is its end.
-_NARROW_SHARE = 0.05
-
 
 @dataclass(frozen=True, eq=False)
 class Curve(NDArrayOperatorsMixin):
@@ -97,6 +94,6 @@ def curve_of(pointer: Any, curve: int, first: int) -> Curve | None:
         copied(errors, length) if errors else None,
         known(low),
         known(high),
-        high == bound and high - low > _NARROW_SHARE * bound,
+        bool(lib.rc_interval_is_open(low, high, bound)),
         np.array(by_input) if by_input else None,
     )

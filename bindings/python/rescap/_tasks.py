@@ -36,6 +36,8 @@ class Score:
     baseline_error_rate: float | None
     penalty: float
     test_rows: int
+    least_gain: float | None
+    """The lower end of the 95% interval of `baseline - test`."""
     readout: Readout = field(repr=False)
     target: Array = field(repr=False)
     prediction: Array = field(repr=False)

@@ -1,6 +1,3 @@
-/* Time stamps jitter, and coarse clocks repeat or skip ticks. So a step is a gap only if it is over
- * 1.5 times the median, lies well outside the spread of the other steps, and is not made up for by
- * the next one, as it is when a sample was merely stamped late. */
 #include "gather/pieces.h"
 
 #include <math.h>
@@ -8,7 +5,6 @@
 #include <string.h>
 
 enum {
-    STEPS_SAMPLED = 10007,
     STEPS_GLANCED = 101,
     FEWEST_STEPS = 20 /* that may not be even by chance */
 };
@@ -215,52 +211,49 @@ double *read_times(const table *from, size_t column, bool chose) {
     return times;
 }
 
+size_t list_lengths(const bool *starts, size_t rows, size_t *lengths) {
+    size_t count = 0;
+    for (size_t first = 0, end; first < rows; first = end) {
+        const bool *next = memchr(starts + first + 1, true, rows - first - 1);
+        end = next ? (size_t)(next - starts) : rows;
+        lengths[count++] = end - first;
+    }
+    return count;
+}
+
 void mark_gaps(const table *from, size_t column, bool chose, double longest_step, bool *starts,
                pieces *found) {
-    size_t rows = from->values.rows, count = 0, backward = 0;
+    size_t rows = from->values.rows;
     const char *name = column_label(from, column);
-    double *steps = read_times(from, column, chose); /* steps[i] will lead up to row i */
-    if (!steps) {
+    double *times = read_times(from, column, chose);
+    if (!times) {
         found->irregular = format("Column %s holds neither numbers nor times such as 2024-03-05 "
                                   "10:00:00, so gaps in time were not looked for.",
                                   name);
         return;
     }
-    for (size_t i = rows; i--;) {
-        steps[i] = i && !starts[i] ? steps[i] - steps[i - 1] : 0;
-        backward += steps[i] < 0;
+    size_t *lengths = TAKE(size_t, rows);
+    size_t *split = TAKE(size_t, rows);
+    rc_array stamps = row_major(times, rows, 1);
+    rc_sampling sampling;
+    if (rc_times_split(&stamps, lengths, list_lengths(starts, rows, lengths), longest_step, split,
+                       &sampling))
+        fail(BAD_DATA, "%s, column %s: %s, or add --time-column none", from->name, name,
+             rc_error_message());
+    for (size_t k = 0, row = 0; k + 1 < sampling.trials; k++) {
+        row += split[k];
+        starts[row] = true;
     }
-    if (backward > 1 + rows / 4)
-        fail(BAD_DATA,
-             "%s: the time in column %s falls at %zu of %zu rows; sort the rows, or add "
-             "--time-column none",
-             from->name, name, backward, rows);
-
-    double *sorted = TAKE(double, STEPS_SAMPLED);
-    for (size_t k = 0, tried = rows < STEPS_SAMPLED ? rows : STEPS_SAMPLED; k < tried; k++)
-        if ((sorted[count] = steps[scattered(k, tried, rows)]) > 0)
-            count++;
-    qsort(sorted, count, sizeof *sorted, by_size);
-    double low = sorted[count / 10], median = sorted[count / 2], high = sorted[count * 9 / 10];
-    double limit = longest_step ? longest_step : fmax(1.5 * median, high + 2 * (high - low));
-    if (!longest_step && high > 1.5 * median)
+    if (sampling.irregular && !longest_step)
         found->irregular =
             format("The steps of %s vary from %.3g to %.3g. Rows count as evenly spaced, and only "
                    "a step over %.3g as a gap; --max-step sets that.",
-                   name, low, high, limit);
-
-    double elapsed = 0, taken = 0;
-    for (size_t i = 1; i < rows; i++) {
-        bool late = !longest_step && steps[i + 1] > 0 && steps[i] + steps[i + 1] < limit + median;
-        bool gap = steps[i] > limit && !late;
-        starts[i] |= gap || steps[i] < 0;
-        if (gap && !found->gaps++)
-            found->first_gap = row_place(from, i);
-        if (gap && median > 0)
-            found->missing += fmax(1, round(steps[i] / median) - 1);
-        elapsed += starts[i] ? 0 : steps[i];
-        taken += !starts[i];
-    }
-    if (taken && (!found->clock || (found->clock == from && found->clock_column == column)))
-        found->step = elapsed / taken;
+                   name, sampling.usual_low, sampling.usual_high, sampling.longest_step);
+    if (sampling.gaps && !found->gaps)
+        found->first_gap = row_place(from, sampling.first_gap);
+    found->gaps += sampling.gaps;
+    found->missing += sampling.missing_rows;
+    bool is_the_clock = !found->clock || (found->clock == from && found->clock_column == column);
+    if (sampling.trials < rows && is_the_clock)
+        found->step = sampling.step;
 }

@@ -49,6 +49,9 @@ void mark_empty_rows(const table *from, bool *starts, pieces *found);
 /* Marks the rows whose label differs from the one above. */
 void mark_trials(const table *from, size_t column, bool *starts);
 
+/* Writes the lengths of the trials that start at the marked rows and at row 0, and counts them. */
+size_t list_lengths(const bool *starts, size_t rows, size_t *lengths);
+
 /* Marks the rows that follow a gap or a step back. A `longest_step` of 0 is found from the steps.
  * A column that does not hold times is an error if the user `chose` it, and otherwise a note. */
 void mark_gaps(const table *from, size_t column, bool chose, double longest_step, bool *starts,

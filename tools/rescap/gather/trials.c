@@ -118,11 +118,7 @@ static void mark_starts(const arguments *given, const part *one, const bool read
 }
 
 static void add_trials(const bool *starts, size_t rows, pieces *found) {
-    for (size_t first = 0, end; first < rows; first = end) {
-        const bool *next = memchr(starts + first + 1, true, rows - first - 1);
-        end = next ? (size_t)(next - starts) : rows;
-        found->lengths[found->count++] = end - first;
-    }
+    found->count += list_lengths(starts, rows, found->lengths + found->count);
 }
 
 /* Whether the first row reads 0, 1, 2 and so on. */

@@ -12,9 +12,6 @@ enum {
     ROWS_DRAWN = 100
 };
 
-/* A difference of this many standard errors is beyond chance, at about 95%. */
-static const double telling = 2.2;
-
 static size_t count_tasks(const task *work) {
     return rc_capacity_length(work->capacity, RC_CURVE_TARGETS);
 }
@@ -29,10 +26,9 @@ const char *task_name(const task *work, size_t index) {
 }
 
 static const char *remark_on(const task *work, size_t k) {
-    double gain = score(work, k, RC_SCORE_BASELINE) - score(work, k, RC_SCORE_TEST);
     double rate = score(work, k, RC_SCORE_ERROR_RATE);
     return format("%s%s", isnan(rate) ? "" : format("  %.3g%% of the bits wrong", 100 * rate),
-                  gain <= telling * score(work, k, RC_SCORE_PAIRED_ERROR) ? "  *" : "");
+                  score(work, k, RC_SCORE_LEAST_GAIN) <= 0 ? "  *" : "");
 }
 
 void report_scores(FILE *file, const task *work) {
@@ -70,7 +66,8 @@ void put_scores_json(FILE *file, const task *work) {
                                        [RC_SCORE_ERROR_RATE] = "error_rate",
                                        [RC_SCORE_BASELINE_ERROR_RATE] = "baseline_error_rate",
                                        [RC_SCORE_PENALTY] = "penalty",
-                                       [RC_SCORE_TEST_ROWS] = "test_rows"};
+                                       [RC_SCORE_TEST_ROWS] = "test_rows",
+                                       [RC_SCORE_LEAST_GAIN] = "least_gain"};
     size_t length = 0;
     fputs(",\n  \"tasks\": [", file);
     for (size_t k = 0; k < count_tasks(work); k++) {

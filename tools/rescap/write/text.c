@@ -92,11 +92,8 @@ const char *duration_text(double seconds) {
     return format("%.4g %s", seconds / unit.seconds, unit.name);
 }
 
-/* Up to this share of the bound, an interval pins the total down even if the bound is its end. */
-static const double narrow_share = 0.05;
-
 bool is_open(interval range) {
-    return range.high == range.bound && range.high - range.low > narrow_share * range.bound;
+    return rc_interval_is_open(range.low, range.high, range.bound);
 }
 
 const char *interval_text(interval range) {

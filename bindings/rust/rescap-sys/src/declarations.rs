@@ -154,6 +154,7 @@ pub const RC_SCORE_ERROR_RATE: rc_score = 6;
 pub const RC_SCORE_BASELINE_ERROR_RATE: rc_score = 7;
 pub const RC_SCORE_PENALTY: rc_score = 8;
 pub const RC_SCORE_TEST_ROWS: rc_score = 9;
+pub const RC_SCORE_LEAST_GAIN: rc_score = 10;
 pub type rc_outcome = c_uint;
 pub const RC_OUTCOME_READOUT: rc_outcome = 0;
 pub const RC_OUTCOME_TARGET: rc_outcome = 1;
@@ -181,6 +182,8 @@ pub struct rc_factor { pub channel: u32, pub delay: u32, pub degree: u32 }
 pub struct rc_difference { pub value: f64, pub low: f64, pub high: f64 }
 #[repr(C)] #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct rc_mode { pub real: f64, pub imaginary: f64, pub cause: rc_miss }
+#[repr(C)] #[derive(Clone, Copy, Debug, PartialEq)]
+pub struct rc_sampling { pub trials: usize, pub gaps: usize, pub first_gap: usize, pub missing_rows: f64, pub step: f64, pub longest_step: f64, pub usual_low: f64, pub usual_high: f64, pub irregular: c_int }
 pub type rc_progress_callback = Option<unsafe extern "C" fn(data: *mut c_void, stage: *const c_char, fraction: f64) -> c_int>;
 pub type rc_state_callback = Option<unsafe extern "C" fn(data: *mut c_void, state: *const f64, input: *const f64, next: *mut f64) -> c_int>;
 pub type rc_destructor = Option<unsafe extern "C" fn(data: *mut c_void)>;
@@ -262,6 +265,7 @@ unsafe extern "C" {
     pub fn rc_capacity_total_error(capacity: *const rc_capacity, curve: rc_curve) -> f64;
     pub fn rc_capacity_low(capacity: *const rc_capacity, curve: rc_curve) -> f64;
     pub fn rc_capacity_high(capacity: *const rc_capacity, curve: rc_curve) -> f64;
+    pub fn rc_interval_is_open(low: f64, high: f64, bound: f64) -> c_int;
     pub fn rc_capacity_length(capacity: *const rc_capacity, curve: rc_curve) -> usize;
     pub fn rc_capacity_values(capacity: *const rc_capacity, curve: rc_curve) -> *const f64;
     pub fn rc_capacity_errors(capacity: *const rc_capacity, curve: rc_curve) -> *const f64;
@@ -331,6 +335,7 @@ unsafe extern "C" {
     pub fn rc_capacity_score(capacity: *const rc_capacity, task: usize, score: rc_score) -> f64;
     pub fn rc_capacity_task_name(capacity: *const rc_capacity, task: usize) -> *const c_char;
     pub fn rc_capacity_outcome(capacity: *const rc_capacity, task: usize, outcome: rc_outcome, count: *mut usize) -> *const f64;
+    pub fn rc_times_split(times: *const rc_array, lengths: *const usize, trials: usize, longest_step: f64, split: *mut usize, sampling: *mut rc_sampling) -> rc_status;
     pub fn rc_trace_fold(trace: *mut *mut rc_trace, series: *const rc_array, states: *const rc_array, lengths: *const usize, state_lengths: *const usize, trials: usize, options: *const rc_options) -> rc_status;
     pub fn rc_trace_free(trace: *mut rc_trace);
     pub fn rc_trace_hold(trace: *const rc_trace) -> f64;

@@ -33,9 +33,6 @@ pub struct Interval {
     pub at_least: bool,
 }
 
-/// Up to this share of the bound, an interval pins the total down even if the bound is its end.
-const NARROW_SHARE: f64 = 0.05;
-
 /// An IPC target, the product of its factors. The uncentred definition's constant has none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Term<'a> {
@@ -92,7 +89,8 @@ impl Capacity {
     pub fn interval(&self, curve: Curve) -> Option<Interval> {
         let low = known(unsafe { rc_capacity_low(self.0.raw, curve as _) })?;
         let high = known(unsafe { rc_capacity_high(self.0.raw, curve as _) })?;
-        let at_least = self.figure(Figure::Bound) == Some(high) && high - low > NARROW_SHARE * high;
+        let bound = self.figure(Figure::Bound).unwrap_or(f64::NAN);
+        let at_least = unsafe { rc_interval_is_open(low, high, bound) } != 0;
         Some(Interval { low, high, at_least })
     }
 

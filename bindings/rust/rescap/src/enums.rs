@@ -320,6 +320,8 @@ enumerations! {
         Penalty = RC_SCORE_PENALTY,
         /// how many rows were tested on
         TestRows = RC_SCORE_TEST_ROWS,
+        /// lower end of the 95% interval of the baseline minus the test NMSE; above 0, the states beat the baseline
+        LeastGain = RC_SCORE_LEAST_GAIN,
     }
     /// The arrays of a task. All but the first have a value for each row, or each step of a trace, which is NaN where that was not used.
     Outcome {

@@ -21,6 +21,7 @@ mod options;
 mod recording;
 mod simulation;
 mod tasks;
+mod times;
 mod trace;
 
 pub use array::{AsView, Matrix, View};
@@ -36,6 +37,7 @@ pub use recording::{Accumulator, Whitening, ipc, memory, rank, targets, trial_ta
 pub use simulation::{EchoState, KernelRanks, Lyapunov, MorphismErrors};
 pub use system::{System, generate};
 pub use tasks::{Difference, Task, own_task, task};
+pub use times::{Sampling, split_times};
 pub use trace::Trace;
 
 /// The version of the C library, such as "1.2.0".
