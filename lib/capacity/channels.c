@@ -21,10 +21,10 @@ typedef struct {
     rc_tiles tiles;
     double *room;
     size_t room_each;
-} job;
+} rating;
 
-static rc_status whiten(job *j, size_t delay, size_t horizon, size_t targets) {
-    const rc_recording *r = j->recording;
+static rc_status whiten(rating *work, size_t delay, size_t horizon, size_t targets) {
+    const rc_recording *r = work->recording;
     rc_rows rows, *groups;
     if (targets > MOST_PRODUCTS / r->states.columns)
         return RC_FAIL(RC_ERROR_LIMIT,
@@ -34,32 +34,33 @@ static rc_status whiten(job *j, size_t delay, size_t horizon, size_t targets) {
     /* The other groups must outnumber the states. */
     size_t count = rc_rows_total(rows) > 2 * r->states.columns ? GROUPS : RC_MOST_GROUPS;
     RC_TRY(rc_independent_groups(r->arena, r, rows, count, &groups));
-    return rc_whiten(r->arena, r->states, groups, count, true, r->options, &j->whitening);
+    return rc_whiten(r->arena, r->states, groups, count, true, r->options, &work->whitening);
 }
 
-static rc_status sum_lags(job *j, const rc_capacity *result) {
-    const rc_recording *r = j->recording;
+static rc_status sum_lags(rating *work, const rc_capacity *result) {
+    const rc_recording *r = work->recording;
     rc_lags lags = {r->centred, 0, result->curves[RC_CURVE_MEMORY].length - 1};
-    RC_TRY(whiten(j, lags.lags, result->curves[RC_CURVE_FORECAST].length,
+    RC_TRY(whiten(work, lags.lags, result->curves[RC_CURVE_FORECAST].length,
                   r->centred.columns * rc_lags_each(&lags)));
-    return rc_lag_moments(r->arena, &j->whitening, &lags, r->options, &j->moments);
+    return rc_lag_moments(r->arena, &work->whitening, &lags, r->options, &work->moments);
 }
 
 static void sum_group(void *context, const rc_task *task) {
-    const job *j = context;
-    const rc_moments *m = &j->moments;
-    rc_rows rows = j->whitening.groups[task->item];
-    size_t n = j->whitening.frame.source.columns, done = 0, total = rc_rows_total(rows);
-    double *values = j->room + task->worker * j->room_each, *x = values + BATCH * RC_TILE_STRIDE;
+    const rating *work = context;
+    const rc_moments *m = &work->moments;
+    rc_rows rows = work->whitening.groups[task->item];
+    size_t n = work->whitening.frame.source.columns, done = 0, total = rc_rows_total(rows);
+    double *values = work->room + task->worker * work->room_each,
+           *x = values + BATCH * RC_TILE_STRIDE;
     for (rc_tile tile = {0}; rc_next_tile(rows, RC_TILE_ROWS, &tile); done += tile.count) {
         if (!rc_task_continues(task, (double)done / total))
             return;
-        rc_gather(rc_row_major_buffer(x, tile.count, n), &j->whitening.frame, tile.first, 0);
-        rc_tiles_move(&j->tiles, task->worker, rows, tile);
+        rc_gather(rc_row_major_buffer(x, tile.count, n), &work->whitening.frame, tile.first, 0);
+        rc_tiles_move(&work->tiles, task->worker, rows, tile);
         for (size_t first = 0; first < m->targets; first += BATCH) {
             size_t count = rc_min(BATCH, m->targets - first), at = task->item * m->targets + first;
-            rc_array y =
-                rc_tiles_evaluate(&j->tiles, task->worker, tile, j->terms + first, count, values);
+            rc_array y = rc_tiles_evaluate(&work->tiles, task->worker, tile, work->terms + first,
+                                           count, values);
             rc_multiply(rc_row_major_buffer(m->products + at * n, count, n), y,
                         rc_row_major(x, tile.count, n));
             for (size_t k = 0; k < count; k++) {
@@ -71,12 +72,12 @@ static void sum_group(void *context, const rc_task *task) {
 }
 
 /* Makes terms of the listed targets, whose factors name the input's columns as they were given. */
-static rc_status list_terms(job *j, const rc_capacity *result, size_t count, size_t *reach) {
-    const rc_recording *r = j->recording;
+static rc_status list_terms(rating *work, const rc_capacity *result, size_t count, size_t *reach) {
+    const rc_recording *r = work->recording;
     const size_t *starts = result->factor_starts;
     rc_factor *factors;
     RC_TAKE(r->arena, factors, starts[count], 1);
-    RC_TAKE(r->arena, j->terms, count, 1);
+    RC_TAKE(r->arena, work->terms, count, 1);
     for (size_t i = 0; i < starts[count]; i++) {
         factors[i] = result->factors[i];
         factors[i].channel = 0;
@@ -85,27 +86,28 @@ static rc_status list_terms(job *j, const rc_capacity *result, size_t count, siz
         *reach = rc_max(*reach, factors[i].delay);
     }
     for (size_t k = 0; k < count; k++)
-        j->terms[k].shape = (rc_shape){factors + starts[k], (uint32_t)(starts[k + 1] - starts[k])};
+        work->terms[k].shape =
+            (rc_shape){factors + starts[k], (uint32_t)(starts[k + 1] - starts[k])};
     return RC_SUCCESS;
 }
 
-static rc_status sum_terms(job *j, const rc_capacity *result) {
-    const rc_recording *r = j->recording;
+static rc_status sum_terms(rating *work, const rc_capacity *result) {
+    const rc_recording *r = work->recording;
     size_t count = result->curves[RC_CURVE_TARGETS].length, reach = 0;
     rc_drive drive;
     if (!count)
         return RC_SUCCESS;
     RC_TRY(rc_find_drive(r->arena, r, &drive));
-    RC_TRY(list_terms(j, result, count, &reach));
-    RC_TRY(whiten(j, reach + drive.lead, 0, count));
-    size_t n = j->whitening.frame.source.columns, groups = j->whitening.group_count;
-    size_t workers = rc_workers(r->options, groups, (double)j->whitening.rows * count * n);
-    RC_TRY(rc_moments_take(r->arena, &j->whitening, count, &j->moments));
-    RC_TRY(rc_tiles_take(r->arena, &(rc_problem){drive.basis, drive.channels}, j->terms, count,
-                         workers, &j->tiles));
-    j->room_each = BATCH * RC_TILE_STRIDE + RC_TILE_ROWS * n;
-    RC_TAKE(r->arena, j->room, workers, j->room_each);
-    return rc_parallel(r->options, "rating channels", workers, groups, sum_group, j);
+    RC_TRY(list_terms(work, result, count, &reach));
+    RC_TRY(whiten(work, reach + drive.lead, 0, count));
+    size_t n = work->whitening.frame.source.columns, groups = work->whitening.group_count;
+    size_t workers = rc_workers(r->options, groups, (double)work->whitening.rows * count * n);
+    RC_TRY(rc_moments_take(r->arena, &work->whitening, count, &work->moments));
+    RC_TRY(rc_tiles_take(r->arena, &(rc_problem){drive.basis, drive.channels}, work->terms, count,
+                         workers, &work->tiles));
+    work->room_each = BATCH * RC_TILE_STRIDE + RC_TILE_ROWS * n;
+    RC_TAKE(r->arena, work->room, workers, work->room_each);
+    return rc_parallel(r->options, "rating channels", workers, groups, sum_group, work);
 }
 
 rc_status rc_check_by_channel(const rc_options *options, size_t states) {
@@ -127,7 +129,7 @@ rc_status rc_check_by_channel(const rc_options *options, size_t states) {
 rc_status rc_rate_channels(const rc_recording *r, rc_capacity *result) {
     if (!r->options->by_channel || r->supplied)
         return RC_SUCCESS;
-    job j = {r};
+    rating work = {r};
     RC_TAKE(&result->arena, result->ratings, 1, 1);
     rc_ratings *ratings = result->ratings;
     ratings->nodes = r->options->by_channel * (size_t)fmax(1, result->figures[RC_FIGURE_NODES]);
@@ -135,8 +137,8 @@ rc_status rc_rate_channels(const rc_recording *r, rc_capacity *result) {
     RC_TAKE(&result->arena, ratings->order, ratings->channels, 1);
     for (size_t k = 0; k < RC_WORTHS; k++)
         RC_TAKE(&result->arena, ratings->lists[k], ratings->channels, 1);
-    RC_TRY(result->kind == RC_KIND_MEMORY ? sum_lags(&j, result) : sum_terms(&j, result));
-    return rc_rate(r->arena, &j.whitening, &j.moments, r->options, ratings);
+    RC_TRY(result->kind == RC_KIND_MEMORY ? sum_lags(&work, result) : sum_terms(&work, result));
+    return rc_rate(r->arena, &work.whitening, &work.moments, r->options, ratings);
 }
 
 rc_status rc_options_set_by_channel(rc_options *options, size_t nodes) {

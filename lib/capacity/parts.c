@@ -7,6 +7,8 @@
 enum {
     FEWEST_STRETCHES = 4,
     MOST_STRETCHES = 8,
+    AMPLE_ROWS = 1000, /* for one more stretch, and besides them */
+    AMPLE_ROWS_A_STATE = 50,
     MOST_TRIALS = 64 /* that are measured one by one */
 };
 
@@ -78,7 +80,7 @@ static rc_status compare_stretches(rc_recording *r, rc_estimate estimate, rc_cap
     rc_rows used;
     RC_TRY(rc_rows_with_lags(
         r->arena, r, rc_min(r->reach, (size_t)result->figures[RC_FIGURE_WASHOUT]), 0, &used));
-    size_t rows = rc_rows_total(used), ample = 50 * r->states.columns + 1000;
+    size_t rows = rc_rows_total(used), ample = AMPLE_ROWS + AMPLE_ROWS_A_STATE * r->states.columns;
     size_t count = rc_clamp(rows / ample, FEWEST_STRETCHES, MOST_STRETCHES);
     rc_points *points = &result->curves[RC_CURVE_BLOCKS], absent = *points;
     rc_rows *stretches;

@@ -5,6 +5,12 @@
 
 #include <math.h>
 
+enum {
+    FEWEST_ROWS = 4, /* for a mean, a slope and an error */
+    FAINT_TAIL = 64, /* lags at most, past those that the examination could see */
+    MANY_TRIALS = 4  /* of which lags may take half, since their ends are then independent */
+};
+
 rc_status rc_check_states(const rc_array *states, size_t rows, const char *name) {
     RC_TRY(rc_check_shape(states, "states"));
     if (states->rows != rows)
@@ -18,12 +24,12 @@ rc_status rc_check_states(const rc_array *states, size_t rows, const char *name)
 }
 
 rc_status rc_check_samples(size_t rows, size_t states, size_t given) {
-    if (rows >= states + 2 && rows >= 4)
+    if (rows >= states + 2 && rows >= FEWEST_ROWS)
         return RC_SUCCESS;
     return RC_FAIL(RC_ERROR_DATA,
                    "too few samples: the washout and the lags leave %zu of %zu rows, and %zu state "
                    "channels need at least %zu",
-                   rows, given, states, rc_max(states + 2, 4));
+                   rows, given, states, rc_max(states + 2, FEWEST_ROWS));
 }
 
 rc_status rc_usable_rows(rc_arena *arena, const rc_recording *r, size_t delay, size_t horizon,
@@ -33,9 +39,6 @@ rc_status rc_usable_rows(rc_arena *arena, const rc_recording *r, size_t delay, s
 }
 
 size_t rc_longest_affordable(const rc_recording *r) {
-    enum {
-        FAINT_TAIL = 64 /* lags past those that the examination could see */
-    };
     size_t needed = 2 * r->states.columns + 4, total = rc_rows_total(r->usable);
     size_t length = rc_min(rc_fresh_length(r), rc_max(total, 1));
     /* Lags leave twice as many rows as states; or else they take a quarter of the rows to spare. */
@@ -43,7 +46,7 @@ size_t rc_longest_affordable(const rc_recording *r) {
         rc_max((total - rc_min(total, needed)) / 2, (total - rc_min(total, needed / 2)) / 4);
     spare /= rc_max(rc_min(rc_pieces(total, rc_max(length, 1)), r->input->trials), 1);
     size_t reach = r->reach + rc_min(r->reach / 8, FAINT_TAIL);
-    size_t share = r->input->trials >= 4 && !r->independent.places ? 2 : 3;
+    size_t share = r->input->trials >= MANY_TRIALS && !r->independent.places ? 2 : 3;
     return rc_min(rc_max(rc_min(length / share, spare), reach), RC_MOST_LAGS);
 }
 

@@ -7,6 +7,14 @@
 
 #include <math.h>
 
+enum {
+    DEFAULT_WASHOUT = 100, /* steps of each run before its shared ones */
+    RUNS_A_STATE = 2       /* so that chance hides no direction */
+};
+
+/* Of a singular value, as a share of the largest. */
+static const double default_tolerance = 1e-6;
+
 static rc_status whiten_all(rc_arena *arena, const rc_array *states, bool centred,
                             const rc_options *options, rc_whitening *w) {
     rc_rows rows;
@@ -73,8 +81,9 @@ static rc_status count_values(rc_arena *arena, const rc_array *states, double to
         return RC_FAIL(RC_ERROR_DATA, "the states are too large to square");
     RC_TAKE(arena, values, w.rank, 1);
     RC_TRY(rc_svd(w.loadings, states->columns, w.rank, values, NULL, NULL));
-    for (*rank = 0;
-         *rank < w.rank && values[*rank] > (tolerance > 0 ? tolerance : 1e-6) * values[0];)
+    double share = tolerance > 0 ? tolerance : default_tolerance;
+    *rank = 0;
+    while (*rank < w.rank && values[*rank] > share * values[0])
         ++*rank;
     return RC_SUCCESS;
 }
@@ -92,7 +101,7 @@ rc_status rc_states_rank(const rc_array *states, double tolerance, size_t *rank,
 static rc_status rank_of_runs(rc_arena *arena, const rc_system *system, const rc_input *input,
                               size_t length, size_t shared, double tolerance,
                               const rc_options *options, size_t *rank) {
-    size_t n = system->states, runs = 2 * n;
+    size_t n = system->states, runs = RUNS_A_STATE * n;
     double *series, *states, *last;
     RC_TAKE(arena, series, length, input->channels);
     RC_TAKE(arena, states, length, n);
@@ -123,7 +132,7 @@ rc_status rc_system_kernel_ranks(const rc_system *system, const rc_input *input,
     RC_REQUIRE(kernel);
     RC_REQUIRE(generalisation);
     options = rc_options_or_defaults(options);
-    size_t own = options->washout == RC_UNSET ? 100 : options->washout;
+    size_t own = options->washout == RC_UNSET ? DEFAULT_WASHOUT : options->washout;
     if (input->kind == RC_INPUT_RECORDING)
         return RC_FAIL(RC_ERROR_ARGUMENT,
                        "the kernel ranks need a process to draw many inputs from");

@@ -15,21 +15,22 @@ typedef struct {
     rc_frame targets;
     rc_moments moments;
     double *tiles;
-} job;
+} target_pass;
 
 static void sum_group(void *context, const rc_task *task) {
-    const job *j = context;
-    size_t n = j->whitening.frame.source.columns, m = j->moments.targets, first = task->item * m;
-    double *x = j->tiles + task->worker * TILE * (n + m), *y = x + TILE * n;
-    for (rc_tile tile = {0}; rc_next_tile(j->whitening.groups[task->item], TILE, &tile);) {
-        rc_gather(rc_row_major_buffer(x, tile.count, n), &j->whitening.frame, tile.first, 0);
-        rc_gather(rc_row_major_buffer(y, tile.count, m), &j->targets, tile.first, 0);
-        rc_multiply(rc_row_major_buffer(j->moments.products + first * n, m, n),
+    const target_pass *pass = context;
+    size_t n = pass->whitening.frame.source.columns, m = pass->moments.targets,
+           first = task->item * m;
+    double *x = pass->tiles + task->worker * TILE * (n + m), *y = x + TILE * n;
+    for (rc_tile tile = {0}; rc_next_tile(pass->whitening.groups[task->item], TILE, &tile);) {
+        rc_gather(rc_row_major_buffer(x, tile.count, n), &pass->whitening.frame, tile.first, 0);
+        rc_gather(rc_row_major_buffer(y, tile.count, m), &pass->targets, tile.first, 0);
+        rc_multiply(rc_row_major_buffer(pass->moments.products + first * n, m, n),
                     rc_column_major(y, m, tile.count), rc_row_major(x, tile.count, n));
         for (size_t t = 0; t < tile.count; t++)
             for (size_t k = 0; k < m; k++) {
-                j->moments.sums[first + k] += y[t * m + k];
-                j->moments.squares[first + k] += y[t * m + k] * y[t * m + k];
+                pass->moments.sums[first + k] += y[t * m + k];
+                pass->moments.squares[first + k] += y[t * m + k] * y[t * m + k];
             }
     }
 }
@@ -40,7 +41,7 @@ static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *r
     bool centred = options->definition == RC_DEFINITION_COVARIANCE;
     rc_rows rows, *groups;
     rc_regression fit;
-    job j;
+    target_pass pass;
     RC_TRY(rc_usable_rows(arena, r, 0, 0, &rows));
     size_t total = rc_rows_total(rows), width = states.columns + targets.columns;
     size_t count = rc_regression_groups(total, states.columns, targets.columns);
@@ -48,16 +49,16 @@ static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *r
     if (centred)
         RC_TRY(rc_check_varies(targets, rows, "target"));
     RC_TRY(rc_group_rows(arena, rows, count, &groups));
-    RC_TRY(rc_whiten(arena, states, groups, count, centred, options, &j.whitening));
-    RC_TRY(rc_frame_of(arena, targets, groups, count, centred, &j.targets));
-    RC_TRY(rc_moments_take(arena, &j.whitening, targets.columns, &j.moments));
-    RC_TAKE(arena, j.tiles, workers * TILE, width);
-    RC_TRY(rc_parallel(options, "correlating targets", workers, count, sum_group, &j));
+    RC_TRY(rc_whiten(arena, states, groups, count, centred, options, &pass.whitening));
+    RC_TRY(rc_frame_of(arena, targets, groups, count, centred, &pass.targets));
+    RC_TRY(rc_moments_take(arena, &pass.whitening, targets.columns, &pass.moments));
+    RC_TAKE(arena, pass.tiles, workers * TILE, width);
+    RC_TRY(rc_parallel(options, "correlating targets", workers, count, sum_group, &pass));
     for (size_t i = 0; i < count * targets.columns; i++)
-        if (!isfinite(j.moments.squares[i]))
+        if (!isfinite(pass.moments.squares[i]))
             return RC_FAIL(RC_ERROR_DATA, "target %zu is too large to square", i % targets.columns);
-    RC_TRY(rc_regress(arena, &j.whitening, &j.moments, centred, false, options, &fit));
-    rc_describe_states(result, &j.whitening, states.columns, r->washout);
+    RC_TRY(rc_regress(arena, &pass.whitening, &pass.moments, centred, false, options, &fit));
+    rc_describe_states(result, &pass.whitening, states.columns, r->washout);
     return rc_fill_targets(result, &fit, targets.columns, options);
 }
 

@@ -12,15 +12,37 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    TESTED_PRODUCTS = 2048, /* of each score, shared among the others' lags */
+    FEWEST_LAGS = 16,
+    MOST_BITS = 168,    /* show a register of 64 stages */
+    SPARED_STAGES = 20, /* fair bits save this many once in 2^40 times */
+    RAREST_BIT = 5      /* one in this many; sparser bits have short registers by chance */
+};
+
+/* That independent input is refused. */
+static const double false_alarms = 1e-4;
+
+/* A correlation this small overlaps two targets by a ten-thousandth. */
+static const double harmless = 0.01;
+
+/* A score with less variance is constant but for rounding. */
+static const double rounding = 1e-9;
+
+/* The sum of 1 / k^2. */
+static const double basel_sum = 1.645;
+
 /* Centres a score over the rows and gives it unit variance; returns its largest size, or 0 if it
  * is constant, as the size of a symmetric binary input is. */
 static double standardise(double *score, rc_rows rows) {
     double count = (double)rc_rows_total(rows), sum = 0, squares = 0, largest = 0;
     for (const rc_span *span = rows.spans; span < rows.spans + rows.count; span++)
-        for (size_t t = span->first; t < span->end; t++)
-            sum += score[t], squares += score[t] * score[t];
+        for (size_t t = span->first; t < span->end; t++) {
+            sum += score[t];
+            squares += score[t] * score[t];
+        }
     double mean = sum / count, variance = squares / count - mean * mean;
-    double gain = variance > 1e-9 ? 1 / sqrt(variance) : 0;
+    double gain = variance > rounding ? 1 / sqrt(variance) : 0;
     for (const rc_span *span = rows.spans; span < rows.spans + rows.count; span++)
         for (size_t t = span->first; t < span->end; t++) {
             score[t] = (score[t] - mean) * gain;
@@ -42,9 +64,8 @@ static rc_status refuse(size_t later, size_t earlier, size_t lag, double correla
 
 static rc_status check(rc_arena *arena, const rc_polynomials *basis, size_t channels, size_t length,
                        rc_rows rows, double tolerated) {
-    const double false_alarms = 1e-4, harmless = 0.01;
     size_t count = 2 * channels, total = rc_rows_total(rows);
-    size_t lags = rc_min(rc_max(2048 / rc_max(count, 2), 16), total / 2) + 1;
+    size_t lags = rc_min(rc_max(TESTED_PRODUCTS / rc_max(count, 2), FEWEST_LAGS), total / 2) + 1;
     double *scores, *largest, *products, *workspace;
     RC_TAKE(arena, scores, length, count);
     RC_TAKE(arena, largest, count, 1);
@@ -58,23 +79,24 @@ static rc_status check(rc_arena *arena, const rc_polynomials *basis, size_t chan
         largest[2 * c] = standardise(value, rows);
         largest[2 * c + 1] = standardise(size, rows);
     }
-    rc_lagged job = {{.source = rc_column_major(scores, length, count)},
-                     rows,
-                     NULL,
-                     0,
-                     rc_row_major_buffer(products, lags, count)};
-    RC_TAKE(arena, workspace, rc_lagged_workspace(&job), 1);
+    rc_lagged lagged = {{.source = rc_column_major(scores, length, count)},
+                        rows,
+                        NULL,
+                        0,
+                        rc_row_major_buffer(products, lags, count)};
+    RC_TAKE(arena, workspace, rc_lagged_workspace(&lagged), 1);
     for (size_t i = 0; i < count; i++) {
         memset(products, 0, lags * count * sizeof *products);
-        job.series = scores + i * length;
-        rc_lagged_products(&job, workspace);
+        lagged.series = scores + i * length;
+        rc_lagged_products(&lagged, workspace);
         for (size_t lag = 0; lag < lags; lag++) {
             /* Lag k gets a share of the false alarms that falls as 1 / (k + 1)^2. */
-            double exponent = log(2 * 1.65 * pow((lag + 1.0) * count, 2) / false_alarms);
+            double exponent = log(2 * basel_sum * pow((lag + 1.0) * count, 2) / false_alarms);
             for (size_t j = 0; j < count; j++) {
                 double step = exponent * largest[i] * largest[j] / 3;
                 double bound = step + sqrt(step * step + 2 * exponent * total);
                 double sum = products[lag * count + j];
+                /* The sizes of Gaussian values have about the square of their correlation. */
                 double least =
                     fmax(harmless, i % 2 || j % 2 ? tolerated * tolerated * 2 : tolerated);
                 if ((lag || i / 2 != j / 2) && fabs(sum) > fmax(bound, least * total))
@@ -86,17 +108,15 @@ static rc_status check(rc_arena *arena, const rc_polynomials *basis, size_t chan
 }
 
 /* The stages of the shortest linear feedback shift register that gives the signs of a span's first
- * values (Massey 1969). For fair bits that is about half their number, and 20 fewer with a chance
- * of 2^-40. Returns SIZE_MAX unless it is that short. */
+ * values (Massey 1969). For fair bits that is about half their number. Returns SIZE_MAX unless it
+ * is far shorter. */
 static size_t register_stages(const rc_polynomials *p, rc_span span) {
-    enum {
-        MOST_BITS = 168
-    };
     unsigned char bits[MOST_BITS], taps[MOST_BITS + 1] = {1}, earlier[MOST_BITS + 1] = {1};
     size_t count = rc_min(span.end - span.first, MOST_BITS), ones = 0, stages = 0, shift = 1;
     for (size_t t = 0; t < count; t++, shift++) {
         unsigned char miss = 0, before[sizeof taps];
-        ones += bits[t] = p->series[span.first + t] > p->center;
+        bits[t] = p->series[span.first + t] > p->center;
+        ones += bits[t];
         for (size_t i = 0; i <= stages; i++)
             miss ^= taps[i] & bits[t - i];
         if (!miss)
@@ -104,11 +124,14 @@ static size_t register_stages(const rc_polynomials *p, rc_span span) {
         memcpy(before, taps, sizeof taps);
         for (size_t i = shift; i <= t + 1; i++)
             taps[i] ^= earlier[i - shift];
-        if (2 * stages <= t)
-            stages = t + 1 - stages, shift = 0, memcpy(earlier, before, sizeof taps);
+        if (2 * stages <= t) {
+            stages = t + 1 - stages;
+            shift = 0;
+            memcpy(earlier, before, sizeof taps);
+        }
     }
-    bool balanced = 5 * ones > count && 5 * ones < 4 * count;
-    return balanced && stages + 20 <= count / 2 ? stages : SIZE_MAX;
+    bool balanced = RAREST_BIT * rc_min(ones, count - ones) > count;
+    return balanced && stages + SPARED_STAGES <= count / 2 ? stages : SIZE_MAX;
 }
 
 rc_status rc_check_register(const rc_polynomials *basis, size_t channels, rc_rows rows,

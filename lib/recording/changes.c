@@ -11,9 +11,10 @@
 
 enum {
     BATCHES = 32,
-    SHORTEST_BATCH = 8,
-    LAGS_BEFORE = 4, /* the peak */
-    LAGS = 16
+    FEWEST_ROWS = 256, /* for the means of the batches to be nearly Gaussian */
+    LAGS_BEFORE = 4,   /* the peak */
+    LAGS = 16,
+    CHANGING_STEPS = 2 /* between neighbours: a change, and its end */
 };
 
 /* Of one comparison. There are about 400. */
@@ -22,38 +23,31 @@ static const double false_alarms = 3e-5;
 /* On the threshold, for the error in the measured noise. */
 static const double caution = 1.4;
 
+/* The response of the sketch at some lags, in each batch. */
 typedef struct {
     rc_scores probe;
     ptrdiff_t first_lag;
     rc_rows *batches;
-    rc_buffer statistics; /* batches x (LAGS + 2) directions: the response, means and squares */
+    rc_buffer means; /* batches x (LAGS x directions) */
     double *workspace;
     size_t workspace_size;
-} job;
+} responses;
 
-static rc_lagged item_of(const job *j, size_t batch) {
+static rc_lagged item_of(const responses *all, size_t batch) {
     return (rc_lagged){
-        {.source = j->probe.states},
-        j->batches[batch],
-        j->probe.input,
-        j->first_lag,
-        rc_row_major_buffer(&RC_AT(j->statistics, batch, 0), LAGS, j->probe.states.columns)};
+        {.source = all->probe.states},
+        all->batches[batch],
+        all->probe.input,
+        all->first_lag,
+        rc_row_major_buffer(&RC_AT(all->means, batch, 0), LAGS, all->probe.states.columns)};
 }
 
 static void measure_batch(void *context, const rc_task *task) {
-    const job *j = context;
-    rc_lagged item = item_of(j, task->item);
-    size_t width = item.out.columns, rows = rc_rows_total(item.rows);
-    double *restrict means = item.out.data + LAGS * width, *restrict squares = means + width;
-    rc_lagged_products(&item, j->workspace + task->worker * j->workspace_size);
-    for (const rc_span *span = item.rows.spans; span < item.rows.spans + item.rows.count; span++)
-        for (size_t t = span->first; t < span->end; t++)
-            for (size_t k = 0; k < width; k++) {
-                double value = j->probe.states.data[t * width + k];
-                means[k] += value;
-                squares[k] += value * value;
-            }
-    for (size_t i = 0; i < j->statistics.columns; i++)
+    const responses *all = context;
+    rc_lagged item = item_of(all, task->item);
+    double rows = (double)rc_rows_total(item.rows);
+    rc_lagged_products(&item, all->workspace + task->worker * all->workspace_size);
+    for (size_t i = 0; i < all->means.columns; i++)
         item.out.data[i] /= rows;
 }
 
@@ -78,9 +72,9 @@ static double chance_contrast(double products[BATCHES][BATCHES], size_t statisti
                                2,
                            2);
     }
-    /* The two largest steps may be a change and its end. */
     rc_sort_falling(steps, BATCHES - 1, sizeof *steps);
-    double noise = rc_sum(steps + 2, BATCHES - 3) / (BATCHES - 3);
+    size_t quiet = BATCHES - 1 - CHANGING_STEPS;
+    double noise = rc_sum(steps + CHANGING_STEPS, quiet) / (double)quiet;
     double freedom = fmin(fmax(noise * noise * pairs / overlap, 1), (double)statistics);
     return noise > 0 ? caution * noise * rc_chi_squared_quantile(freedom, false_alarms) / freedom
                      : INFINITY;
@@ -117,32 +111,93 @@ static bool find_changes(rc_array statistics, size_t rows, rc_change list[RC_CHA
     return true;
 }
 
-static rc_status look(rc_arena *arena, rc_recording *r, job *j, rc_changes *changes) {
-    size_t width = j->probe.states.columns, rows = rc_rows_total(changes->rows);
+static rc_status compare_responses(rc_arena *arena, rc_recording *r, responses *all,
+                                   rc_changes *changes) {
+    size_t width = all->probe.states.columns, rows = rc_rows_total(changes->rows);
     size_t workers = rc_workers(r->options, BATCHES, (double)rows * LAGS * width);
-    j->statistics = rc_row_major_buffer(NULL, BATCHES, (LAGS + 2) * width);
-    RC_TAKE(arena, j->statistics.data, BATCHES, j->statistics.columns);
-    RC_TRY(rc_group_rows(arena, changes->rows, BATCHES, &j->batches));
+    all->means = rc_row_major_buffer(NULL, BATCHES, LAGS * width);
+    RC_TAKE(arena, all->means.data, BATCHES, all->means.columns);
+    RC_TRY(rc_group_rows(arena, changes->rows, BATCHES, &all->batches));
     for (size_t b = 0; b < BATCHES; b++) {
-        rc_lagged item = item_of(j, b);
-        j->workspace_size = rc_max(j->workspace_size, rc_round_up(rc_lagged_workspace(&item), 8));
+        rc_lagged item = item_of(all, b);
+        all->workspace_size =
+            rc_max(all->workspace_size, rc_round_up(rc_lagged_workspace(&item), 8));
     }
-    RC_TAKE(arena, j->workspace, workers, j->workspace_size);
-    RC_TRY(rc_parallel(r->options, "examining the recording", workers, BATCHES, measure_batch, j));
-    rc_array all = rc_readable(j->statistics);
-    rc_change unused[RC_CHANGES];
-    r->restless = find_changes(rc_part(all, 0, 0, BATCHES, LAGS * width), rows, changes->list) ||
-                  find_changes(rc_part(all, 0, LAGS * width, BATCHES, width), rows, unused) ||
-                  find_changes(rc_part(all, 0, (LAGS + 1) * width, BATCHES, width), rows, unused);
+    RC_TAKE(arena, all->workspace, workers, all->workspace_size);
+    RC_TRY(
+        rc_parallel(r->options, "examining the recording", workers, BATCHES, measure_batch, all));
+    r->restless |= find_changes(rc_readable(all->means), rows, changes->list);
     return RC_SUCCESS;
 }
 
-rc_status rc_look_for_changes(rc_arena *arena, rc_recording *r, rc_scores probe, ptrdiff_t peak,
-                              rc_changes *changes) {
+/* Sums over some rows of the sketch, for each direction. */
+typedef struct {
+    double rows, values[RC_SKETCH_WIDTH], squares[RC_SKETCH_WIDTH];
+} moments;
+
+/* Adds each row to the second moments if the sketch was fitted there, and else to the first. */
+static void add_rows(const rc_sketch *sketch, rc_rows rows, moments by_fit[2]) {
+    size_t width = sketch->values.columns;
+    for (const rc_span *span = rows.spans; span < rows.spans + rows.count; span++)
+        for (size_t t = span->first; t < span->end; t++) {
+            const double *restrict row = sketch->values.data + t * width;
+            moments *restrict sums = &by_fit[sketch->fitted[t]];
+            sums->rows++;
+            for (size_t k = 0; k < width; k++) {
+                sums->values[k] += row[k];
+                sums->squares[k] += row[k] * row[k];
+            }
+        }
+}
+
+/* The factor by which a direction's variance is too small where it was fitted. It is measured, but
+ * kept to what the fit can explain. */
+static double shrinkage(const rc_sketch *sketch, moments sums[BATCHES][2], size_t direction) {
+    double squares[2] = {0}, rows[2] = {0};
+    for (size_t b = 0; b < BATCHES; b++)
+        for (size_t fitted = 0; fitted < 2; fitted++) {
+            squares[fitted] += sums[b][fitted].squares[direction];
+            rows[fitted] += sums[b][fitted].rows;
+        }
+    double measured = squares[0] * rows[1] / (squares[1] * rows[0]);
+    return fmin(fmax(measured, 1), sketch->most_shrinkage);
+}
+
+static rc_status compare_moments(rc_arena *arena, rc_recording *r, const rc_sketch *sketch,
+                                 rc_rows rows) {
+    size_t width = sketch->values.columns;
+    moments sums[BATCHES][2] = {0};
+    double means[BATCHES * RC_SKETCH_WIDTH], squares[BATCHES * RC_SKETCH_WIDTH];
+    rc_change places[RC_CHANGES];
+    rc_rows *batches;
+    RC_TRY(rc_group_rows(arena, rows, BATCHES, &batches));
+    for (size_t b = 0; b < BATCHES; b++)
+        add_rows(sketch, batches[b], sums[b]);
+    for (size_t k = 0; k < width; k++) {
+        double gain = shrinkage(sketch, sums, k);
+        for (size_t b = 0; b < BATCHES; b++) {
+            const moments *other = &sums[b][0], *fitted = &sums[b][1];
+            double count = other->rows + fitted->rows;
+            means[b * width + k] = (other->values[k] + fitted->values[k]) / count;
+            squares[b * width + k] = (other->squares[k] + gain * fitted->squares[k]) / count;
+        }
+    }
+    r->restless |= find_changes(rc_row_major(means, BATCHES, width), 0, places);
+    r->restless |= find_changes(rc_row_major(squares, BATCHES, width), 0, places);
+    return RC_SUCCESS;
+}
+
+rc_status rc_look_for_changes(rc_arena *arena, rc_recording *r, const rc_sketch *sketch,
+                              rc_scores probe, ptrdiff_t peak, rc_changes *changes) {
     *changes = (rc_changes){0};
     RC_TRY(rc_rows_with_lags(arena, r, peak > 0 ? (size_t)peak : 0, peak < 0 ? (size_t)-peak : 0,
                              &changes->rows));
-    if (rc_rows_total(changes->rows) < BATCHES * SHORTEST_BATCH)
-        return RC_SUCCESS;
-    return look(arena, r, &(job){probe, peak - LAGS_BEFORE}, changes);
+    if (rc_rows_total(changes->rows) >= FEWEST_ROWS)
+        RC_TRY(compare_responses(arena, r, &(responses){probe, peak - LAGS_BEFORE}, changes));
+    /* States that start at rest grow until their memory is full, in rows that no estimate uses. */
+    size_t given = r->lags_given && r->options->lags != RC_UNSET ? r->options->lags : 0;
+    rc_rows filled;
+    RC_TRY(rc_rows_with_lags(arena, r, r->supplied ? 0 : rc_max(r->reach, given), 0, &filled));
+    return rc_rows_total(filled) >= FEWEST_ROWS ? compare_moments(arena, r, sketch, filled)
+                                                : RC_SUCCESS;
 }

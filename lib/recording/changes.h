@@ -3,6 +3,7 @@
 #define RC_RECORDING_CHANGES_H
 
 #include "recording/response.h"
+#include "recording/sketch.h"
 
 /* A place between two stretches of some rows, counted along them. */
 typedef struct rc_change {
@@ -21,8 +22,9 @@ typedef struct rc_changes {
 } rc_changes;
 
 /* Sets the recording's `restless` if the states' means, variances, or response around the `peak`
- * lag may change. That is only a cause to look closer, and slow systems mostly give it. */
-rc_status rc_look_for_changes(rc_arena *arena, rc_recording *recording, rc_scores probe,
-                              ptrdiff_t peak, rc_changes *changes);
+ * lag may change. That is only a cause to look closer, and slow systems mostly give it. The
+ * recording's reach must be set. */
+rc_status rc_look_for_changes(rc_arena *arena, rc_recording *recording, const rc_sketch *sketch,
+                              rc_scores probe, ptrdiff_t peak, rc_changes *changes);
 
 #endif

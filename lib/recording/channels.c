@@ -10,7 +10,14 @@
 
 #include <string.h>
 
+/* That any independent channel is taken for dependent. */
 static const double false_alarms = 1e-4;
+
+/* On the threshold, for series that are smoother than their first correlation says. */
+static const double caution = 2;
+
+/* Channels that share this much of their variance are dependent, however slow they are. */
+static const double surely_shared = 0.99;
 
 /* A share of a channel's variance that is too small to change a capacity. */
 static const double harmless = 1e-3;
@@ -72,15 +79,14 @@ static rc_status cut_trials(const rc_recording *r, rc_input *input) {
 }
 
 /* Whether `earlier` channels predict more of a channel than chance does. A series with correlation
- * rho from row to row has about rows (1 - rho^2) / (1 + rho^2) independent values. The threshold is
- * doubled for series that are smoother than that says. */
+ * rho from row to row has about rows (1 - rho^2) / (1 + rho^2) independent values. */
 static bool is_predicted(const double *channel, size_t rows, double share, size_t earlier,
                          size_t tests) {
     double squares = rc_dot(channel, channel, rows);
     double rho = rc_dot(channel, channel + 1, rows - 1) / squares;
     double independent = rows * (1 - rho * rho) / (1 + rho * rho);
     double chance = rc_chi_squared_quantile((double)earlier, false_alarms / tests) / independent;
-    return share > fmin(fmax(2 * chance, harmless), 0.99);
+    return share > fmin(fmax(caution * chance, harmless), surely_shared);
 }
 
 /* Works in place, and returns the number of channels that are kept. */
@@ -126,16 +132,18 @@ static rc_status separate(rc_recording *r, rc_buffer *centred, size_t *origins, 
     RC_TAKE(r->arena, mixture, columns, columns);
     r->mixture = (rc_array){mixture, columns, columns, (ptrdiff_t)columns, 1};
     if (columns == 1 || !rc_makes_repairs(r->options)) {
-        for (size_t c = 0; c < columns; c++)
-            mixture[(origins[c] = c) * (columns + 1)] = 1;
+        for (size_t c = 0; c < columns; c++) {
+            origins[c] = c;
+            mixture[c * columns + c] = 1;
+        }
         return RC_SUCCESS;
     }
     RC_TAKE(r->arena, gram, columns, columns);
     RC_TAKE(r->arena, factor, columns + 1, columns);
     rc_multiply_upper(rc_row_major_buffer(gram, columns, columns),
                       rc_transposed(rc_readable(*centred)), rc_readable(*centred));
-    centred->columns = r->mixture.columns =
-        orthogonalise(*centred, gram, factor, mixture, origins, changed);
+    centred->columns = orthogonalise(*centred, gram, factor, mixture, origins, changed);
+    r->mixture.columns = centred->columns;
     if (!*changed)
         return RC_SUCCESS;
     return rc_add_finding(r, (rc_finding){RC_FAULT_DEPENDENT, RC_SIDE_INPUT, 0, centred->rows, -1,

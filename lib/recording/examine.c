@@ -19,7 +19,7 @@
 #include <string.h>
 
 enum {
-    MOST_ROUNDS = 6
+    MOST_ROUNDS = 6 /* of repairs */
 };
 
 static rc_status mark_washout(rc_recording *r) {

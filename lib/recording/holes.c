@@ -2,6 +2,15 @@
 
 #include "recording/outliers.h"
 
+enum {
+    MISSING_PART = 5, /* one row in this many that lacks a value is too many to set aside */
+    LONG_RUN = 8,     /* of equal rows; shorter ones are never taken for frozen */
+    NEIGHBOURS = 16   /* of a run in the order of length, among which its twin is looked for */
+};
+
+/* A distance far below that of an overload mark, however faint its channel's weight. */
+static const double far_out = 1e6;
+
 static const char *name_of(const rc_recording *r, rc_side side) {
     return side == RC_SIDE_STATES ? "states" : r->supplied ? "targets" : "input";
 }
@@ -15,7 +24,6 @@ static rc_status refuse(const rc_recording *r, rc_finding first, const char *why
 }
 
 rc_status rc_find_missing(rc_recording *r, rc_side side, double *distances) {
-    const double far_out = 1e6; /* far below an overload mark, however faint its weight */
     rc_array array = side == RC_SIDE_STATES ? r->states : r->series;
     uint8_t mark = side == RC_SIDE_STATES ? RC_MARK_STATES : RC_MARK_SERIES;
     for (size_t t = 0; t < array.rows; t++) {
@@ -52,7 +60,7 @@ rc_status rc_check_missing(const rc_recording *r) {
             *held = hole;
     }
     for (rc_side side = RC_SIDE_INPUT; side <= RC_SIDE_STATES; side++)
-        if (longest[side] && 5 * missing[side] >= r->states.rows)
+        if (longest[side] && MISSING_PART * missing[side] >= r->states.rows)
             return refuse(r, *longest[side],
                           "; a fifth of the rows or more lack a value, which is too many to set "
                           "aside. Leave out a dead channel, or the rows after a divergence");
@@ -68,10 +76,9 @@ static bool repeats_row(rc_array rows, size_t t) {
 
 /* A periodic drive brings the same run back, in value and length. So may lost packets, but as 0. */
 static bool recurs(rc_array rows, const rc_events *runs, size_t i) {
-    const size_t neighbours = 16; /* in the order of length */
     rc_event run = runs->list[i];
     double value = RC_AT(rows, run.first, 0);
-    for (size_t k = i - rc_min(i, neighbours); k < rc_min(i + neighbours, runs->count); k++)
+    for (size_t k = i - rc_min(i, NEIGHBOURS); k < rc_min(i + NEIGHBOURS, runs->count); k++)
         if (k != i && fabs(runs->list[k].size - run.size) <= 1 && value != 0 &&
             RC_AT(rows, runs->list[k].first, 0) == value)
             return true;
@@ -82,10 +89,6 @@ static bool recurs(rc_array rows, const rc_events *runs, size_t i) {
  * the recording. Short runs enter the test only by the longest of them, as its reference. */
 static rc_status find_frozen(rc_arena *arena, rc_recording *r, rc_side side, rc_array rows,
                              const double *digest) {
-    enum {
-        LONG_RUN = 8,
-        REFERENCES = 20
-    };
     uint8_t aside = RC_MARK_WASHOUT | (side == RC_SIDE_STATES ? RC_MARK_STATES : RC_MARK_SERIES);
     rc_events runs = {0};
     size_t longest_short = LONG_RUN / 2, frozen = 0;
@@ -101,7 +104,7 @@ static rc_status find_frozen(rc_arena *arena, rc_recording *r, rc_side side, rc_
             else
                 longest_short = rc_max(longest_short, end - first);
         }
-    for (size_t i = 0; runs.count && i <= REFERENCES; i++)
+    for (size_t i = 0; runs.count && i <= RC_REFERENCE_SPACINGS; i++)
         RC_TRY(rc_add_event(arena, &runs, (rc_event){(double)longest_short}));
     RC_TRY(rc_keep_outliers(arena, &runs));
     for (size_t i = 0; i < runs.count; i++)

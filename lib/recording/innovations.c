@@ -12,6 +12,14 @@
  * model in under 1 case of 500. */
 static const double margin = 4;
 
+/* The share of the variance that rounding leaves unpredicted. */
+static const double rounding = 1e-24;
+
+enum {
+    PATIENCE = 8,     /* orders that are tried past twice the best one */
+    ROWS_AN_ORDER = 8 /* in a typical trial, whose first rows the filter takes */
+};
+
 /* For white input the criterion is a sum of squared autocorrelations, which one pass gives. */
 static bool is_plainly_white(const double *series, size_t rows) {
     double sums[RC_NEAR_LAGS], gain = 0;
@@ -52,12 +60,8 @@ void rc_raise_order(rc_innovations *model, double reflection) {
 
 static rc_status fit(rc_arena *arena, const double *series, rc_trials trials,
                      rc_innovations *best) {
-    enum {
-        PATIENCE = 8 /* orders past twice the best one */
-    };
-    const double rounding = 1e-24;
     size_t rows = trials.starts[trials.count];
-    size_t most = rc_min(RC_MOST_AR_ORDER, rc_ample_length(trials) / 8);
+    size_t most = rc_min(RC_MOST_AR_ORDER, rc_ample_length(trials) / ROWS_AN_ORDER);
     rc_innovations model = *best;
     double *forward, *backward, least = -margin;
     RC_TAKE(arena, forward, rows, 1);

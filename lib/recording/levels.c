@@ -7,11 +7,12 @@
 #include "regress/chance.h"
 
 enum {
-    BATCHES = 16,
-    JOINED = 4, /* batches in a long one */
-    LONG_TRIAL = 1000
+    BATCHES = 16,     /* of a trial */
+    JOINED = 4,       /* batches in a long one */
+    LONG_TRIAL = 1000 /* rows, which no memory is taken to outlast */
 };
 
+/* That equal levels are taken for different, on each side. */
 static const double false_alarms = 1e-4;
 
 /* If the spectrum rises by this much within short trials, their levels may be a memory that
@@ -23,6 +24,9 @@ static const double caution = 2;
 
 /* A share of the variance that is too small to change a capacity. */
 static const double harmless = 1e-3;
+
+/* The share of the variance within trials that is only rounding. */
+static const double rounding = 1e-9;
 
 /* Sums of squares of means, times their rows, and of the values themselves. */
 typedef struct {
@@ -133,11 +137,10 @@ static rc_status centre_trials(rc_recording *r, rc_array *array) {
 }
 
 rc_status rc_level_trials(rc_recording *r, const rc_sketch *sketch) {
-    const double nearly_all = 1 - 1e-9;
     if (r->trials.count < 2 || !r->usable.count)
         return RC_SUCCESS;
     rc_finding series = test_series(r), states = test_states(r, sketch);
-    if (series.value > nearly_all && !r->supplied)
+    if (series.value > 1 - rounding && !r->supplied)
         return RC_REFUSE(series,
                          "input channel %td is constant within each trial, so it has no "
                          "capacity to measure; give its levels as supplied targets",

@@ -18,13 +18,27 @@
 #include <stdint.h>
 
 enum {
-    KEY_INTERVALS = 8, /* about 24 bits, from 40 rows */
-    AFTERMATH = 16,
-    FEWEST_BY_CHANCE = 3
+    KEY_INTERVALS = 8,    /* about 24 bits, from 40 rows */
+    AFTERMATH = 16,       /* rows after a match, in which it may fade out */
+    FEWEST_BY_CHANCE = 3, /* matches, to measure their tail */
+    SKEW_SAMPLE = 4096
 };
 
 /* In variances. A step gains at most 0.2, so these are some 15 and 60 agreeing rows. */
 static const double least_evidence = 2, sure_evidence = 8;
+
+/* A step gains this share of its two squares, but of no more than two variances. */
+static const double reward = 0.1;
+
+/* In variances, below the best score. One wild value costs at most one, so three in a row end a
+ * match. */
+static const double giving_up = 3;
+
+/* Rows whose correlation is above 1 less this still follow each other. */
+static const double fading_mismatch = 0.4;
+
+/* An exponential tail is passed by this many of its scales once in 8,000 times. */
+static const double rarity = 9;
 
 typedef struct {
     const double *x;
@@ -32,16 +46,15 @@ typedef struct {
     double variance;
 } signal;
 
-/* How many of the `most` rows from t on, in a direction, match best. Adds their score. One wild
- * value costs a variance at most, and three in a row end the search. */
+/* How many of the `most` rows from t on, in a direction, match best. Adds their score. */
 static size_t extend(signal s, size_t t, size_t offset, ptrdiff_t direction, size_t most,
                      double *evidence) {
     double score = 0, peak = 0;
     size_t length = 0;
-    for (size_t i = 0; i < most && score > peak - 3 * s.variance; i++, t += (size_t)direction) {
+    for (size_t i = 0; i < most && score > peak - giving_up * s.variance;
+         i++, t += (size_t)direction) {
         double a = s.x[t], b = s.x[t - offset];
-        score +=
-            fmin(0.1 * (a * a + b * b), 0.2 * s.variance) - fmin((a - b) * (a - b), s.variance);
+        score += reward * fmin(a * a + b * b, 2 * s.variance) - fmin((a - b) * (a - b), s.variance);
         if (score >= peak) {
             peak = score;
             length = i + 1;
@@ -51,7 +64,7 @@ static size_t extend(signal s, size_t t, size_t offset, ptrdiff_t direction, siz
     return length;
 }
 
-/* Whether the rows after a match still have a correlation above about 0.6. */
+/* Whether the rows after a match still follow each other. */
 static bool fades(signal s, rc_match match) {
     double differences = 0, squares = 0;
     if (match.end + AFTERMATH > s.rows)
@@ -61,7 +74,7 @@ static bool fades(signal s, rc_match match) {
         differences += (a - b) * (a - b);
         squares += a * a + b * b;
     }
-    return differences < 0.4 * squares;
+    return differences < fading_mismatch * squares;
 }
 
 static rc_status seed_and_extend(rc_arena *arena, signal s, rc_matches *matches) {
@@ -73,7 +86,7 @@ static rc_status seed_and_extend(rc_arena *arena, signal s, rc_matches *matches)
     RC_TAKE(arena, table, slots, 1);
     /* The level lies on the side of the longer tail, where the spikes of a sparse input are. */
     double skew = 0;
-    for (size_t t = 0; t < rc_min(s.rows, 4096); t++)
+    for (size_t t = 0; t < rc_min(s.rows, SKEW_SAMPLE); t++)
         skew += s.x[t] * fabs(s.x[t]);
     double level = copysign(sqrt(s.variance) / 2, skew), sign = copysign(1, skew);
     uint64_t key = 0;
@@ -102,7 +115,6 @@ static rc_status seed_and_extend(rc_arena *arena, signal s, rc_matches *matches)
 }
 
 rc_status rc_find_matches(rc_arena *arena, const double *series, size_t rows, rc_matches *matches) {
-    const double rarity = 9; /* a tail is passed by this many of its scales once in 8,000 times */
     signal s = {series, rows, rc_dot(series, series, rows) / rows};
     double *by_chance;
     size_t count = 0, kept = 0;

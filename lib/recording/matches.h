@@ -16,7 +16,7 @@ typedef struct rc_matches {
 } rc_matches;
 
 enum {
-    RC_SHORTEST_LOOP = 32
+    RC_SHORTEST_LOOP = 32 /* a shorter one is a periodic drive */
 };
 
 /* The series must have zero mean, and is best white. */

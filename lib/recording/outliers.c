@@ -7,11 +7,11 @@
 #include "base/order.h"
 #include "base/sizes.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
-    REFERENCE_SPACINGS = 20,
-    FEWEST_SPACINGS = 4,
+    FEWEST_SPACINGS = 4, /* of ordinary sizes */
     LEVEL_SAMPLE = 1024
 };
 
@@ -55,7 +55,7 @@ rc_status rc_keep_outliers(rc_arena *arena, rc_events *events) {
     for (size_t k = 1; k + FEWEST_SPACINGS < count; k++) {
         if (!(list[(k - 1) / 2].size > least_ratio * list[k].size))
             continue;
-        size_t m = rc_min(rc_max(k, REFERENCE_SPACINGS), count - 1 - k);
+        size_t m = rc_min(rc_max(k, RC_REFERENCE_SPACINGS), count - 1 - k);
         double usual = fmax((sums[k + m] - sums[k]) / m, 1 / steepest_tail);
         double excess = surprise(sums[k] / k / usual, (double)k, (double)m) + log(level / k / k);
         if (excess > best) {
@@ -79,7 +79,6 @@ double rc_ordinary_size(const double *values, size_t rows) {
 
 rc_status rc_find_outliers(rc_arena *arena, const double *values, rc_trials trials,
                            rc_events *events) {
-    const double largest_size = 1e300;
     size_t rows = trials.starts[trials.count];
     double floor = rc_ordinary_size(values, rows);
     bool any = false;
@@ -91,7 +90,7 @@ rc_status rc_find_outliers(rc_arena *arena, const double *values, rc_trials tria
             rc_event event = {0, t, t, t};
             for (; t < trials.starts[i + 1] && fabs(values[t]) > floor; t++)
                 event.peak = fabs(values[t]) > fabs(values[event.peak]) ? t : event.peak;
-            event.size = fmin(fabs(values[event.peak]), largest_size);
+            event.size = fmin(fabs(values[event.peak]), DBL_MAX);
             event.end = t;
             if (event.end > event.first)
                 RC_TRY(rc_add_event(arena, events, event));

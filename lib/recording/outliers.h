@@ -4,6 +4,10 @@
 
 #include "regress/selection.h"
 
+enum {
+    RC_REFERENCE_SPACINGS = 20 /* that show the tail of the ordinary sizes */
+};
+
 /* Rows first up to end, which stand out together, most of all at `peak`. */
 typedef struct rc_event {
     double size;

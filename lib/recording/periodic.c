@@ -7,10 +7,10 @@
 #include "recording/response.h"
 
 enum {
-    WINDOW = 4096,
+    WINDOW = 4096, /* of values that are correlated at once */
     THINNING = 8,
     FEWEST_ROWS = 32,
-    MANY_PERIODS = 32
+    MANY_PERIODS = 32 /* in the window; a return so soon is no chance, however low */
 };
 
 /* The least return of the autocorrelation, where there are few periods. */

@@ -8,20 +8,33 @@
 #include "kernels/lagged.h"
 #include "regress/chance.h"
 
+enum {
+    FEWEST_PAIRS = 32, /* of rows at a lag, for its means to be nearly Gaussian */
+    SAMPLE = 255,      /* of the lags ahead */
+    LEAST_LOT = 1024   /* of lags in one transform */
+};
+
+/* That any lag of a response stands out by chance. */
+static const double false_alarms = 1e-4;
+
+/* The square of a sum of products over the sum of their squares is at most their number. */
+static const double witnesses = 25;
+
 rc_status rc_add_lagged(rc_arena *arena, rc_array columns, const double *series, rc_rows rows,
                         ptrdiff_t first_lag, rc_buffer out) {
     /* Lags are taken in lots about as long as the rows, whose transforms stay in the caches. */
-    size_t lot = rc_max(rc_power_of_two(rc_rows_total(rows)), 1024);
+    size_t lot = rc_max(rc_power_of_two(rc_rows_total(rows)), LEAST_LOT);
     for (size_t first = 0; first < out.rows; first += lot) {
         rc_arena mark = *arena;
-        rc_lagged job = {{.source = columns},
-                         rows,
-                         series,
-                         first_lag + (ptrdiff_t)first,
-                         rc_buffer_part(out, first, 0, rc_min(lot, out.rows - first), out.columns)};
+        rc_lagged products = {
+            {.source = columns},
+            rows,
+            series,
+            first_lag + (ptrdiff_t)first,
+            rc_buffer_part(out, first, 0, rc_min(lot, out.rows - first), out.columns)};
         double *workspace;
-        RC_TAKE(arena, workspace, rc_lagged_workspace(&job), 1);
-        rc_lagged_products(&job, workspace);
+        RC_TAKE(arena, workspace, rc_lagged_workspace(&products), 1);
+        rc_lagged_products(&products, workspace);
         rc_arena_rewind(arena, mark);
     }
     return RC_SUCCESS;
@@ -53,11 +66,6 @@ void rc_count_pairs(rc_rows rows, ptrdiff_t first_lag, size_t lags, double *pair
 
 rc_status rc_measure_response(rc_arena *arena, rc_scores probe, rc_rows rows, size_t ahead,
                               size_t back, rc_response *r) {
-    enum {
-        FEWEST_PAIRS = 32,
-        SAMPLE = 255
-    };
-    const double false_alarms = 1e-4;
     size_t lags = ahead + back + 1, width = probe.states.columns, sampled = 0;
     *r = (rc_response){-(ptrdiff_t)ahead, rc_row_major_buffer(NULL, lags, width)};
     RC_TAKE(arena, r->means.data, lags, width);
@@ -108,7 +116,6 @@ size_t rc_strongest_lags(const rc_response *r, size_t most, ptrdiff_t *lags) {
 }
 
 bool rc_is_borne_out(rc_scores probe, rc_rows rows, const rc_response *response, ptrdiff_t lag) {
-    const double witnesses = 25;
     const double *direction = rc_response_at(response, lag);
     double sum = 0, squares = 0;
     for (rc_tile row = {0}; rc_next_tile(rows, 1, &row);) {

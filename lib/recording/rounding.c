@@ -7,13 +7,14 @@
 #include <float.h>
 
 enum {
-    SAMPLE = 24, /* values of a channel, which lie on a coarser grid by a chance of 10^-24 */
-    MOST_DIGITS = 13,
+    SAMPLE = 24,      /* values of a channel, which lie on a coarser grid by a chance of 10^-24 */
+    MOST_DIGITS = 13, /* beyond which any double seems to lie on the grid */
     FEWEST_LEVELS = 100, /* in a channel's range; fewer are counts or bits, and exact */
-    ROWS_A_STATE = 4,
+    ROWS_A_STATE = 4,    /* in the sample that is whitened */
     LEAST_ROWS = 512
 };
 
+/* Directions. Less than this rounds to none. */
 static const double noticeable = 0.5;
 
 static bool on_grid(double value, double step) {
@@ -33,8 +34,8 @@ static double grid_step(const double *values, size_t count) {
         return 0;
     for (size_t i = 0; i < count; i++)
         decades[i] = decade_of(values[i]);
-    double unit = 1, top = decade_of(largest),
-           typical = sqrt(rc_dot(decades, decades, count) / count);
+    double unit = 1, top = decade_of(largest);
+    double typical = sqrt(rc_dot(decades, decades, count) / count);
     for (int digits = 1; digits <= MOST_DIGITS; digits++, unit /= 10) {
         size_t fixed = 0, floating = 0;
         while (fixed < count && on_grid(values[fixed], top * unit))

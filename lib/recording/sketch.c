@@ -21,7 +21,10 @@ enum {
     LEAST_PAIRS = 1024,
     PAIRS_A_CHANNEL = 6, /* other rows then lie only a tenth farther out than the pairs' own */
     PAIRS_A_TASK = 128,
-    MEDIAN_SAMPLE = 63
+    MEDIAN_SAMPLE = 63,
+    END_PART =
+        5, /* one row in this many, at each end of a trial, may be a transient or a divergence */
+    LEAST_ROWS_A_CHANNEL = 3 /* that show the weak directions */
 };
 
 /* In spreads. A Gaussian difference passes it once in 10^10. */
@@ -33,6 +36,12 @@ static const double ridge = 1e-12;
 
 /* The weight of a channel that is constant in the pairs: only a missing value shows through it. */
 static const double faint_weight = 1e-25;
+
+/* In spreads: the largest difference whose square can still be summed. */
+static const double squarable = 1e100;
+
+/* A direction with less of a whitened one's variance holds only rounding. */
+static const double empty = 1e-6;
 
 size_t rc_settled_row(const rc_recording *r, size_t trial) {
     size_t t = r->trials.starts[trial];
@@ -63,10 +72,10 @@ void rc_centre_column(const rc_recording *r, rc_array array, size_t column, uint
     }
 }
 
-/* A trial's settled rows without their first and last fifths. */
+/* A trial's settled rows without their ends. */
 static rc_span middle_of(const rc_recording *r, size_t trial) {
     size_t first = rc_settled_row(r, trial), end = r->trials.starts[trial + 1];
-    return (rc_span){first + (end - first) / 5, end - (end - first) / 5};
+    return (rc_span){first + (end - first) / END_PART, end - (end - first) / END_PART};
 }
 
 typedef struct {
@@ -82,18 +91,18 @@ typedef struct {
 
 /* This is the first look at the rows, so the threads share the wait for a mapped file's pages. */
 static void subtract_rows(void *context, const rc_task *task) {
-    const subtraction *job = context;
-    const rc_recording *r = job->recording;
-    size_t end = rc_min((task->item + 1) * PAIRS_A_TASK, job->halves.rows);
+    const subtraction *work = context;
+    const rc_recording *r = work->recording;
+    size_t end = rc_min((task->item + 1) * PAIRS_A_TASK, work->halves.rows);
     for (size_t i = task->item * PAIRS_A_TASK; i < end; i++) {
-        size_t a = job->list[i].first, b = job->list[i].second;
+        size_t a = work->list[i].first, b = work->list[i].second;
         bool whole = !((r->marks[a] | r->marks[b]) & RC_MARK_STATES);
         for (size_t j = 0; j < r->states.columns; j++) {
             double first = RC_AT(r->states, a, j), second = RC_AT(r->states, b, j);
             whole &= !rc_is_missing(first) && !rc_is_missing(second);
-            RC_AT(job->halves, i, j) = first / 2 - second / 2;
+            RC_AT(work->halves, i, j) = first / 2 - second / 2;
         }
-        job->list[i].whole = whole;
+        work->list[i].whole = whole;
     }
 }
 
@@ -105,25 +114,26 @@ static rc_status draw_pairs(rc_arena *arena, const rc_recording *r, rc_buffer *p
         total += middle_of(r, i).end - middle_of(r, i).first;
     size_t wanted = rc_min(rc_max(PAIRS_A_CHANNEL * n, LEAST_PAIRS), total);
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 0);
-    subtraction job = {r, NULL, rc_row_major_buffer(NULL, wanted, n)};
-    RC_TAKE(arena, job.list, wanted, 1);
-    RC_TAKE(arena, job.halves.data, wanted, n);
+    subtraction work = {r, NULL, rc_row_major_buffer(NULL, wanted, n)};
+    RC_TAKE(arena, work.list, wanted, 1);
+    RC_TAKE(arena, work.halves.data, wanted, n);
     for (size_t i = 0; i < r->trials.count; i++) {
         rc_span middle = middle_of(r, i);
         size_t rows = middle.end - middle.first, place;
         for (; drawn < wanted && (place = drawn * total / wanted) < before + rows; drawn++)
-            job.list[drawn] = (pair){middle.first + place - before,
-                                     middle.first + rc_random_below(&random, rows)};
+            work.list[drawn] = (pair){middle.first + place - before,
+                                      middle.first + rc_random_below(&random, rows)};
         before += rows;
     }
     size_t tasks = rc_pieces(wanted, PAIRS_A_TASK);
     RC_TRY(rc_parallel(r->options, "examining the recording",
                        rc_workers(r->options, tasks, (double)total * n), tasks, subtract_rows,
-                       &job));
-    *pairs = rc_row_major_buffer(job.halves.data, 0, n);
+                       &work));
+    *pairs = rc_row_major_buffer(work.halves.data, 0, n);
     for (size_t i = 0; i < wanted; i++)
-        if (job.list[i].whole)
-            memmove(&RC_AT(*pairs, pairs->rows++, 0), &RC_AT(job.halves, i, 0), n * sizeof(double));
+        if (work.list[i].whole)
+            memmove(&RC_AT(*pairs, pairs->rows++, 0), &RC_AT(work.halves, i, 0),
+                    n * sizeof(double));
     *population = total;
     return RC_SUCCESS;
 }
@@ -140,7 +150,6 @@ static double spread_of(rc_buffer pairs, size_t column, double *work) {
 
 /* Divides the pairs by the spreads, and drops the extreme ones, but at most a third. */
 static rc_status trim_pairs(rc_arena *arena, rc_buffer *pairs, double *spreads, double *scales) {
-    const double squarable = 1e100;
     double *sizes, *work;
     RC_TAKE(arena, sizes, pairs->rows, 1);
     RC_TAKE(arena, work, pairs->rows, 1);
@@ -155,7 +164,8 @@ static rc_status trim_pairs(rc_arena *arena, rc_buffer *pairs, double *spreads, 
             spreads[j] += row[j] != 0;
             largest = fabs(row[j]) > largest ? fabs(row[j]) : largest;
         }
-        sizes[i] = work[i] = largest;
+        sizes[i] = largest;
+        work[i] = largest;
     }
     for (size_t j = 0; j < pairs->columns; j++)
         spreads[j] = 2 / scales[j] * sqrt(spreads[j] / (pairs->rows + 1.0));
@@ -211,7 +221,7 @@ static rc_status choose_directions(rc_arena *arena, rc_buffer pairs, size_t popu
     rc_multiply(rc_row_major_buffer(map, strong, n), rc_row_major(probes, strong, n),
                 rc_row_major(matrix, n, n));
     for (size_t j = 0; j < n; j++)
-        matrix[j * n + j] += population < 3 * n ? 1 : ridge * n;
+        matrix[j * n + j] += population < LEAST_ROWS_A_CHANNEL * n ? 1 : ridge * n;
     memcpy(map + strong * n, probes + strong * n, (width - strong) * n * sizeof *map);
     if (rc_cholesky(matrix, n))
         rc_solve_triangle(matrix, n, n, false, map + strong * n, width - strong);
@@ -224,10 +234,9 @@ static rc_status choose_directions(rc_arena *arena, rc_buffer pairs, size_t popu
 /* Makes `white` (n x rank, row-major) from those directions of `map` that the pairs fill. */
 static rc_status whiten_directions(rc_arena *arena, rc_buffer pairs, rc_array map,
                                    rc_buffer *white) {
-    const double empty = 1e-6; /* of a direction's variance */
     size_t width = map.columns, rank = 0;
-    double gram[RC_SKETCH_WIDTH * RC_SKETCH_WIDTH] = {0},
-                                  turn[RC_SKETCH_WIDTH * RC_SKETCH_WIDTH] = {0};
+    double gram[RC_SKETCH_WIDTH * RC_SKETCH_WIDTH] = {0};
+    double turn[RC_SKETCH_WIDTH * RC_SKETCH_WIDTH] = {0};
     double norms[RC_SKETCH_WIDTH], values[RC_SKETCH_WIDTH], *seen;
     RC_TAKE(arena, seen, pairs.rows, width);
     rc_multiply(rc_row_major_buffer(seen, pairs.rows, width), rc_readable(pairs), map);
@@ -255,6 +264,7 @@ static rc_status whiten_directions(rc_arena *arena, rc_buffer pairs, rc_array ma
 static void centre_trial(const rc_recording *r, size_t trial, rc_sketch *s) {
     size_t width = s->values.columns;
     double *centre = s->centres + trial * width;
+    rc_span middle = middle_of(r, trial);
     for (size_t k = 0; k < width; k++)
         centre[k] = rc_trial_median(r, trial, rc_readable(s->values), k, RC_MARK_STATES);
     for (size_t t = r->trials.starts[trial]; t < r->trials.starts[trial + 1]; t++) {
@@ -263,6 +273,7 @@ static void centre_trial(const rc_recording *r, size_t trial, rc_sketch *s) {
             row[k] -= centre[k];
             squares += row[k] * row[k];
         }
+        s->fitted[t] = t >= middle.first && t < middle.end;
         bool aside = r->marks[t] & (RC_MARK_STATES | RC_MARK_WASHOUT);
         s->distances[t] = aside ? 0 : isfinite(squares) ? sqrt(squares) : INFINITY;
         if (aside || !isfinite(squares))
@@ -288,6 +299,9 @@ static rc_status fill(rc_arena *arena, const rc_recording *r, rc_sketch *s) {
     for (size_t j = 0; j < n; j++)
         shifts[j] = rc_trial_median(r, 0, r->states, j, RC_MARK_STATES);
     s->values = rc_row_major_buffer(s->values.data, rows, white.columns);
+    /* Beside p rows to which n directions were fitted, new ones have about (1 + n / p)^2 times the
+     * variance. */
+    s->most_shrinkage = pow(1 + (double)n / (double)rc_max(pairs.rows, n), 2);
     size_t count = rc_natural_groups(rows, n);
     RC_TRY(rc_group_rows(arena, (rc_rows){&(rc_span){0, rows}, 1}, count, &groups));
     rc_pass pass = {{r->states, shifts, scales}, groups,   count, zeros,
@@ -310,6 +324,7 @@ rc_status rc_sketch_take(rc_arena *arena, const rc_recording *r, rc_sketch *s) {
     RC_TAKE(arena, s->values.data, r->states.rows, width);
     RC_TAKE(arena, s->centres, r->trials.count, width);
     RC_TAKE(arena, s->distances, r->states.rows, 1);
+    RC_TAKE(arena, s->fitted, r->states.rows, 1);
     RC_TAKE(arena, s->spreads, r->states.columns, 1);
     return RC_SUCCESS;
 }

@@ -16,6 +16,10 @@ typedef struct rc_sketch {
     double *distances; /* the norm of each row; infinite if a value is missing */
     double *spreads;   /* for each channel, the typical size of a difference between two rows; small
                           if it seldom moves */
+
+    /* Whitening fits some rows, and so leaves them with less variance than the others. */
+    bool *fitted;          /* whether each row is in the part that those were drawn from */
+    double most_shrinkage; /* a bound on the ratio of the variances */
 } rc_sketch;
 
 /* Makes room for the sketch, in the arena. */

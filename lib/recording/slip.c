@@ -5,7 +5,7 @@
 #include "recording/slip.h"
 
 enum {
-    COMPARED_LAGS = 64,
+    COMPARED_LAGS = 64, /* the strongest of each side */
     LEADING_LAGS = 8,   /* whose differences are tried as shifts */
     MOST_ROWS = 1 << 15 /* on either side */
 };
@@ -25,23 +25,25 @@ typedef struct {
     rc_scores probe;
     size_t range;
     side before, after;
-} job;
+} slip_test;
 
-static rc_status measure_side(job *j, size_t from, size_t to, side *s) {
+static rc_status measure_side(slip_test *test, size_t from, size_t to, side *s) {
     rc_rows rows;
-    RC_TRY(rc_slice_rows(&j->arena, j->rows, from, to, &rows));
-    RC_TRY(rc_measure_response(&j->arena, j->probe, rows, j->range, j->range, &s->response));
+    RC_TRY(rc_slice_rows(&test->arena, test->rows, from, to, &rows));
+    RC_TRY(rc_measure_response(&test->arena, test->probe, rows, test->range, test->range,
+                               &s->response));
     s->count = rc_strongest_lags(&s->response, COMPARED_LAGS, s->lags);
-    if (s->count && !rc_is_borne_out(j->probe, rows, &s->response, s->lags[0]))
+    if (s->count && !rc_is_borne_out(test->probe, rows, &s->response, s->lags[0]))
         s->count = 0;
     s->rows = to - from;
     return RC_SUCCESS;
 }
 
-static rc_status measure_sides(job *j, rc_change c) {
-    rc_arena_free(&j->arena);
-    RC_TRY(measure_side(j, c.middle - rc_min(c.middle - c.first, MOST_ROWS), c.middle, &j->before));
-    return measure_side(j, c.middle, rc_min(c.end, c.middle + MOST_ROWS), &j->after);
+static rc_status measure_sides(slip_test *test, rc_change c) {
+    rc_arena_free(&test->arena);
+    RC_TRY(measure_side(test, c.middle - rc_min(c.middle - c.first, MOST_ROWS), c.middle,
+                        &test->before));
+    return measure_side(test, c.middle, rc_min(c.end, c.middle + MOST_ROWS), &test->after);
 }
 
 /* The squared differences from the other side, `shift` lags on, at the lags that stand out in one.
@@ -57,18 +59,19 @@ static double misfit_of(const side *one, const side *other, ptrdiff_t shift) {
     return squares;
 }
 
-static double misfit(const job *j, ptrdiff_t shift) {
-    return misfit_of(&j->before, &j->after, shift) + misfit_of(&j->after, &j->before, -shift);
+static double misfit(const slip_test *test, ptrdiff_t shift) {
+    return misfit_of(&test->before, &test->after, shift) +
+           misfit_of(&test->after, &test->before, -shift);
 }
 
 /* The best shift other than 0, or 0 if a side has no response. */
-static ptrdiff_t best_shift(const job *j) {
+static ptrdiff_t best_shift(const slip_test *test) {
     ptrdiff_t best = 0;
     double least = INFINITY;
-    for (size_t a = 0; a < rc_min(j->after.count, LEADING_LAGS); a++)
-        for (size_t b = 0; b < rc_min(j->before.count, LEADING_LAGS); b++) {
-            ptrdiff_t shift = j->after.lags[a] - j->before.lags[b];
-            double size = shift ? misfit(j, shift) : INFINITY;
+    for (size_t a = 0; a < rc_min(test->after.count, LEADING_LAGS); a++)
+        for (size_t b = 0; b < rc_min(test->before.count, LEADING_LAGS); b++) {
+            ptrdiff_t shift = test->after.lags[a] - test->before.lags[b];
+            double size = shift ? misfit(test, shift) : INFINITY;
             best = size < least ? shift : best;
             least = fmin(least, size);
         }
@@ -76,56 +79,56 @@ static ptrdiff_t best_shift(const job *j) {
 }
 
 /* How well row t of the states agrees with a side's response, `shift` lags on. */
-static double agreement(const job *j, const side *s, ptrdiff_t shift, const rc_span *span,
+static double agreement(const slip_test *test, const side *s, ptrdiff_t shift, const rc_span *span,
                         size_t t) {
     double sum = 0;
     for (size_t i = 0; i < s->count; i++) {
         size_t source = t - (size_t)(s->lags[i] + shift);
         if (source >= span->trial_first && source < span->trial_end)
-            sum += j->probe.input[source] * rc_dot(rc_response_at(&s->response, s->lags[i]),
-                                                   &RC_AT(j->probe.states, t, 0),
-                                                   j->probe.states.columns);
+            sum += test->probe.input[source] * rc_dot(rc_response_at(&s->response, s->lags[i]),
+                                                      &RC_AT(test->probe.states, t, 0),
+                                                      test->probe.states.columns);
     }
     return sum;
 }
 
 /* Moves the middle of a change to where the running advantage of the earlier response peaks, and
  * gives that row. The longer side is the surer model of both responses. */
-static rc_status locate(job *j, ptrdiff_t shift, rc_change *change, size_t *row) {
-    bool early = j->before.rows >= j->after.rows;
-    const side *model = early ? &j->before : &j->after;
+static rc_status locate(slip_test *test, ptrdiff_t shift, rc_change *change, size_t *row) {
+    bool early = test->before.rows >= test->after.rows;
+    const side *model = early ? &test->before : &test->after;
     double advantage = 0, peak = -INFINITY;
     size_t place = change->first;
     rc_rows rows;
-    RC_TRY(rc_slice_rows(&j->arena, j->rows, change->first, change->end, &rows));
+    RC_TRY(rc_slice_rows(&test->arena, test->rows, change->first, change->end, &rows));
     for (rc_tile at = {0}; rc_next_tile(rows, 1, &at); place++) {
         if (advantage > peak) {
             peak = advantage;
             change->middle = place;
             *row = at.first;
         }
-        advantage += agreement(j, model, early ? 0 : -shift, &rows.spans[at.span], at.first) -
-                     agreement(j, model, early ? shift : 0, &rows.spans[at.span], at.first);
+        advantage += agreement(test, model, early ? 0 : -shift, &rows.spans[at.span], at.first) -
+                     agreement(test, model, early ? shift : 0, &rows.spans[at.span], at.first);
     }
     return RC_SUCCESS;
 }
 
-static rc_status check(job *j, rc_change change) {
+static rc_status check(slip_test *test, rc_change change) {
     size_t row = 0;
-    RC_TRY(measure_sides(j, change));
-    ptrdiff_t shift = best_shift(j);
-    if (!shift || misfit(j, shift) > 2 * misfit(j, 0))
+    RC_TRY(measure_sides(test, change));
+    ptrdiff_t shift = best_shift(test);
+    if (!shift || misfit(test, shift) > 2 * misfit(test, 0))
         return RC_SUCCESS;
-    RC_TRY(locate(j, shift, &change, &row));
+    RC_TRY(locate(test, shift, &change, &row));
     if (change.middle == change.first)
         return RC_SUCCESS;
-    RC_TRY(measure_sides(j, change));
-    double noise = (double)(j->before.count + j->after.count) * j->probe.states.columns *
-                   (1.0 / j->before.rows + 1.0 / j->after.rows);
-    double difference = misfit(j, 0) - noise;
+    RC_TRY(measure_sides(test, change));
+    double noise = (double)(test->before.count + test->after.count) * test->probe.states.columns *
+                   (1.0 / test->before.rows + 1.0 / test->after.rows);
+    double difference = misfit(test, 0) - noise;
     size_t size = (size_t)(shift < 0 ? -shift : shift);
-    if (!j->before.count || !j->after.count || difference < clear * noise ||
-        misfit(j, shift) - noise > difference / clear)
+    if (!test->before.count || !test->after.count || difference < clear * noise ||
+        misfit(test, shift) - noise > difference / clear)
         return RC_SUCCESS;
     rc_finding found = {RC_FAULT_SLIP, RC_SIDE_BOTH, row, row + 1, -1, (double)shift};
     return RC_REFUSE(
@@ -138,10 +141,10 @@ static rc_status check(job *j, rc_change change) {
 }
 
 rc_status rc_check_slips(rc_scores probe, const rc_changes *changes, size_t range) {
-    job j = {{0}, changes->rows, probe, range};
+    slip_test test = {{0}, changes->rows, probe, range};
     rc_status status = RC_SUCCESS;
     for (size_t i = 0; i < RC_CHANGES && changes->list[i].end && status == RC_SUCCESS; i++)
-        status = check(&j, changes->list[i]);
-    rc_arena_free(&j.arena);
+        status = check(&test, changes->list[i]);
+    rc_arena_free(&test.arena);
     return status;
 }

@@ -10,14 +10,13 @@ enum {
     NEAR_SHIFTS = 64,
     LEAST_ROWS = 8192,
     ROWS_A_STATE = 128,
-    SILENCE =
-        32, /* lags; a longer gap, if it is longer than the memory before it, is a dead time */
-    MOST_TARGETS = 8
+    SILENCE = 32, /* lags; a gap longer than this, and than the memory before it, is a dead time */
+    MOST_TARGETS = 8 /* that are scanned */
 };
 
 /* A share of the capacity ahead of the input that is worth a finding: for white input, and for
  * other. */
-static const double noticeable = 0.01, telling = 0.25;
+static const double ahead_of_white = 0.01, ahead_of_correlated = 0.25;
 
 /* A lag is named in a finding only if it has this share of the strongest. */
 static const double leading = 0.1;
@@ -25,6 +24,7 @@ static const double leading = 0.1;
 typedef struct {
     rc_arena arena;
     rc_recording *recording;
+    const rc_sketch *sketch;
     rc_scores probe;
     double *scores;
     rc_rows rows;
@@ -38,70 +38,71 @@ typedef struct {
     bool correlated;
     size_t lead; /* how far ahead the states show the input */
     size_t dead_time;
-} job;
+} shift_scan;
 
-static void take_channel(job *j, size_t channel) {
-    const rc_recording *r = j->recording;
+static void take_channel(shift_scan *scan, size_t channel) {
+    const rc_recording *r = scan->recording;
     size_t rows = r->states.rows;
     for (size_t t = 0; r->supplied && t < rows; t++)
-        j->scores[t] = r->marks[t] & RC_MARK_SERIES ? 0 : RC_AT(r->series, t, channel);
-    j->probe.variance =
-        rc_fill_scores(r->supplied ? j->scores : r->innovations[channel].values, rows, j->scores);
+        scan->scores[t] = r->marks[t] & RC_MARK_SERIES ? 0 : RC_AT(r->series, t, channel);
+    scan->probe.variance = rc_fill_scores(
+        r->supplied ? scan->scores : r->innovations[channel].values, rows, scan->scores);
 }
 
-static void read_ahead(job *j, const rc_response *response) {
+static void read_ahead(shift_scan *scan, const rc_response *response) {
     size_t now = (size_t)-response->first_lag, strongest = 0, first = 0;
     for (size_t k = 0; k < now; k++)
         strongest = response->strengths[k] > response->strengths[strongest] ? k : strongest;
-    j->behind += rc_sum(response->strengths + now, response->means.rows - now);
+    scan->behind += rc_sum(response->strengths + now, response->means.rows - now);
     if (!now || !(response->strengths[strongest] > 0) ||
-        !rc_is_borne_out(j->probe, j->rows, response, (ptrdiff_t)(strongest - now)))
+        !rc_is_borne_out(scan->probe, scan->rows, response, (ptrdiff_t)(strongest - now)))
         return;
     while (response->strengths[first] < leading * response->strengths[strongest])
         first++;
-    j->ahead += rc_sum(response->strengths, now);
-    j->lead = rc_max(j->lead, now - first);
+    scan->ahead += rc_sum(response->strengths, now);
+    scan->lead = rc_max(scan->lead, now - first);
 }
 
-static void read_behind(job *j, const rc_response *response) {
+static void read_behind(shift_scan *scan, const rc_response *response) {
     size_t now = (size_t)-response->first_lag, end = 0; /* of the lags that stand out so far */
     for (size_t lag = 0; now + lag < response->means.rows; lag++) {
         if (!(response->strengths[now + lag] > 0))
             continue;
         bool apart = lag - end > rc_max(SILENCE, end);
-        if (apart && !rc_is_borne_out(j->probe, j->rows, response, (ptrdiff_t)lag))
+        if (apart && !rc_is_borne_out(scan->probe, scan->rows, response, (ptrdiff_t)lag))
             continue;
-        if (apart && !j->dead_time && response->strengths[now + lag] > leading * j->peak_strength)
-            j->dead_time = lag;
+        if (apart && !scan->dead_time &&
+            response->strengths[now + lag] > leading * scan->peak_strength)
+            scan->dead_time = lag;
         end = lag + 1;
-        j->recording->reach = rc_max(j->recording->reach, lag);
+        scan->recording->reach = rc_max(scan->recording->reach, lag);
     }
 }
 
-static rc_status scan_channels(job *j, size_t range) {
-    const rc_recording *r = j->recording;
+static rc_status scan_channels(shift_scan *scan, size_t range) {
+    const rc_recording *r = scan->recording;
     size_t channels = r->supplied ? rc_min(r->series.columns, MOST_TARGETS) : r->centred.columns;
     for (size_t c = 0; c < channels; c++) {
-        rc_arena mark = j->arena;
+        rc_arena mark = scan->arena;
         rc_response response;
         ptrdiff_t peak;
-        take_channel(j, c);
-        RC_TRY(rc_measure_response(&j->arena, j->probe, j->rows, range, range, &response));
+        take_channel(scan, c);
+        RC_TRY(rc_measure_response(&scan->arena, scan->probe, scan->rows, range, range, &response));
         if (rc_strongest_lags(&response, 1, &peak) &&
-            response.strengths[peak - response.first_lag] > j->peak_strength) {
-            j->peak_strength = response.strengths[peak - response.first_lag];
-            j->peak = peak;
-            j->leading_channel = c;
+            response.strengths[peak - response.first_lag] > scan->peak_strength) {
+            scan->peak_strength = response.strengths[peak - response.first_lag];
+            scan->peak = peak;
+            scan->leading_channel = c;
         }
         if (!r->supplied) {
-            j->correlated |= !rc_is_white(&r->innovations[c]);
-            read_ahead(j, &response);
-            read_behind(j, &response);
+            scan->correlated |= !rc_is_white(&r->innovations[c]);
+            read_ahead(scan, &response);
+            read_behind(scan, &response);
         }
-        rc_arena_rewind(&j->arena, mark);
+        rc_arena_rewind(&scan->arena, mark);
     }
     if (channels > 1)
-        take_channel(j, j->leading_channel);
+        take_channel(scan, scan->leading_channel);
     return RC_SUCCESS;
 }
 
@@ -112,47 +113,48 @@ static size_t range_of(const rc_recording *r) {
     return rc_min(rc_fresh_length(r) / 2, RC_MOST_LAGS);
 }
 
-static rc_status report(job *j) {
-    rc_recording *r = j->recording;
-    rc_finding found = {RC_FAULT_AHEAD, RC_SIDE_BOTH, 0, r->states.rows, -1, (double)j->lead};
+static rc_status report(shift_scan *scan) {
+    rc_recording *r = scan->recording;
+    rc_finding found = {RC_FAULT_AHEAD, RC_SIDE_BOTH, 0, r->states.rows, -1, (double)scan->lead};
     /* A correlated input may be deterministic, and then even its innovations can be forecast. */
-    if (j->ahead > j->behind && !(j->correlated && j->behind > 0))
+    if (scan->ahead > scan->behind && !(scan->correlated && scan->behind > 0))
         return RC_REFUSE(
             found,
             "the states run up to %zu row%s ahead of the input, and show values that cannot be "
             "forecast. Row t of the states must have seen row t of the input, "
             "and no later one: shift the states down by that many rows",
-            j->lead, j->lead > 1 ? "s" : "");
-    if (j->ahead > (j->correlated ? telling : noticeable) * j->behind)
+            scan->lead, scan->lead > 1 ? "s" : "");
+    if (scan->ahead > (scan->correlated ? ahead_of_correlated : ahead_of_white) * scan->behind)
         RC_TRY(rc_add_finding(r, found));
     found.kind = RC_FAULT_DEAD_TIME;
-    found.value = (double)j->dead_time;
-    return j->dead_time ? rc_add_finding(r, found) : RC_SUCCESS;
+    found.value = (double)scan->dead_time;
+    return scan->dead_time ? rc_add_finding(r, found) : RC_SUCCESS;
 }
 
-static rc_status check(job *j) {
-    rc_recording *r = j->recording;
+static rc_status check(shift_scan *scan) {
+    rc_recording *r = scan->recording;
     size_t total = rc_rows_total(r->usable);
     size_t rows = rc_min(rc_max(ROWS_A_STATE * r->states.columns, LEAST_ROWS), total);
     rc_changes changes;
-    RC_TAKE(&j->arena, j->scores, r->states.rows, 1);
-    RC_TRY(rc_slice_rows(&j->arena, r->usable, (total - rows) / 2, (total + rows) / 2, &j->rows));
-    j->probe.input = j->scores;
-    j->range = range_of(r);
-    bool near_first = r->lags_given && j->range > NEAR_SHIFTS;
+    RC_TAKE(&scan->arena, scan->scores, r->states.rows, 1);
+    RC_TRY(rc_slice_rows(&scan->arena, r->usable, (total - rows) / 2, (total + rows) / 2,
+                         &scan->rows));
+    scan->probe.input = scan->scores;
+    scan->range = range_of(r);
+    bool near_first = r->lags_given && scan->range > NEAR_SHIFTS;
     if (near_first)
-        RC_TRY(scan_channels(j, NEAR_SHIFTS));
-    if (!near_first || !(j->peak_strength > 0) || j->ahead > j->behind)
-        RC_TRY(scan_channels(j, j->range));
-    RC_TRY(rc_look_for_changes(&j->arena, r, j->probe, j->peak, &changes));
-    if (j->range)
-        RC_TRY(rc_check_slips(j->probe, &changes, j->range));
-    return report(j);
+        RC_TRY(scan_channels(scan, NEAR_SHIFTS));
+    if (!near_first || !(scan->peak_strength > 0) || scan->ahead > scan->behind)
+        RC_TRY(scan_channels(scan, scan->range));
+    RC_TRY(rc_look_for_changes(&scan->arena, r, scan->sketch, scan->probe, scan->peak, &changes));
+    if (scan->range)
+        RC_TRY(rc_check_slips(scan->probe, &changes, scan->range));
+    return report(scan);
 }
 
 rc_status rc_check_timing(rc_recording *r, const rc_sketch *sketch) {
-    job j = {{0}, r, {rc_readable(sketch->values)}};
-    rc_status status = check(&j);
-    rc_arena_free(&j.arena);
+    shift_scan scan = {{0}, r, sketch, {rc_readable(sketch->values)}};
+    rc_status status = check(&scan);
+    rc_arena_free(&scan.arena);
     return status;
 }
