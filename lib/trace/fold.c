@@ -267,7 +267,8 @@ static void write_note(const folding *f, rc_fold *fold) {
 
 static rc_status cut_into_rows(folding *f, rc_fold *fold) {
     const rc_grid *grid = &f->in_states;
-    size_t channels = f->given->states.columns, nodes = f->options->nodes;
+    size_t channels = f->given->states.columns;
+    size_t nodes = f->options->nodes;
     if ((double)nodes > grid->hold)
         return RC_FAIL(RC_ERROR_ARGUMENT, "a step has %.6g samples, so it cannot give %zu nodes",
                        grid->hold, nodes);

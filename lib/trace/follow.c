@@ -33,7 +33,8 @@ typedef struct {
 static mark mark_block(const follower *f, size_t first, size_t count) {
     double edges[BLOCK];
     rc_edges(f->signals, first, f->width, count, edges);
-    double re = rc_dot(edges, f->cosines, count), im = rc_dot(edges, f->sines, count);
+    double re = rc_dot(edges, f->cosines, count);
+    double im = rc_dot(edges, f->sines, count);
     double edge = (double)(first + f->width) + atan2(im, re) / (2 * M_PI) * f->period;
     double middle = (double)first + (double)((count + 1) * f->width) / 2;
     edge += round((middle - edge) / f->period) * f->period;
@@ -65,7 +66,8 @@ static size_t mark_trial(const follower *f, rc_span trial, bool sparsely, mark *
 static void number_marks(follower *f, double least) {
     size_t kept = 0;
     for (size_t i = 0; i < f->trials.count; i++) {
-        size_t from = f->first_marks[i], first = kept;
+        size_t from = f->first_marks[i];
+        size_t first = kept;
         double period = f->period;
         f->first_marks[i] = first;
         for (size_t k = from; k < f->first_marks[i + 1]; k++) {
@@ -105,7 +107,8 @@ static rc_status set_marks(rc_arena *arena, follower *f, bool sparsely) {
 }
 
 static mark mean_mark(const follower *f, size_t trial) {
-    size_t first = f->first_marks[trial], count = f->first_marks[trial + 1] - first;
+    size_t first = f->first_marks[trial];
+    size_t count = f->first_marks[trial + 1] - first;
     mark mean = {0};
     for (const mark *m = f->marks + first; m < f->marks + first + count; m++) {
         mean.time += (m->time - f->marks[first].time) / (double)count;
@@ -156,7 +159,8 @@ static fit fit_marks(const follower *f) {
  * on. */
 static void trace_marks(const mark *marks, size_t count, double hold, double first, rc_run *run,
                         double *starts) {
-    const mark *m = marks, *last = marks + count - 1;
+    const mark *m = marks;
+    const mark *last = marks + count - 1;
     for (size_t n = 0; n < run->steps; n++) {
         double step = first + (double)n;
         while (m + 1 < last && m[1].step <= step)
@@ -194,7 +198,8 @@ static rc_status lay_grid(rc_arena *arena, const follower *f, fit line, rc_grid 
         const mark *marks = f->marks + f->first_marks[i];
         size_t count = f->first_marks[i + 1] - f->first_marks[i];
         bool follows = !line.steady && count;
-        mark head = follows ? marks[0] : mean_mark(f, i), tail = follows ? marks[count - 1] : head;
+        mark head = follows ? marks[0] : mean_mark(f, i);
+        mark tail = follows ? marks[count - 1] : head;
         double first = floor(head.step - (head.time - (double)run->first_sample) / hold);
         double end = ceil(tail.step + ((double)run->end_sample - tail.time) / hold);
         run->first_step = grid->steps;

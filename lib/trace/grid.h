@@ -31,8 +31,8 @@ typedef struct rc_grid {
 static inline double rc_step_start(const rc_grid *grid, const rc_run *run, ptrdiff_t step) {
     if (!run->starts || !run->steps)
         return run->origin + (double)step * grid->hold;
-    ptrdiff_t known = step < 0 ? 0 : (ptrdiff_t)rc_min((size_t)step, run->steps - 1);
-    return run->origin + run->starts[known] + (double)(step - known) * grid->hold;
+    ptrdiff_t nearest = step < 0 ? 0 : (ptrdiff_t)rc_min((size_t)step, run->steps - 1);
+    return run->origin + run->starts[nearest] + (double)(step - nearest) * grid->hold;
 }
 
 static inline ptrdiff_t rc_nearest(double time) {

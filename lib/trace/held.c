@@ -79,7 +79,8 @@ static void add_edge(const rc_signal *s, size_t start, size_t reach, double *sha
 /* Moves the starts from the middle of the mean edge to its foot, where it has a tenth of its
  * greatest slope. An edge between samples shows at the foot in part, which tells where it is. */
 static rc_status start_at_foot(rc_arena *arena, const rc_signals *signals, rc_grid *grid) {
-    size_t span = rc_max((size_t)(grid->hold / 64), 1), half = (size_t)(grid->hold / 2);
+    size_t span = rc_max((size_t)(grid->hold / 64), 1);
+    size_t half = (size_t)(grid->hold / 2);
     size_t reach = half + span + 1;
     double *shape;
     RC_TAKE(arena, shape, 2, reach);
@@ -149,8 +150,10 @@ static rc_status try_lines(search *s, const rc_lines *lines) {
     for (size_t i = 0; i < lines->count && s->merit < RC_STILL && !s->periodic; i++) {
         RC_TRY(try_period(s, lines->stretch, lines->periods[i], &on_stretch));
         s->periodic = on_stretch == RC_PERIODIC;
-        if (on_stretch == RC_EDGED && s->merit < RC_NOISY && s->edged == 0)
-            s->edged = pulse_period = lines->periods[i];
+        if (on_stretch == RC_EDGED && s->merit < RC_NOISY && s->edged == 0) {
+            s->edged = lines->periods[i];
+            pulse_period = s->edged;
+        }
     }
     int most = s->periodic ? 0 : (int)fmin(pulse_period / 2 + 0.05, MOST_HARMONIC);
     for (int k = 2; k <= most && s->merit < RC_NOISY; k++)

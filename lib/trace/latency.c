@@ -38,7 +38,7 @@ static double score_together(const rc_probe *p, const double *cells, double floo
         for (size_t i = 0; i < n; i++)
             column[i] *= scale;
     }
-    for (size_t k = p->known; k < p->known + p->news; k++) {
+    for (size_t k = p->past; k < p->past + p->news; k++) {
         double score = 0;
         for (size_t j = 0; j < TOGETHER; j++)
             score += pow(rc_dot(work + j * n, p->basis + k * n, n), 2);
@@ -51,7 +51,9 @@ static double score_together(const rc_probe *p, const double *cells, double floo
  * that would leave of a nonlinear response just what foretells the news. */
 static void score_strip(const rc_probe *p, const rc_signal *signal, double *cells, strip *s) {
     const rc_grid *grid = &p->grid;
-    size_t n = grid->steps, columns = s->count + TOGETHER - 1, row = 0;
+    size_t n = grid->steps;
+    size_t columns = s->count + TOGETHER - 1;
+    size_t row = 0;
     double from = s->from - (double)((TOGETHER - 1) * s->width), variance = 0;
     for (const rc_run *run = grid->runs; run < grid->runs + grid->count; run++)
         for (size_t step = 0; step < run->steps; step++, row++) {
@@ -63,13 +65,13 @@ static void score_strip(const rc_probe *p, const rc_signal *signal, double *cell
     for (double *cell = cells; cell < cells + columns * n; cell += n) {
         rc_project_out(cell, p->basis, 1, n);
         variance = fmax(variance, rc_dot(cell, cell, n));
-        rc_project_out(cell, p->basis + n, p->foreseeable ? 0 : p->known - 1, n);
+        rc_project_out(cell, p->basis + n, p->foreseeable ? 0 : p->past - 1, n);
     }
     for (size_t j = 0; j < s->count; j++) {
         double score =
             score_together(p, cells + j * n, noise_floor * variance, cells + columns * n);
         s->scores[j] = fmax(s->scores[j], score);
-        for (size_t k = p->known; k < p->known + p->news; k++)
+        for (size_t k = p->past; k < p->past + p->news; k++)
             s->sizes[j] += fabs(rc_dot(cells + (j + TOGETHER - 1) * n, p->basis + k * n, n));
     }
 }
@@ -93,7 +95,8 @@ static size_t first_rise(const strip *s, double least, background b) {
 
 static background background_of(const strip *s, double least, double hold) {
     background b = {0.05 * rc_largest(s->sizes, s->count), INFINITY};
-    size_t rise = first_rise(s, least, b), well_before = (size_t)(0.75 * hold) / s->width;
+    size_t rise = first_rise(s, least, b);
+    size_t well_before = (size_t)(0.75 * hold) / s->width;
     b.score = 4 * s->scores[rise > well_before ? rise - well_before : 0];
     return b;
 }
@@ -102,7 +105,9 @@ static background background_of(const strip *s, double least, double hold) {
  * it starts. */
 static rc_status find_sample(rc_arena *arena, const rc_probe *p, const rc_onset *onset,
                              double *latency) {
-    double *cells, hold = p->grid.hold, length = 2 * hold;
+    double *cells;
+    double hold = p->grid.hold;
+    double length = 2 * hold;
     background b = {NAN};
     strip s = {floor((onset->step - 1) * hold), rc_max((size_t)(hold / RC_STEP_CELLS), 1)};
     RC_TAKE(arena, cells, p->grid.steps, MOST_CELLS + 2 * TOGETHER);

@@ -48,13 +48,15 @@ static rc_status busiest_stretch(rc_arena *arena, const rc_signals *signals, rc_
 static bool is_line(const double *power, size_t bins, size_t j) {
     if (power[j] <= power[j - 1] || (j + 1 < bins && power[j] < power[j + 1]))
         return false;
-    size_t first = j > NEIGHBOURS ? j - NEIGHBOURS : 0, end = rc_min(j + NEIGHBOURS, bins);
+    size_t first = j > NEIGHBOURS ? j - NEIGHBOURS : 0;
+    size_t end = rc_min(j + NEIGHBOURS, bins);
     return power[j] * (double)(end - first) > stands_out * rc_sum(power + first, end - first);
 }
 
 /* The top of the parabola through a peak's amplitudes, in bins. The spectrum mirrors at its end. */
 static double summit(const double *power, size_t bins, size_t j) {
-    double left = sqrt(power[j - 1]), middle = sqrt(power[j]);
+    double left = sqrt(power[j - 1]);
+    double middle = sqrt(power[j]);
     double right = sqrt(power[rc_min(j + 1, bins - 1)]);
     return (double)j + 0.5 + (right - left) / (2 * (2 * middle - left - right));
 }
@@ -87,8 +89,10 @@ rc_status rc_find_lines(rc_arena *arena, const rc_signals *signals, rc_rows tria
     size_t cells = rc_most_cells(lines->stretch, width);
     if (cells < 2 * FEWEST_CYCLES)
         return RC_SUCCESS;
-    size_t n = rc_power_of_two(2 * cells), bins = n / 2;
-    size_t lowest = FEWEST_CYCLES * n / cells, end = width == 1 ? bins : bins / 2 + 2;
+    size_t n = rc_power_of_two(2 * cells);
+    size_t bins = n / 2;
+    size_t lowest = FEWEST_CYCLES * n / cells;
+    size_t end = width == 1 ? bins : bins / 2 + 2;
     rc_arena mark = *arena;
     double *power, strongest = 0;
     RC_TAKE(arena, power, bins, 1);

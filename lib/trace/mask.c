@@ -25,7 +25,8 @@ typedef struct {
 static double covariance(const layout *l, size_t a, size_t b) {
     double sum_a = 0, sum_b = 0, products = 0, count = (double)l->groups;
     for (size_t g = 0, row = l->first; g < l->groups; g++, row += l->size) {
-        double x = rc_sample(l->values, row + a), y = rc_sample(l->values, row + b);
+        double x = rc_sample(l->values, row + a);
+        double y = rc_sample(l->values, row + b);
         sum_a += x;
         sum_b += y;
         products += x * y;

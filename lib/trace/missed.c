@@ -98,8 +98,11 @@ static void sizes_of_bends(const rc_signals *signals, size_t first, size_t width
 /* The period, in cells, of the strongest line that is `ratio` times above its flanks; or 0. */
 static rc_status find_sharp_line(rc_arena *arena, const rc_signals *signals, rc_cell_series *make,
                                  rc_rows stretch, size_t width, double ratio, double *period) {
-    size_t cells = rc_most_cells(stretch, width), n = rc_power_of_two(2 * cells), bins = n / 2;
-    size_t lobe = LOBE * n / cells, flank = FLANK * n / cells;
+    size_t cells = rc_most_cells(stretch, width);
+    size_t n = rc_power_of_two(2 * cells);
+    size_t bins = n / 2;
+    size_t lobe = LOBE * n / cells;
+    size_t flank = FLANK * n / cells;
     rc_arena mark = *arena;
     double *padded, strongest = 0;
     RC_TAKE(arena, padded, bins + 2 * (lobe + flank), 1);

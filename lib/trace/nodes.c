@@ -17,7 +17,8 @@ typedef struct {
  * is summed as differences, so that a constant stays one to the last bit. */
 static inline double mean_between(const double *samples, ptrdiff_t stride, ptrdiff_t last,
                                   double from, double to) {
-    ptrdiff_t head = from < 0 ? 0 : (ptrdiff_t)from, tail = (ptrdiff_t)to;
+    ptrdiff_t head = from < 0 ? 0 : (ptrdiff_t)from;
+    ptrdiff_t tail = (ptrdiff_t)to;
     tail -= (double)tail == to;
     head = head < last ? head : last;
     tail = tail < last ? tail : last;
@@ -32,7 +33,8 @@ static inline double mean_between(const double *samples, ptrdiff_t stride, ptrdi
 
 static void average_steps(void *context, const rc_task *task) {
     const averaging *a = context;
-    size_t first = task->item * a->steps_an_item, channels = a->trace.columns;
+    size_t first = task->item * a->steps_an_item;
+    size_t channels = a->trace.columns;
     double pitch = a->grid->hold / (double)a->nodes;
     const rc_run *run = rc_run_of(a->grid, first);
     for (size_t step = first; step < rc_min(first + a->steps_an_item, a->grid->steps); step++) {
@@ -40,7 +42,8 @@ static void average_steps(void *context, const rc_task *task) {
             run++;
         double start = rc_step_start(a->grid, run, (ptrdiff_t)(step - run->first_step));
         rc_samples own = rc_own_samples(a->grid, start);
-        double offset = start - (double)own.first, *row = a->folded + step * a->nodes * channels;
+        double offset = start - (double)own.first;
+        double *row = a->folded + step * a->nodes * channels;
         for (size_t c = 0; c < channels; c++)
             for (size_t j = 0; j < a->nodes; j++)
                 row[j * channels + c] = mean_between(

@@ -29,7 +29,7 @@ typedef struct {
     double *workspace;
 } scan;
 
-static rc_lagged job_of(const scan *w, size_t news) {
+static rc_lagged correlation_with(const scan *w, size_t news) {
     return (rc_lagged){{rc_column_major(w->columns + w->count, w->count, w->cells)},
                        w->rows,
                        w->news + news * w->count,
@@ -59,9 +59,9 @@ static rc_status lay_out(rc_arena *arena, const rc_probe *p, scan *w) {
     RC_TAKE(arena, w->columns, w->count, w->cells + 1);
     RC_TAKE(arena, w->products, w->lags, w->cells);
     RC_TAKE(arena, w->energies, w->lags, w->cells);
-    rc_lagged job = job_of(w, 0);
-    RC_TAKE(arena, w->workspace, rc_lagged_workspace(&job), 1);
-    const double *from = p->basis + p->known * grid->steps;
+    rc_lagged correlation = correlation_with(w, 0);
+    RC_TAKE(arena, w->workspace, rc_lagged_workspace(&correlation), 1);
+    const double *from = p->basis + p->past * grid->steps;
     for (size_t k = 0; k < p->news; k++)
         for (size_t i = 0; i < grid->count; from += grid->runs[i++].steps)
             memcpy(w->news + k * w->count + spans[i].first, from,
@@ -96,7 +96,8 @@ static void find_additions(const scan *w) {
     for (size_t j = w->cells; j; j--) {
         double *cell = w->columns + j * w->count;
         const double *before = cell - w->count;
-        double own = rc_dot(cell, cell, w->count), other = rc_dot(before, before, w->count);
+        double own = rc_dot(cell, cell, w->count);
+        double other = rc_dot(before, before, w->count);
         double slope = other > 0 ? rc_dot(cell, before, w->count) / other : 0;
         for (size_t t = 0; t < w->count; t++)
             cell[t] -= slope * before[t];
@@ -104,7 +105,10 @@ static void find_additions(const scan *w) {
         for (size_t lag = 0; lag < w->lags; lag++)
             energies[lag] = floor_share * own + 1e-300;
         for (const rc_span *s = w->rows.spans; s < w->rows.spans + w->rows.count; s++) {
-            size_t steps = s->trial_end - s->first, rows = s->end - s->first, first = 0, end = 0;
+            size_t steps = s->trial_end - s->first;
+            size_t rows = s->end - s->first;
+            size_t first = 0;
+            size_t end = 0;
             double energy = 0;
             for (size_t lag = w->zero - rc_min(steps, w->zero); lag < w->lags && first < rows;
                  lag++) {
@@ -129,9 +133,9 @@ static double score_channel(const scan *w, const rc_signal *signal, double *scor
     read_cells(w, signal);
     find_additions(w);
     for (size_t k = 0; k < w->probe->news; k++) {
-        rc_lagged job = job_of(w, k);
+        rc_lagged correlation = correlation_with(w, k);
         memset(w->products, 0, w->lags * w->cells * sizeof *w->products);
-        rc_lagged_products(&job, w->workspace);
+        rc_lagged_products(&correlation, w->workspace);
         for (size_t lag = 0; lag < w->lags; lag++)
             for (size_t j = 0; j < w->cells; j++) {
                 double *product = &w->products[lag * w->cells + j];

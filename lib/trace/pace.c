@@ -36,7 +36,8 @@ static rc_status latency_of_halves(const pacing *p, bool second, double *latency
     rc_shift_grid(&halves, round(p->response->latency));
     for (rc_run *run = halves.runs; run < halves.runs + halves.count; run++) {
         rc_steps steps = rc_steps_within(&halves, run, 0);
-        size_t middle = (steps.first + steps.end) / 2, first = second ? middle : steps.first;
+        size_t middle = (steps.first + steps.end) / 2;
+        size_t first = second ? middle : steps.first;
         run->origin += (double)first * halves.hold;
         run->first_step += first;
         run->steps = (second ? steps.end : middle) - first;
@@ -160,8 +161,8 @@ rc_status rc_align_trials(rc_arena *arena, rc_array symbols, rc_array states,
     *moved = false;
     RC_TRY(rc_copy_grid(arena, grid, &aligned));
     for (size_t i = 0; i < grid->count && grid->count > 1; i++) {
-        rc_grid alone = {grid->hold, grid->whole, &grid->runs[i], 1};
-        RC_TRY(rc_find_latency(arena, symbols, &alone, states, options, &own));
+        rc_grid one_trial = {grid->hold, grid->whole, &grid->runs[i], 1};
+        RC_TRY(rc_find_latency(arena, symbols, &one_trial, states, options, &own));
         first = isnan(first) ? own.latency : first;
         if (fabs(own.latency - first) >= 0.5) {
             aligned.runs[i].origin += own.latency - first;

@@ -8,7 +8,7 @@
 enum {
     MOST_STEPS = 4096,
     MOST_PAST = 8,      /* earlier symbols of a channel */
-    STEPS_A_COLUMN = 16 /* so that the known columns explain little by chance */
+    STEPS_A_COLUMN = 16 /* so that the columns of the past explain little by chance */
 };
 
 /* The share of a column's square that must be new. That of a symbol is above the rounding of a text
@@ -33,7 +33,8 @@ static void fill_lagged(const rc_grid *grid, const rc_signal *symbols, size_t la
  */
 static size_t admit(const rc_probe *p, size_t columns, double least) {
     size_t count = p->grid.steps;
-    double *column = p->basis + columns * count, before = rc_dot(column, column, count);
+    double *column = p->basis + columns * count;
+    double before = rc_dot(column, column, count);
     rc_project_out(column, p->basis, columns, count);
     double after = rc_dot(column, column, count);
     if (after <= least * before)
@@ -57,9 +58,11 @@ static size_t admit_symbols(const rc_probe *p, const rc_signals *signals, size_t
 /* Whether products of the last three symbols explain more than a twentieth of the first news,
  * beyond chance. Spoils the news, and works in two `spare` columns. */
 static bool is_foreseeable(const rc_probe *p, const rc_signal *symbols, double *spare) {
-    size_t count = p->grid.steps, columns = p->known;
-    double *news = spare, *other = spare + count;
-    memcpy(news, p->basis + p->known * count, count * sizeof *news);
+    size_t count = p->grid.steps;
+    size_t columns = p->past;
+    double *news = spare;
+    double *other = spare + count;
+    memcpy(news, p->basis + p->past * count, count * sizeof *news);
     double explained = 0;
     for (size_t first = 1; first <= 3; first++)
         for (size_t second = first; second <= 3; second++) {
@@ -111,26 +114,26 @@ rc_status rc_take_probe(rc_arena *arena, rc_array symbols, const rc_grid *grid, 
     rc_signals signals = count ? rc_signals_of(symbols) : (rc_signals){0};
     if (!signals.count)
         return RC_SUCCESS;
-    size_t past = rc_clamp(count / (STEPS_A_COLUMN * signals.count), 1, MOST_PAST);
-    size_t room = 1 + signals.count * (past + 2) + PRODUCTS;
+    size_t lags = rc_clamp(count / (STEPS_A_COLUMN * signals.count), 1, MOST_PAST);
+    size_t room = 1 + signals.count * (lags + 2) + PRODUCTS;
     RC_TAKE(arena, p->basis, count, room + 2);
     for (size_t i = 0; i < count; i++)
         p->basis[i] = 1;
     size_t columns = admit(p, 0, 0);
-    for (size_t lag = past; lag; lag--)
+    for (size_t lag = lags; lag; lag--)
         columns = admit_symbols(p, &signals, lag, columns);
-    p->known = columns;
+    p->past = columns;
     if (admit_symbols(p, &signals, 0, columns) > columns)
         p->foreseeable = is_foreseeable(p, signals.each, p->basis + room * count);
     columns = admit_symbols(p, &signals, 0, columns);
     /* The squares of the news, not of the symbols, which the earlier ones would foretell. */
-    for (size_t k = p->known, end = p->foreseeable ? 0 : columns; k < end; k++) {
+    for (size_t k = p->past, end = p->foreseeable ? 0 : columns; k < end; k++) {
         for (size_t i = 0; i < count; i++)
             p->basis[columns * count + i] = p->basis[k * count + i] * p->basis[k * count + i];
         columns += admit(p, columns, least_new_in_square);
     }
-    p->news = columns - p->known;
-    for (size_t k = p->known; k < columns; k++)
+    p->news = columns - p->past;
+    for (size_t k = p->past; k < columns; k++)
         discount_outliers(p->basis + k * count, count);
     return RC_SUCCESS;
 }

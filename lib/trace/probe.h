@@ -15,11 +15,11 @@ typedef struct rc_probe {
     rc_grid grid; /* its runs have only these steps, and none is empty */
     size_t spare; /* the most steps by which a trial outlasts its symbols */
 
-    /* Orthogonal columns with a row for each step. The first `known` span a constant and the
+    /* Orthogonal columns with a row for each step. The first `past` span a constant and the
      * symbols before the step. The next `news` are its own symbols and their squares, since a
      * detector of intensity shows no sign. All have a norm of 1, or news with outliers less. */
     double *basis;
-    size_t known, news;
+    size_t past, news;
     bool foreseeable; /* the news follow from the earlier symbols, as in a chaotic series */
 } rc_probe;
 

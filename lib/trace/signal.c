@@ -39,7 +39,8 @@ rc_signal rc_signal_of(rc_array array, size_t channel) {
     size_t outlying = count / GLITCHES;
     if (values[outlying] == values[count - 1 - outlying])
         outlying = 0;
-    double low = values[outlying], high = values[count - 1 - outlying];
+    double low = values[outlying];
+    double high = values[count - 1 - outlying];
     count = sample_sorted(signal.samples, true, values);
     if (count) {
         low = fmin(low, values[count / BURSTS]);

@@ -15,7 +15,8 @@ static size_t quarter_of(double hold) {
 static bool read_quarters(const rc_grid *grid, const rc_run *run, ptrdiff_t step,
                           const rc_signal *s, quarters *means) {
     rc_samples own = rc_own_samples(grid, rc_step_start(grid, run, step));
-    size_t width = quarter_of(grid->hold), end = (size_t)own.end;
+    size_t width = quarter_of(grid->hold);
+    size_t end = (size_t)own.end;
     if (!rc_run_holds(run, (rc_samples){own.first, own.end + (ptrdiff_t)width}) ||
         own.end - own.first < 2 * (ptrdiff_t)width)
         return false;

@@ -54,7 +54,8 @@ static double still_to_come(const rc_signal *s, const rc_grid *grid, double *unr
         double before[4], now[4];
         quarters(s, grid, run, step - run->first_step - 1, before);
         quarters(s, grid, run, step - run->first_step, now);
-        double start = now[0] - before[3], move = now[3] - now[2];
+        double start = now[0] - before[3];
+        double move = now[3] - now[2];
         early += start * (now[2] - now[1]);
         late += start * move;
         late_squares += start * move * start * move;
@@ -132,7 +133,8 @@ static void read_run(const rc_signal *s, const rc_grid *grid, const rc_run *run,
     for (size_t n = 0; n < run->steps; n++) {
         rc_samples own = rc_own_samples(grid, rc_step_start(grid, run, (ptrdiff_t)n));
         size_t count = rc_max((size_t)(own.end - own.first) / 4 * 2, 1);
-        double now = level(s, (size_t)own.end - count, count), jump = now - before;
+        double now = level(s, (size_t)own.end - count, count);
+        double jump = now - before;
         bool usual = to_come != 0 && fabs(jump) * s->scale < 3; /* neither end is a glitch */
         symbols[n] = usual ? now + to_come * jump : now;
         before = now;

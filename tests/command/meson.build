@@ -26,7 +26,7 @@ test(
   suite: 'command',
   timeout: 300,
 )
-foreach name : ['text', 'arrays', 'matrices', 'graphs', 'trials', 'pairing', 'findings', 'traces', 'jobs', 'modes', 'outputs', 'sweeps', 'tasks']
+foreach name : ['text', 'arrays', 'matrices', 'graphs', 'trials', 'pairing', 'findings', 'traces', 'jobs', 'help', 'modes', 'outputs', 'sweeps', 'tasks']
   test(
     'command/' + name,
     find_program('python3'),

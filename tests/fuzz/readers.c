@@ -4,8 +4,8 @@
 
 #include "gather/channels.h"
 #include "gather/clocks.h"
-#include "gather/pieces.h"
 #include "gather/shapes.h"
+#include "gather/splits.h"
 #include "read/matrix.h"
 
 #include <locale.h>
@@ -29,12 +29,12 @@ static void visit_table(const table *read) {
     bool *starts = TAKE(bool, rows);
     if (usual_trial_column(read) != NO_COLUMN)
         mark_trials(read, usual_trial_column(read), starts);
-    mark_empty_rows(read, starts, &(pieces){0});
+    mark_empty_rows(read, starts, &(splits){0});
     size_t time = counts_steps(read, 0) ? 0 : usual_time_column(read);
-    mark_text_lines(read, starts, &(pieces){0});
+    mark_text_lines(read, starts, &(splits){0});
     if (time != NO_COLUMN) {
         sink = seconds_in_unit(read, time);
-        mark_gaps(read, time, false, 0, starts, &(pieces){0});
+        mark_gaps(read, time, false, 0, starts, &(splits){0});
     }
     if (!isfinite(element(&read->values, rows - 1, last)))
         refuse_cell(read, rows - 1, last);

@@ -11,7 +11,8 @@ enum {
 
 /* The fewest insertions, deletions, changes and swaps of neighbours between two words. */
 static size_t edit_distance(const char *a, const char *b) {
-    size_t m = strnlen(a, LONGEST_WORD), n = strnlen(b, LONGEST_WORD);
+    size_t m = strnlen(a, LONGEST_WORD);
+    size_t n = strnlen(b, LONGEST_WORD);
     unsigned char d[LONGEST_WORD + 1][LONGEST_WORD + 1];
     for (size_t i = 0; i <= m; i++)
         for (size_t j = 0; j <= n; j++) {
@@ -31,11 +32,14 @@ typedef struct guess {
 } guess;
 
 static void consider(guess *so_far, const char *name) {
-    size_t distance = edit_distance(so_far->typed, name), length = strlen(so_far->typed);
+    size_t distance = edit_distance(so_far->typed, name);
+    size_t length = strlen(so_far->typed);
     if (distance > 2 && length > 2 && strstr(name, so_far->typed))
         distance = 2;
-    if (distance <= 1 + length / 3 && (!so_far->best || distance < so_far->distance))
-        so_far->best = name, so_far->distance = distance;
+    if (distance <= 1 + length / 3 && (!so_far->best || distance < so_far->distance)) {
+        so_far->best = name;
+        so_far->distance = distance;
+    }
 }
 
 const job *find_job(const char *name) {
@@ -52,26 +56,31 @@ const job *find_job(const char *name) {
 const option *find_option(const arguments *given, const char *name) {
     unsigned wanted = (given->job ? given->job->bit : ANY_JOB) | (given->sweep ? SWEEP : 0);
     guess close = {.typed = name};
+    const option *of_other_job = NULL;
     for (const option *one = options; one->help; one++) {
         bool named = one->name && (!strcmp(one->name, name) ||
                                    (one->letter && one->letter == *name && !name[1]));
-        if (named && !(one->jobs & wanted) && given->job)
-            fail(BAD_USAGE, "--%s is not an option of 'rescap %s'%s", one->name, given->job->name,
-                 given->job->run
-                     ? ""
-                     : format("; name the job first, as in 'rescap %s ipc'", given->job->name));
-        if (named)
+        if (named && one->jobs & wanted)
             return one;
+        if (named)
+            of_other_job = one;
         if (one->name && one->jobs & wanted)
             consider(&close, one->name);
     }
+    if (of_other_job && given->job)
+        fail(BAD_USAGE, "--%s is not an option of 'rescap %s'%s", of_other_job->name,
+             given->job->name,
+             given->job->run
+                 ? ""
+                 : format("; name the job first, as in 'rescap %s ipc'", given->job->name));
     fail(BAD_USAGE, "there is no option %s%s%s", strlen(name) == 1 ? "-" : "--", name,
          close.best ? format("; did you mean --%s?", close.best) : "");
 }
 
 /* Reads the option at `word`, and returns the last word that belongs to it. */
 static char **parse_option(arguments *given, char **word) {
-    const char *name = *word + 1 + ((*word)[1] == '-'), *equals = strchr(name, '=');
+    const char *name = *word + 1 + ((*word)[1] == '-');
+    const char *equals = strchr(name, '=');
     const option *found = find_option(given, equals ? span_text((span){name, equals}) : name);
     if (!found->value && equals)
         fail(BAD_USAGE, "--%s takes no value", found->name);

@@ -1,5 +1,5 @@
 /* The job 'task': named benchmarks, or the user's own targets with or without their input. */
-#include "task.h"
+#include "job_run.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ static arguments without(const arguments *given, const char *names) {
 }
 
 /* The targets are read by themselves, and their columns are kept out of the states. */
-static void read_targets_apart(task *work) {
+static void read_targets_apart(job_run *work) {
     const arguments *given = work->given;
     const char *columns = get_text(given, "target-columns", NULL);
     bool in_table = !get_flag(given, "targets");
@@ -43,7 +43,7 @@ static void read_targets_apart(task *work) {
     work->given = rest;
 }
 
-void prepare_benchmark(task *work) {
+void prepare_benchmark(job_run *work) {
     const arguments *given = work->given;
     bool named = get_flag(given, "task");
     if (named == has_targets(given))
@@ -64,7 +64,7 @@ void prepare_benchmark(task *work) {
         work->targets = work->data;
 }
 
-void run_benchmark(task *work) {
+void run_benchmark(job_run *work) {
     const measured *arrays = &work->arrays;
     const char *list = get_text(work->given, "task", NULL);
     if (!list) {

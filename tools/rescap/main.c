@@ -16,7 +16,7 @@
 /* Only the exact jobs spend their time in the BLAS. Elsewhere its idle threads, which spin for a
  * tenth of a second after they start, would take cores from ours. */
 static void limit_blas_threads(const arguments *given) {
-    bool exact = given->job->bit & (LINEAR | RANK) && !given->sweep;
+    bool exact = given->job->bit & (EXACT_CURVES | RANK) && !given->sweep;
     set_blas_threads(exact ? get_count(given, "threads", 0) : 1);
 }
 
@@ -25,7 +25,7 @@ static void run_job(const arguments *given) {
     const char *csv = get_text(given, "csv", NULL), *plot = get_plot_path(given);
     if (json && printed)
         fail(BAD_USAGE, "--json takes the standard output, so no other output can");
-    task *work = prepare_task(given);
+    job_run *work = prepare_run(given);
     given->job->run(work);
     clear_progress();
     if (csv)

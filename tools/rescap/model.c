@@ -1,6 +1,6 @@
 /* The systems and the input processes that the options describe. */
+#include "job_run.h"
 #include "read/matrix.h"
-#include "task.h"
 #include "write/text.h"
 
 #include <stdlib.h>
@@ -10,7 +10,7 @@ enum {
     DEFAULT_SIZE = 20
 };
 
-/* Replaces the task's system by what a call makes of it. */
+/* Replaces the run's system by what a call makes of it. */
 #define REFINE(work, call, ...)                                                                    \
     do {                                                                                           \
         rc_system *refined;                                                                        \
@@ -20,7 +20,7 @@ enum {
     } while (0)
 
 /* Reads a parameter, and names it in the report. */
-static double parameter(task *work, const char *name, double fallback) {
+static double parameter(job_run *work, const char *name, double fallback) {
     double value = get_number(work->given, name, fallback);
     work->about = format("%s, %s %g", work->about, without_dashes(name, ' '), value);
     return value;
@@ -69,7 +69,7 @@ static rc_array place_weights(const char *source, const char **names, rc_array l
     return row_major(weights.data, states, listed.columns);
 }
 
-static matrix read_weights(task *work, const table *nodes, double scale) {
+static matrix read_weights(job_run *work, const table *nodes, double scale) {
     const arguments *given = work->given;
     const char *source = get_text(given, "weights", NULL);
     if (!source && !has(given, "input-nodes"))
@@ -100,7 +100,7 @@ static int ignoring_case(const void *left, const void *right) {
     return strcasecmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static void note_lookalikes(task *work, const matrix *links) {
+static void note_lookalikes(job_run *work, const matrix *links) {
     const char **names =
         memcpy(TAKE(const char *, links->rows), links->names, links->rows * sizeof *names);
     qsort(names, links->rows, sizeof *names, ignoring_case);
@@ -113,9 +113,10 @@ static void note_lookalikes(task *work, const matrix *links) {
         }
 }
 
-static matrix read_links(task *work) {
+static matrix read_links(job_run *work) {
     const arguments *given = work->given;
-    const char *source = work->subject = get_text(given, "matrix", NULL);
+    const char *source = get_text(given, "matrix", NULL);
+    work->subject = source;
     reading how = matrix_reading(given);
     how.takes_complex = true;
     if (!has(given, "edges"))
@@ -127,7 +128,7 @@ static matrix read_links(task *work) {
     return links;
 }
 
-static void read_network(task *work, naming *states) {
+static void read_network(job_run *work, naming *states) {
     const arguments *given = work->given;
     matrix links = read_links(work);
     bool diagonal = get_flag(given, "diagonal"), vector = links.rows == 1 || links.columns == 1;
@@ -163,21 +164,23 @@ static void read_network(task *work, naming *states) {
 }
 
 /* Puts a sparse matrix of the chosen density in place of the network's own. */
-static void thin_out(task *work, double radius, uint64_t seed) {
-    size_t states = rc_system_states(work->system), channels = rc_system_channels(work->system);
+static void thin_out(job_run *work, double radius, uint64_t seed) {
+    size_t states = rc_system_states(work->system);
+    size_t channels = rc_system_channels(work->system);
     if ((double)states * (double)states > MOST_DENSE_ENTRIES)
         fail(BAD_DATA, "--density has a limit of %d entries in the matrix", MOST_DENSE_ENTRIES);
-    rc_buffer links = new_buffer(states, states), weights = new_buffer(states, channels);
+    rc_buffer links = new_buffer(states, states);
+    rc_buffer weights = new_buffer(states, channels);
     check(rc_generate(RC_GENERATOR_SPARSE, parameter(work, "density", 0), seed, &links));
     check(rc_system_matrices(work->system, NULL, &weights));
     rc_system_free(work->system);
-    rc_array a = row_major(links.data, states, states),
-             c = row_major(weights.data, states, channels);
+    rc_array a = row_major(links.data, states, states);
+    rc_array c = row_major(weights.data, states, channels);
     check(rc_system_linear(&work->system, &a, &c));
     REFINE(work, rc_system_with_scale, RC_SCALE_SPECTRAL_RADIUS, radius);
 }
 
-static void generate_network(task *work, uint64_t seed) {
+static void generate_network(job_run *work, uint64_t seed) {
     const arguments *given = work->given;
     rc_generator generator = get_choice(given, "generator", RC_GENERATOR_ORTHOGONAL);
     work->about = format("%s, %s matrix", work->about, get_text(given, "generator", "orthogonal"));
@@ -192,7 +195,7 @@ static void generate_network(task *work, uint64_t seed) {
 }
 
 /* Reads a file with a number for each state, and gives it to both parts of a complex one. */
-static rc_array read_per_state(task *work, const char *name, const naming *states) {
+static rc_array read_per_state(job_run *work, const char *name, const naming *states) {
     const char *source = get_text(work->given, name, NULL);
     reading how = matrix_reading(work->given);
     how.transposed = false;
@@ -208,13 +211,13 @@ static rc_array read_per_state(task *work, const char *name, const naming *state
     return row_major(values, listed.rows * states->parts, 1);
 }
 
-static void number_states(const task *work, naming *states) {
+static void number_states(const job_run *work, naming *states) {
     size_t count = rc_system_states(work->system);
     if (!states->parts)
         *states = (naming){{.name = work->subject, .values.columns = count, .noun = "node"}, 1};
 }
 
-static void make_network(task *work, bool linear, uint64_t seed, naming *states) {
+static void make_network(job_run *work, bool linear, uint64_t seed, naming *states) {
     const arguments *given = work->given;
     work->subject = linear ? "a linear network" : "an echo state network";
     if (!linear)
@@ -246,35 +249,38 @@ static void make_network(task *work, bool linear, uint64_t seed, naming *states)
     }
 }
 
-static void make_gray_scott(task *work, uint64_t seed) {
+static void make_gray_scott(job_run *work, uint64_t seed) {
     const arguments *given = work->given;
     work->subject = "the Gray-Scott reaction";
     size_t count;
     const double *values = get_numbers(given, "rates", &count);
     rc_array rates = row_major(values, count, 1);
-    double period = parameter(work, "period", 12), scale = parameter(work, "input-scale", 1);
+    double period = parameter(work, "period", 12);
+    double scale = parameter(work, "input-scale", 1);
     check(rc_system_gray_scott(&work->system, period, scale, get_count(given, "cells", 0),
                                get_count(given, "probes", 0), count ? &rates : NULL, seed));
 }
 
-static void make_logistic(task *work) {
+static void make_logistic(job_run *work) {
     work->subject = "the driven logistic map";
     double growth = parameter(work, "growth", 2.8);
     check(rc_system_logistic(&work->system, growth, parameter(work, "input-scale", 0.2)));
 }
 
-static void make_delay(task *work, uint64_t seed) {
+static void make_delay(job_run *work, uint64_t seed) {
     const arguments *given = work->given;
     work->subject = "a time-delay reservoir";
     work->about = format(", %s node", get_text(given, "activation", "sine"));
-    double feedback = parameter(work, "feedback", 0.9), scale = parameter(work, "input-scale", 0.5);
-    double phase = parameter(work, "phase", 0.3), separation = parameter(work, "separation", 1);
+    double feedback = parameter(work, "feedback", 0.9);
+    double scale = parameter(work, "input-scale", 0.5);
+    double phase = parameter(work, "phase", 0.3);
+    double separation = parameter(work, "separation", 1);
     check(rc_system_time_delay(&work->system, get_count(given, "size", DEFAULT_SIZE),
                                get_choice(given, "activation", RC_ACTIVATION_SINE), feedback, scale,
                                phase, separation, seed));
 }
 
-static void add_noise(task *work, const naming *states) {
+static void add_noise(job_run *work, const naming *states) {
     const arguments *given = work->given;
     if (has(given, "noise")) {
         REFINE(work, rc_system_with_noise, parameter(work, "noise", 0));
@@ -291,7 +297,7 @@ static void add_noise(task *work, const naming *states) {
 }
 
 /* With a column for each complex state, H gives complex outputs, and both their parts are seen. */
-static rc_array read_observation(const task *work, const naming *states) {
+static rc_array read_observation(const job_run *work, const naming *states) {
     reading how = matrix_reading(work->given);
     how.transposed = false;
     how.takes_complex = states->parts == 2;
@@ -309,15 +315,17 @@ static rc_array read_observation(const task *work, const naming *states) {
     rc_buffer h = new_buffer(2 * real.rows, 2 * count);
     for (size_t i = 0; i < real.rows; i++)
         for (size_t j = 0; j < count; j++) {
-            double *upper = h.data + 2 * (i * h.columns + j), *lower = upper + h.columns;
-            upper[0] = lower[1] = element(&real, i, j);
+            double *upper = h.data + 2 * (i * h.columns + j);
+            double *lower = upper + h.columns;
+            upper[0] = element(&real, i, j);
+            lower[1] = upper[0];
             lower[0] = imaginary.data ? element(&imaginary, i, j) : 0;
             upper[1] = -lower[0];
         }
     return row_major(h.data, h.rows, h.columns);
 }
 
-static void add_observation(task *work, const naming *states) {
+static void add_observation(job_run *work, const naming *states) {
     const arguments *given = work->given;
     double noise = has(given, "observation-noise") ? parameter(work, "observation-noise", 0) : 0;
     if (has(given, "observe")) {
@@ -327,7 +335,8 @@ static void add_observation(task *work, const naming *states) {
             format("%s, observed through %s", work->about, get_text(given, "observe", ""));
     } else if (has(given, "observe-nodes")) {
         selection picked = pick_columns(&states->nodes, get_text(given, "observe-nodes", ""), NULL);
-        size_t parts = states->parts, *nodes = TAKE(size_t, parts * picked.count);
+        size_t parts = states->parts;
+        size_t *nodes = TAKE(size_t, parts * picked.count);
         for (size_t k = 0; k < parts * picked.count; k++)
             nodes[k] = parts * picked.columns[k / parts] + k % parts;
         REFINE(work, rc_system_observed_at, nodes, parts * picked.count, noise);
@@ -337,7 +346,7 @@ static void add_observation(task *work, const naming *states) {
     }
 }
 
-void make_system(task *work, bool linear) {
+void make_system(job_run *work, bool linear) {
     const arguments *given = work->given;
     if (!has(given, "system") && !has(given, "matrix") && !has(given, "generator") &&
         !has(given, "size"))
@@ -364,7 +373,7 @@ void make_system(task *work, bool linear) {
         work->about = format("%s\n", work->about + strlen(", "));
 }
 
-void make_process(task *work, bool gaussian) {
+void make_process(job_run *work, bool gaussian) {
     const arguments *given = work->given;
     if (has(given, "autocovariance")) {
         const char *source = get_text(given, "autocovariance", NULL);
@@ -373,7 +382,8 @@ void make_process(task *work, bool gaussian) {
             fail(BAD_DATA, "%s must hold one row or one column, not %zu x %zu", source, read.rows,
                  read.columns);
         size_t length = read.rows * read.columns;
-        rc_array listed = dense_view(&read), lags = read.rows > 1 ? listed : transpose(listed);
+        rc_array listed = dense_view(&read);
+        rc_array lags = read.rows > 1 ? listed : transpose(listed);
         double *values = TAKE(double, length);
         for (size_t lag = 0; lag < length; lag++)
             values[lag] = element(&lags, lag, 0);
@@ -382,9 +392,10 @@ void make_process(task *work, bool gaussian) {
         return;
     }
     size_t p, q, channels = rc_system_channels(work->system);
-    const double *ar = get_numbers(given, "ar", &p), *ma = get_numbers(given, "ma", &q);
-    double spread = get_number(given, "spread", 1),
-           center = p + q ? 0 : get_number(given, "center", 0);
+    const double *ar = get_numbers(given, "ar", &p);
+    const double *ma = get_numbers(given, "ma", &q);
+    double spread = get_number(given, "spread", 1);
+    double center = p + q ? 0 : get_number(given, "center", 0);
     if (p + q) {
         check(rc_input_arma(&work->input, ar, p, ma, q, spread));
         ADD_LINE(work->about, "correlated Gaussian input%s%s%s%s", p ? ", ar " : "",
@@ -392,7 +403,8 @@ void make_process(task *work, bool gaussian) {
     } else if (get_choice(given, "distribution", gaussian ? LAW_GAUSSIAN : LAW_UNIFORM) ==
                LAW_GAUSSIAN) {
         check(rc_input_gaussian(&work->input, channels, center, spread));
-        ADD_LINE(work->about, "white Gaussian input of mean %g and deviation %g", center, spread);
+        ADD_LINE(work->about, "white Gaussian input of mean %g and standard deviation %g", center,
+                 spread);
     } else {
         check(rc_input_uniform(&work->input, channels, center - spread, center + spread));
         ADD_LINE(work->about, "white input, uniform on [%g, %g]", center - spread, center + spread);

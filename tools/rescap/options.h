@@ -17,15 +17,17 @@ enum {
     SWEEP = 1 << 7,
     TASKS = 1 << 8,
     COMPARE = 1 << 9,
-    ANY_JOB = 2 * COMPARE - 1
+    FISHER = 1 << 10,
+    ANY_JOB = 2 * FISHER - 1,
+    EXACT_CURVES = LINEAR | FISHER
 };
 
-struct task;
+struct job_run;
 
 typedef struct job {
     const char *name;
     unsigned bit;
-    void (*prepare)(struct task *), (*run)(struct task *);
+    void (*prepare)(struct job_run *), (*run)(struct job_run *);
     const char *title, *summary;
     const char *usage, *examples; /* lines */
 } job;
@@ -66,9 +68,10 @@ enum {
     SYSTEM_DELAY
 };
 
-/* An entry with no name is a heading. */
+/* An entry with no name is a heading. Jobs that need different help for an option each have an
+ * entry for it. */
 typedef struct option {
-    const char *name, *value; /* a flag has no value */
+    const char *name, *value; /* a flag has no value; "WORD" is shown as the choices */
     unsigned jobs;
     const char *help;
     unsigned kind;

@@ -40,8 +40,10 @@ static const char channels_hint[] =
     "; if the files are channels of one recording, add --files channels";
 
 static void check_alike(const part *first, const part *one, side which) {
-    const table *a = first->tables[which], *b = one->tables[which];
-    selection in_a = first->picked[which], in_b = one->picked[which];
+    const table *a = first->tables[which];
+    const table *b = one->tables[which];
+    selection in_a = first->picked[which];
+    selection in_b = one->picked[which];
     if (in_a.count != in_b.count)
         fail(BAD_DATA, "%s gives %s, but %s gives %zu%s", table_name(a),
              counted(in_a.count, "column"), table_name(b), in_b.count,
@@ -107,7 +109,8 @@ static void note_left_out(recording *read, const table *from, selection left, co
 static bool drop_channels(recording *read, side which,
                           bool (*is_dead)(const recording *, side, size_t), const char *cause) {
     const table *from = read->parts->tables[which];
-    selection all = read->parts->picked[which], named = {TAKE(size_t, all.count), 0};
+    selection all = read->parts->picked[which];
+    selection named = {TAKE(size_t, all.count), 0};
     bool *dead = TAKE(bool, all.count);
     for (size_t k = 0; k < all.count; k++)
         if ((dead[k] = is_dead(read, which, k)))
@@ -155,15 +158,16 @@ origin find_origin(const recording *read, side which, size_t row, size_t column)
 /* Evenly spaced columns of one file need no copy. */
 static rc_array gather(const recording *read, side which, size_t rows) {
     rc_array view = read->parts->tables[which]->values;
-    const size_t *columns = read->parts->picked[which].columns,
-                 count = read->parts->picked[which].count;
+    const size_t *columns = read->parts->picked[which].columns;
+    const size_t count = read->parts->picked[which].count;
     size_t step = count > 1 ? columns[1] - columns[0] : 1, spaced = 1;
     while (spaced < count && columns[spaced] - columns[spaced - 1] == step)
         spaced++;
     if (read->part_count == 1 && spaced == count)
         return (rc_array){view.data + (ptrdiff_t)columns[0] * view.column_stride, rows, count,
                           view.row_stride, (ptrdiff_t)step * view.column_stride};
-    double *values = take(rows, count, sizeof *values), *to = values;
+    double *values = take(rows, count, sizeof *values);
+    double *to = values;
     for (const part *one = read->parts; one < read->parts + read->part_count; one++)
         for (size_t i = 0; i < one->tables[which]->values.rows; i++)
             for (size_t k = 0; k < count; k++)
@@ -219,7 +223,7 @@ static void describe(const arguments *given, recording *read, const role *const 
     if (!has(given, "files") && repeats_input(read))
         ADD_LINE(read->notes, "The files have the same input, and are taken as trials%s.",
                  channels_hint);
-    const pieces *found = &read->trials;
+    const splits *found = &read->trials;
     if (found->gaps)
         ADD_LINE(read->notes, "About %s %s missing in %s in time, %sbefore %s.",
                  counted(found->missing, "row"), found->missing == 1 ? "is" : "are",
@@ -258,7 +262,7 @@ static void pick_all(const arguments *given, part_list all, const role *const *r
 
 static void split_all(const arguments *given, recording *read) {
     size_t most = count_rows(read, SERIES) + count_rows(read, STATES);
-    pieces found[SIDES] = {{TAKE(size_t, most)}, {TAKE(size_t, most)}};
+    splits found[SIDES] = {{TAKE(size_t, most)}, {TAKE(size_t, most)}};
     const char *later_notes = "";
     for (size_t k = 0; k < read->part_count; k++)
         split_part(given, &read->parts[k], found, k < FILES_NOTED ? &read->notes : &later_notes);

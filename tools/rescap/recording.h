@@ -3,11 +3,11 @@
 #define COMMAND_RECORDING_H
 
 #include "gather/parts.h"
-#include "gather/pieces.h"
+#include "gather/splits.h"
 
 typedef struct recording {
     rc_array values[SIDES];      /* all files, one below the other; no columns if not asked for */
-    pieces trials;               /* whose lengths are those of the series */
+    splits trials;               /* whose lengths are those of the series */
     const size_t *state_lengths; /* longer than those, if the states are a trace of symbols */
     const char *name;            /* of the files */
     const char *about;           /* the columns used, in a line */

@@ -1,6 +1,6 @@
 /* States are written a block at a time, each while the next is computed, so a run of any length
  * needs no more memory than its input. */
-#include "task.h"
+#include "job_run.h"
 #include "write/npy.h"
 #include "write/output.h"
 #include "write/progress.h"
@@ -62,7 +62,8 @@ static void *put_block(void *data) {
 }
 
 /* Writes the block that is `done`, and meanwhile fills the `next` with the response to an input. */
-static void advance(const task *work, rc_filter *filter, rc_array input, block *done, block *next) {
+static void advance(const job_run *work, rc_filter *filter, rc_array input, block *done,
+                    block *next) {
     pthread_t writer;
     bool apart = get_count(work->given, "threads", 0) != 1 &&
                  !pthread_create(&writer, NULL, put_block, done);
@@ -81,9 +82,10 @@ static void free_filter(void *data) {
     rc_filter_free(*(rc_filter **)data);
 }
 
-void run_simulation(task *work) {
+void run_simulation(job_run *work) {
     const arguments *given = work->given;
-    size_t channels = rc_input_channels(work->input), states = rc_system_states(work->system);
+    size_t channels = rc_input_channels(work->input);
+    size_t states = rc_system_states(work->system);
     size_t rows = work->data.name ? rc_input_rows(work->input) : get_count(given, "samples", 10000);
     if (rows > MOST_INPUT_VALUES / channels)
         fail(BAD_DATA, "the limit of a simulation is %d input values", MOST_INPUT_VALUES);

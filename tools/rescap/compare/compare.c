@@ -45,7 +45,8 @@ static void add_path(void *data, const char *path) {
 
 /* The shell does not expand a pattern behind a label. */
 static paths find_files(const setting *one, const char **label) {
-    const char *equals = strchr(one->value, '='), *name = one->value;
+    const char *equals = strchr(one->value, '=');
+    const char *name = one->value;
     bool is_file = one->option->kind & READS && one->option->kind & REPEATS;
     if (is_file && equals && equals > name && access(source_path(name, NULL), F_OK)) {
         *label = span_text((span){name, equals});
@@ -117,13 +118,13 @@ static bool belongs(const labelled *files, size_t index, const comparison *all, 
     return alike != all->count || before == which;
 }
 
-static task *measure_one(const labelled *files, const comparison *all, size_t which) {
+static job_run *measure_one(const labelled *files, const comparison *all, size_t which) {
     arguments *own = TAKE(arguments, 1);
     *own = (arguments){files->given.job, .settings = TAKE(setting, files->given.count)};
     for (size_t i = 0; i < files->given.count; i++)
         if (belongs(files, i, all, which))
             own->settings[own->count++] = files->given.settings[i];
-    task *work = prepare_task(own);
+    job_run *work = prepare_run(own);
     own->job->run(work);
     return work;
 }
@@ -132,12 +133,13 @@ void run_comparison(const arguments *given) {
     unsigned kind = given->job->bit;
     if (!(kind & (MEMORY | IPC | TASKS)))
         fail(BAD_USAGE, "'rescap compare' must be followed by memory, ipc or task");
-    const char *const alone[] = {"by-channel", "map", "save-input", "save-states", "seconds"};
-    for (size_t k = 0; k < COUNT(alone); k++)
-        if (has(given, alone[k]))
-            fail(BAD_USAGE, "--%s is for a single recording, not for a comparison", alone[k]);
+    const char *const single_only[] = {"by-channel", "map", "save-input", "save-states", "seconds"};
+    for (size_t k = 0; k < COUNT(single_only); k++)
+        if (has(given, single_only[k]))
+            fail(BAD_USAGE, "--%s is for a single recording, not for a comparison", single_only[k]);
     bool json = get_flag(given, "json");
-    const char *csv = get_text(given, "csv", NULL), *plot = get_plot_path(given);
+    const char *csv = get_text(given, "csv", NULL);
+    const char *plot = get_plot_path(given);
     labelled files = take_labels(given);
     bool printed = check_outputs(&files.given);
     if (json && printed)
@@ -146,7 +148,7 @@ void run_comparison(const arguments *given) {
                                       : kind == IPC  ? RC_CURVE_DEGREE
                                                      : RC_CURVE_TARGETS};
     list_recordings(&files, &all);
-    all.results = TAKE(task *, all.count);
+    all.results = TAKE(job_run *, all.count);
     for (size_t k = 0; k < all.count; k++) {
         all.results[k] = measure_one(&files, &all, k);
         if (kind == TASKS && rc_capacity_length(all.results[k]->capacity, all.curve) !=

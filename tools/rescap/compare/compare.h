@@ -2,7 +2,7 @@
 #ifndef COMMAND_COMPARE_COMPARE_H
 #define COMMAND_COMPARE_COMPARE_H
 
-#include "task.h"
+#include "job_run.h"
 
 void run_comparison(const arguments *given);
 
@@ -10,8 +10,8 @@ typedef struct comparison {
     const arguments *given;
     size_t count;
     const char **labels;
-    task **results;
-    rc_curve curve; /* by lag, by degree or by task */
+    job_run **results;
+    rc_curve curve; /* by lag, by degree or by job_run */
 } comparison;
 
 void report_comparison(FILE *file, const comparison *all);

@@ -22,7 +22,8 @@ static size_t shared_points(const comparison *all, size_t which) {
 }
 
 static rc_difference difference_at(const comparison *all, size_t which, size_t point) {
-    const rc_capacity *own = all->results[which]->capacity, *first = all->results[0]->capacity;
+    const rc_capacity *own = all->results[which]->capacity;
+    const rc_capacity *first = all->results[0]->capacity;
     rc_difference found = {NAN, NAN, NAN};
     if (which && point == TOTAL)
         check(rc_capacity_difference(own, first, all->curve, &found));
@@ -76,7 +77,7 @@ static void report_point(FILE *file, const comparison *all, const char *title, s
 void report_comparison(FILE *file, const comparison *all) {
     fprintf(file, "%s of %s\n", all->given->job->title, counted(all->count, "recording"));
     for (size_t k = 0; k < all->count; k++) {
-        const task *work = all->results[k];
+        const job_run *work = all->results[k];
         put_wrapped(file, "  ",
                     format("%s: %s; %s, %s used", all->labels[k], work->subject,
                            counted(get_figure(work, RC_FIGURE_STATES), "state"),
@@ -88,7 +89,7 @@ void report_comparison(FILE *file, const comparison *all) {
         report_point(file, all, format("%s%s", has_total(all) ? "Degree " : "", point_name(all, i)),
                      i);
     fputc('\n', file);
-    put_wrapped(file, "  ", format("* Differs from %s by more than chance.", all->labels[0]));
+    put_wrapped(file, "  ", format("* Differs significantly from %s.", all->labels[0]));
     fputc('\n', file);
     put_wrapped(file, "  Method  ", rc_capacity_method(all->results[0]->capacity));
     for (size_t k = 0; k < all->count; k++) {

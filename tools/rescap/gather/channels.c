@@ -1,7 +1,7 @@
 #include "gather/channels.h"
 
 #include "gather/clocks.h"
-#include "gather/pieces.h"
+#include "gather/splits.h"
 #include "os/text.h"
 
 #include <math.h>
@@ -9,7 +9,8 @@
 
 selection signal_columns(const table *from) {
     bool *taken = TAKE(bool, from->values.columns);
-    size_t clock = usual_time_column(from), trial = usual_trial_column(from);
+    size_t clock = usual_time_column(from);
+    size_t trial = usual_trial_column(from);
     for (size_t j = 0; j < from->values.columns; j++)
         taken[j] = j == clock || j == trial ||
                    (from->values.columns > 1 && counts_steps(from, j)) ||
@@ -76,7 +77,8 @@ static bool is_copy(origin a, origin b) {
     if (a.from == b.from || strcmp(own_name(a), own_name(b)) != 0)
         return false;
     for (size_t i = 0; i < a.from->values.rows; i++) {
-        double x = element(&a.from->values, i, a.column), y = element(&b.from->values, i, b.column);
+        double x = element(&a.from->values, i, a.column);
+        double y = element(&b.from->values, i, b.column);
         if (x != y && !(isnan(x) && isnan(y)))
             return false;
     }
@@ -86,7 +88,8 @@ static bool is_copy(origin a, origin b) {
 /* Such as "C2" for scope/C2.csv, or the NAME of FILE:NAME. */
 static const char *stem(const table *of) {
     const char *member;
-    const char *name = file_name(source_path(of->name, &member)), *dot = strrchr(name, '.');
+    const char *name = file_name(source_path(of->name, &member));
+    const char *dot = strrchr(name, '.');
     return member ? member : dot && dot > name ? span_text((span){name, dot}) : name;
 }
 
@@ -123,10 +126,10 @@ table merge_channels(tables files, const char *list, const char *clock, const ch
         bool has_several = signal_columns(&files.at[k]).count > 1;
         for (size_t p = 0; p < picked.count; p++) {
             origin next = {&files.at[k], 0, picked.columns[p]};
-            bool known = next.column == clocks[k];
-            for (size_t j = 0; has_several && j < count && !known; j++)
-                known = is_copy(columns[j], next);
-            if (!known)
+            bool is_listed = next.column == clocks[k];
+            for (size_t j = 0; has_several && j < count && !is_listed; j++)
+                is_listed = is_copy(columns[j], next);
+            if (!is_listed)
                 columns[count++] = next;
         }
     }

@@ -3,7 +3,7 @@
  * times. */
 #include "gather/clocks.h"
 
-#include "gather/pieces.h"
+#include "gather/splits.h"
 #include "write/text.h"
 
 #include <math.h>
@@ -75,7 +75,7 @@ static ticks read_ticks(timed of, double unit) {
         return made;
     made.is_index = is_row_number(of.rows, of.column);
     made.breaks = TAKE(bool, made.rows);
-    pieces found = {0};
+    splits found = {0};
     mark_gaps(of.rows, of.column, false, 0, made.breaks, &found);
     made.step = found.step * unit;
     for (size_t i = 0; i < made.rows; i++) {
@@ -111,7 +111,8 @@ static size_t count_within(const ticks *of, const ticks *other) {
 }
 
 static bool are_comparable(const ticks *a, const ticks *b, double overlap) {
-    double in_a = count_within(a, b), in_b = count_within(b, a);
+    double in_a = count_within(a, b);
+    double in_b = count_within(b, a);
     return count_runs(a) == count_runs(b) && fmin(in_a, in_b) >= FEWEST_SHARED &&
            fmax(in_a / a->rows, in_b / b->rows) >= overlap;
 }
@@ -149,7 +150,8 @@ static double mean_delay(const ticks *a, size_t i, const ticks *b, size_t j) {
 static void pair_in_step(const ticks *a, const ticks *b, pairs *all) {
     double usual = 0.5 - earliness;
     for (size_t i = 0, j = 0; i < a->rows && j < b->rows;) {
-        size_t a_end = run_end(a, i), b_end = run_end(b, j);
+        size_t a_end = run_end(a, i);
+        size_t b_end = run_end(b, j);
         while (i < a_end && j < b_end) {
             double delay = mean_delay(a, i, b, j);
             if (fabs(delay - usual) > 0.5) {
@@ -170,7 +172,8 @@ static void pair_in_step(const ticks *a, const ticks *b, pairs *all) {
 /* A row that would pass over an input is dropped, which leaves a gap there. */
 static void pair_held(const ticks *a, const ticks *b, pairs *all) {
     for (size_t i = 0, j = 0; i < a->rows && j < b->rows;) {
-        size_t a_end = run_end(a, i), b_end = run_end(b, j);
+        size_t a_end = run_end(a, i);
+        size_t b_end = run_end(b, j);
         for (; j < b_end; j++) {
             double now = b->times[j] + earliness * b->step;
             size_t before = i;
@@ -193,7 +196,8 @@ static void keep_last_of_each(pairs *all) {
 }
 
 static bool are_identical(timed first, timed second) {
-    const rc_array *a = &first.rows->values, *b = &second.rows->values;
+    const rc_array *a = &first.rows->values;
+    const rc_array *b = &second.rows->values;
     for (size_t i = 0; a->rows == b->rows && i < a->rows; i++)
         if (element(a, i, first.column) != element(b, i, second.column))
             return false;
@@ -205,7 +209,8 @@ pace join_by_clocks(timed first, timed second, bool may_differ, const char **not
         return SAME_PACE;
     double a_unit = seconds_in_unit(first.rows, first.column);
     double b_unit = seconds_in_unit(second.rows, second.column);
-    ticks a = read_ticks(first, a_unit && b_unit ? a_unit / b_unit : 1), b = read_ticks(second, 1);
+    ticks a = read_ticks(first, a_unit && b_unit ? a_unit / b_unit : 1);
+    ticks b = read_ticks(second, 1);
     if (!(a.step > 0 && b.step > 0))
         return SAME_PACE;
     bool in_step = have_same_rate(&a, &b), same_length = a.rows == b.rows;

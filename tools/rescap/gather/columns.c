@@ -8,14 +8,19 @@ static bool matches(const char *pattern, const char *name) {
     const char *star = NULL, *retry = NULL;
     while (*name) {
         if (*pattern == '*') {
-            star = ++pattern, retry = name;
+            star = ++pattern;
+            retry = name;
         } else if (*pattern == '?') {
-            for (pattern++, name++; (*name & 0xc0) == 0x80;)
+            pattern++;
+            name++;
+            while ((*name & 0xc0) == 0x80) /* the rest of a UTF-8 character */
                 name++;
         } else if (tolower((unsigned char)*pattern) == tolower((unsigned char)*name)) {
-            pattern++, name++;
+            pattern++;
+            name++;
         } else if (star) {
-            pattern = star, name = ++retry;
+            pattern = star;
+            name = ++retry;
         } else {
             return false;
         }
@@ -90,8 +95,10 @@ static void check_number(const table *from, const char *item, size_t number) {
 
 /* The columns from `*first` to `*last` of "3", "3-7" or "3-", with or without # in front. */
 static bool find_numbers(const table *from, const char *item, size_t *first, size_t *last) {
-    const char *start = item + (*item == '#'), *dash = start + strcspn(start, "-");
-    size_t parts = 1 + from->shape.is_complex, columns = from->values.columns / parts;
+    const char *start = item + (*item == '#');
+    const char *dash = start + strcspn(start, "-");
+    size_t parts = 1 + from->shape.is_complex;
+    size_t columns = from->values.columns / parts;
     if (!parse_count((span){start, dash}, first))
         return false;
     *last = *dash ? columns : *first;
@@ -112,7 +119,8 @@ static bool find_numbers(const table *from, const char *item, size_t *first, siz
 /* The same for any item but a pattern. Named nodes have no numbers, as their order is an accident.
  */
 static bool find_range(const table *from, const char *item, size_t *first, size_t *last) {
-    *last = *first = name_column(from, item);
+    *first = name_column(from, item);
+    *last = *first;
     if (*first != NO_COLUMN)
         return true;
     if (from->noun && from->names)
@@ -127,7 +135,8 @@ static bool find_range(const table *from, const char *item, size_t *first, size_
 
 selection pick_columns(const table *from, const char *list, const bool *taken) {
     size_t columns = from->values.columns, count = 1;
-    const char *whole = list ? list : "*", **items = &whole;
+    const char *whole = list ? list : "*";
+    const char **items = &whole;
     if (strchr(whole, ',') && name_column(from, whole) == NO_COLUMN)
         items = split_list(whole, ',', &count);
     selection picked = {TAKE(size_t, columns), 0};

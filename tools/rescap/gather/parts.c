@@ -21,8 +21,11 @@ static tables read_tables(const arguments *given, const char *source) {
 }
 
 static void keep_chosen_rows(const arguments *given, table *read) {
-    const char *range = get_text(given, "rows", "1-"), *dash = strchr(range, '-');
-    size_t first = 1, last = SIZE_MAX, rows = read->values.rows;
+    const char *range = get_text(given, "rows", "1-");
+    const char *dash = strchr(range, '-');
+    size_t first = 1;
+    size_t last = SIZE_MAX;
+    size_t rows = read->values.rows;
     if (!dash || (dash > range && !parse_count((span){range, dash}, &first)) ||
         (dash[1] && !parse_count(span_of(dash + 1), &last)) || first < 1 || first > last)
         fail(BAD_USAGE, "--rows is A-B, A- or -B, with 1 <= A <= B, not '%s'", range);
@@ -157,7 +160,8 @@ static void open_sides(const arguments *given, const role *const *roles, sources
         if (roles[s] && !sides[s].count)
             fail(BAD_USAGE, "there are no data: give a table, or --%s FILE", roles[s]->files);
     }
-    size_t inputs = sides[SERIES].count, outputs = sides[STATES].count;
+    size_t inputs = sides[SERIES].count;
+    size_t outputs = sides[STATES].count;
     int usual = inputs == 1 && outputs > 1 ? FILES_CHANNELS : FILES_TRIALS;
     bool channels =
         (inputs > 1 || outputs > 1) && get_choice(given, "files", usual) == FILES_CHANNELS;

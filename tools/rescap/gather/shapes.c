@@ -51,7 +51,8 @@ static tables as_trials(const table *of, tensor shape, const char **notes) {
 }
 
 static _Noreturn void refuse_shapes(const table *series, const table *states, const char *why) {
-    tensor a = shape_of(series), b = shape_of(states);
+    tensor a = shape_of(series);
+    tensor b = shape_of(states);
     fail(BAD_DATA,
          "%s is %s and %s is %s, %s; save both as trials x time x channels, or both with one row "
          "for each step and a column for each channel",
@@ -59,7 +60,8 @@ static _Noreturn void refuse_shapes(const table *series, const table *states, co
 }
 
 static void pair_deep(const table *series, const table *states, tables out[2], const char **notes) {
-    tensor a = shape_of(series), b = shape_of(states);
+    tensor a = shape_of(series);
+    tensor b = shape_of(states);
     bool same_first = a.sizes[0] == b.sizes[0], has_time_second = a.sizes[1] >= FEWEST_TRIAL_STEPS;
     bool same_last = b.axes == 3 && a.sizes[a.axes - 1] == b.sizes[2];
     if (!is_deep(states)) {

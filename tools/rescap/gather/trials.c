@@ -14,7 +14,8 @@ static void find_marker(const arguments *given, part *one, const char *name,
     const char *wanted = get_text(given, name, NULL);
     bool found = false;
     for (side s = SIDES; s-- > 0;) {
-        const table *from = one->tables[s], *other = one->tables[!s];
+        const table *from = one->tables[s];
+        const table *other = one->tables[!s];
         columns[s] = NO_COLUMN;
         if (!from || is_turned_off(given, name) ||
             (wanted && !from->names && other && other->names))
@@ -89,7 +90,7 @@ static double longest_step(const arguments *given) {
  * those that are `used`; the states come first. Each clock is searched for gaps, unless the options
  * speak of one. Only where there is no clock does an empty row stand for a gap. */
 static void mark_starts(const arguments *given, const part *one, const bool read[SIDES],
-                        const bool used[SIDES], bool *starts, pieces *found) {
+                        const bool used[SIDES], bool *starts, splits *found) {
     for (side s = SIDES; s-- > 0;)
         if (read[s] && one->labels[s] != NO_COLUMN) {
             mark_trials(one->tables[s], one->labels[s], starts);
@@ -117,7 +118,7 @@ static void mark_starts(const arguments *given, const part *one, const bool read
             mark_empty_rows(one->tables[s], starts, found);
 }
 
-static void add_trials(const bool *starts, size_t rows, pieces *found) {
+static void add_trials(const bool *starts, size_t rows, splits *found) {
     found->count += list_lengths(starts, rows, found->lengths + found->count);
 }
 
@@ -132,7 +133,8 @@ static bool starts_with_count(const table *from) {
 
 /* Returns if the states may be the trace of a series of symbols. */
 static void check_lengths(const arguments *given, const table *series, const table *states) {
-    size_t steps = series->values.rows, samples = states->values.rows;
+    size_t steps = series->values.rows;
+    size_t samples = states->values.rows;
     bool turned = states->values.columns == steps || series->values.columns == samples;
     double hold = get_number(given, "hold", 0);
     if (hold > 1 || (!turned && hold != 1 && samples >= 2 * steps))
@@ -157,15 +159,16 @@ static timed clock_of(const part *one, side which) {
 }
 
 /* The first clock that is not a count of rows gives the length of a row. */
-static void time_rows(timed clock, pieces *found) {
+static void time_rows(timed clock, splits *found) {
     if (found->clock || clock.column == NO_COLUMN || is_row_number(clock.rows, clock.column))
         return;
     found->clock = clock.rows;
     found->clock_column = clock.column;
 }
 
-void split_part(const arguments *given, part *one, pieces found[SIDES], const char **notes) {
-    const table *series = one->tables[SERIES], *states = one->tables[STATES];
+void split_part(const arguments *given, part *one, splits found[SIDES], const char **notes) {
+    const table *series = one->tables[SERIES];
+    const table *states = one->tables[STATES];
     bool apart = series && states && series != states;
     pace kept = apart ? join_by_clocks(clock_of(one, SERIES), clock_of(one, STATES), true, notes)
                       : SAME_PACE;
@@ -185,8 +188,8 @@ void split_part(const arguments *given, part *one, pieces found[SIDES], const ch
     for (side s = 0; s < SIDES; s++) {
         bool *starts = TAKE(bool, one->tables[s]->values.rows);
         time_rows(clock_of(one, s), &found[s]);
-        const bool alone[SIDES] = {s == SERIES, s == STATES};
-        mark_starts(given, one, alone, alone, starts, &found[s]);
+        const bool only_this[SIDES] = {s == SERIES, s == STATES};
+        mark_starts(given, one, only_this, only_this, starts, &found[s]);
         add_trials(starts, one->tables[s]->values.rows, &found[s]);
     }
     if (found[SERIES].count != found[STATES].count || found[SERIES].gaps || found[STATES].gaps)

@@ -3,7 +3,7 @@
 #define COMMAND_GATHER_TRIALS_H
 
 #include "gather/parts.h"
-#include "gather/pieces.h"
+#include "gather/splits.h"
 
 /* Finds the columns of times and of trials, and marks them as taken. */
 void find_markers(const arguments *given, part *one);
@@ -13,6 +13,6 @@ void find_counters(const arguments *given, part_list all);
 
 /* Joins the sides by their clocks, and adds the trials of each side to `found`. The sides' trials
  * differ in length only where a series of symbols comes with a longer trace. */
-void split_part(const arguments *given, part *one, pieces found[SIDES], const char **notes);
+void split_part(const arguments *given, part *one, splits found[SIDES], const char **notes);
 
 #endif

@@ -72,7 +72,8 @@ static const char *closing_brace(const char *at, const char *end) {
 bool next_cell(cursor *reader, span *cell) {
     if (!reader->in_line)
         return false;
-    const char *start = skip_padding(reader, reader->rest.at), *end = reader->rest.end;
+    const char *start = skip_padding(reader, reader->rest.at);
+    const char *end = reader->rest.end;
     const char *stop = start == end    ? NULL
                        : *start == '"' ? closing_quote(start + 1, end)
                        : *start == '{' ? closing_brace(start, end)
@@ -150,7 +151,8 @@ bool next_row(cursor *reader) {
 }
 
 char *cell_text(span cell) {
-    char *text = span_text(cell), *to = text;
+    char *text = span_text(cell);
+    char *to = text;
     for (const char *from = text; *from; from += from[0] == '"' && from[1] == '"' ? 2 : 1)
         *to++ = *from;
     *to = '\0';

@@ -14,25 +14,25 @@ typedef struct nodes {
     size_t count;
 } nodes;
 
-static size_t *slot_of(const nodes *known, const char *name) {
-    size_t at = hash_text(0, name) % known->room;
-    while (known->slots[at] && strcmp(known->names[known->slots[at] - 1], name) != 0)
-        at = (at + 1) % known->room;
-    return &known->slots[at];
+static size_t *slot_of(const nodes *listed, const char *name) {
+    size_t at = hash_text(0, name) % listed->room;
+    while (listed->slots[at] && strcmp(listed->names[listed->slots[at] - 1], name) != 0)
+        at = (at + 1) % listed->room;
+    return &listed->slots[at];
 }
 
-static size_t node_number(nodes *known, span cell) {
+static size_t node_number(nodes *listed, span cell) {
     const char *name = cell_text(cell);
-    size_t *slot = slot_of(known, name);
+    size_t *slot = slot_of(listed, name);
     if (!*slot) {
-        known->names[known->count++] = name;
-        *slot = known->count;
+        listed->names[listed->count++] = name;
+        *slot = listed->count;
     }
     return *slot - 1;
 }
 
-static bool is_node(nodes *known, span cell) {
-    return *slot_of(known, cell_text(cell));
+static bool is_node(nodes *listed, span cell) {
+    return *slot_of(listed, cell_text(cell));
 }
 
 static const char sources[] = "|source|src|from|pre|", targets[] = "|target|to|post|";
@@ -118,12 +118,12 @@ static size_t read_header(const char *name, cursor line, direction way) {
 }
 
 /* A first edge with a spoilt weight looks like a header, until its names turn up again. */
-static void check_not_edge(const char *name, span text, cursor header, nodes *known) {
+static void check_not_edge(const char *name, span text, cursor header, nodes *listed) {
     size_t line = line_number(text, header.rest.at);
     span first, second, weight;
     next_cell(&header, &first);
     if (next_cell(&header, &second) && next_cell(&header, &weight) && span_length(weight) &&
-        !is_among(weight, "|weight|") && (is_node(known, first) || is_node(known, second)))
+        !is_among(weight, "|weight|") && (is_node(listed, first) || is_node(listed, second)))
         fail(BAD_DATA, "%s, line %zu: the weight '%.40s' is not a finite number", name, line,
              span_text(weight));
 }
@@ -131,16 +131,17 @@ static void check_not_edge(const char *name, span text, cursor header, nodes *kn
 matrix parse_edges(const char *name, span bytes, reading how, direction way) {
     if (is_market(bytes))
         fail(BAD_DATA, "%s is a Matrix Market file, not an edge list; leave out --edges", name);
-    span text = plain_text(name, bytes), body = skip_lines(text, how.skipped_lines);
+    span text = plain_text(name, bytes);
+    span body = skip_lines(text, how.skipped_lines);
     cursor line = {body, find_dialect(name, body, how.style), false};
     size_t most = 0, count = 0;
     for (cursor ahead = line; next_row(&ahead);)
         most += 2;
     entry *entries = TAKE(entry, most);
-    nodes *known = TAKE(nodes, 1);
-    known->names = TAKE(const char *, most);
-    known->room = 2 * most + 1;
-    known->slots = TAKE(size_t, known->room);
+    nodes *listed = TAKE(nodes, 1);
+    listed->names = TAKE(const char *, most);
+    listed->room = 2 * most + 1;
+    listed->slots = TAKE(size_t, listed->room);
 
     bool weighted = false;
     cursor header = {0};
@@ -167,7 +168,8 @@ matrix parse_edges(const char *name, span bytes, reading how, direction way) {
             cause = "this edge has a weight, but the first has none";
         if (cause)
             fail(BAD_DATA, "%s, line %zu: %s", name, line_number(text, start.rest.at), cause);
-        size_t a = node_number(known, one.first), b = node_number(known, one.second);
+        size_t a = node_number(listed, one.first);
+        size_t b = node_number(listed, one.second);
         if (way != TO_FROM)
             entries[count++] = (entry){b, a, weighted ? one.value : 1};
         if (way == TO_FROM || (way == BOTH_WAYS && a != b))
@@ -176,8 +178,8 @@ matrix parse_edges(const char *name, span bytes, reading how, direction way) {
     if (!count)
         fail(BAD_DATA, "%s holds no edges", name);
     if (header.in_line)
-        check_not_edge(name, text, header, known);
-    matrix result = from_entries(entries, count, known->count, known->count);
-    result.names = known->names;
+        check_not_edge(name, text, header, listed);
+    matrix result = from_entries(entries, count, listed->count, listed->count);
+    result.names = listed->names;
     return result;
 }

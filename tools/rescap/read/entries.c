@@ -1,7 +1,8 @@
 #include "read/entries.h"
 
 matrix from_entries(const entry *entries, size_t count, size_t rows, size_t columns) {
-    size_t *starts = TAKE(size_t, rows + 2), *indices = TAKE(size_t, count);
+    size_t *starts = TAKE(size_t, rows + 2);
+    size_t *indices = TAKE(size_t, count);
     double *values = TAKE(double, count);
     for (size_t k = 0; k < count; k++)
         starts[entries[k].row + 2]++;

@@ -36,7 +36,8 @@ static size_t find_probes(span text, dialect style, size_t longest, cursor *prob
     size_t count = 0;
     const char *passed = text.at; /* lines that start up to here have been seen */
     for (size_t i = 0; i < PROBES; i++) {
-        const char *aim = text.at + (uint64_t)span_length(text) * i / PROBES, *at = aim;
+        const char *aim = text.at + (uint64_t)span_length(text) * i / PROBES;
+        const char *at = aim;
         while (at > passed && at[-1] != '\n' && at[-1] != '\r')
             at--;
         cursor line = {{at, text.end}, style, false};
@@ -56,8 +57,8 @@ static size_t find_probes(span text, dialect style, size_t longest, cursor *prob
 
 /* Whether the comma of a number cannot be a separator of thousands, as that of 1,234 can. */
 static bool proves_decimal_comma(span cell) {
-    const char *comma = memchr(cell.at, ',', span_length(cell)),
-               *first = cell.at + (*cell.at == '-');
+    const char *comma = memchr(cell.at, ',', span_length(cell));
+    const char *first = cell.at + (*cell.at == '-');
     return comma && (cell.end - comma != 4 || comma - first > 3 || *first == '0');
 }
 
@@ -71,8 +72,11 @@ static char find_mark(span text, char delimiter, span *doubt) {
         double value;
         for (span cell; next_cell(&probes[i], &cell);) {
             bool comma = parse_number(cell, ',', &value), point = parse_number(cell, '.', &value);
-            if (comma && !point)
-                commas++, example = cell, proved |= proves_decimal_comma(cell);
+            if (comma && !point) {
+                commas++;
+                example = cell;
+                proved |= proves_decimal_comma(cell);
+            }
             points += point && !comma;
         }
     }
@@ -128,8 +132,11 @@ dialect find_dialect(const char *name, span text, dialect given) {
         }
         double score = numbers ? numbers + 1 / (2 + words) : split - PROBES;
         bool cuts_decimals = style.delimiter == ',' && best.decimal_mark == ',';
-        if (cuts_decimals ? numbers > best_score : score > best_score)
-            best = style, best_score = score, best_doubt = doubt;
+        if (cuts_decimals ? numbers > best_score : score > best_score) {
+            best = style;
+            best_score = score;
+            best_doubt = doubt;
+        }
     }
     if (best_doubt.at)
         fail(BAD_DATA,
@@ -143,7 +150,8 @@ dialect find_dialect(const char *name, span text, dialect given) {
 }
 
 static int by_numbers(const void *left, const void *right) {
-    const census *a = left, *b = right;
+    const census *a = left;
+    const census *b = right;
     if (a->numbers != b->numbers)
         return a->numbers < b->numbers ? -1 : 1;
     return (a->filled > b->filled) - (a->filled < b->filled);
@@ -240,8 +248,11 @@ static cursor find_body(span text, dialect style, census row) {
         bool whole = found.numbers && found.words <= row.words && found.cells >= row.filled;
         bool damaged =
             2 * found.numbers > row.numbers || found.words <= (found.numbers ? row.words : 0);
-        if (found.words && found.before_numbers >= row.filled)
-            whole = damaged = false; /* any numbers lie beyond the columns */
+        if (found.words &&
+            found.before_numbers >= row.filled) { /* any numbers lie beyond the columns */
+            whole = false;
+            damaged = false;
+        }
         if (!whole && !damaged)
             first.in_line = false;
         else if (!first.in_line)
@@ -301,7 +312,8 @@ layout find_layout(span text, dialect style, bool numbered) {
     census row = typical_row(text, style);
     if (!row.numbers)
         return (layout){0};
-    cursor body = find_body(text, style, row), second = body;
+    cursor body = find_body(text, style, row);
+    cursor second = body;
     layout shape = find_header((span){text.at, body.rest.at}, style, row);
     if (!shape.header.in_line && next_row(&second) && (numbered || has_distinct_cells(body)) &&
         names_by_number(count_cells(body), count_cells(second), row, numbered)) {

@@ -95,7 +95,8 @@ matrix parse_market(const char *name, span text, bool transposed) {
     if (promised > span_length(text) / 2)
         refuse(&file, start, format("the file is too short for %zu entries", promised));
 
-    entry *entries = take(promised, file.mirror ? 2 : 1, sizeof *entries), next = {skew, 0, 1};
+    entry *entries = take(promised, file.mirror ? 2 : 1, sizeof *entries);
+    entry next = {skew, 0, 1};
     for (size_t k = 0; k < promised; k++) {
         if (!next_row(&file.line))
             fail(BAD_DATA, "%s is cut short: it holds %zu of %zu entries", name, k, promised);

@@ -20,7 +20,8 @@ static void check_order(const table *read, const char **rows) {
 
 /* If the first column numbers the rows from 0 or 1, in any order: the row that has each number. */
 static size_t *order_by_number(const table *read) {
-    size_t rows = read->values.rows, *order = TAKE(size_t, rows);
+    size_t rows = read->values.rows;
+    size_t *order = TAKE(size_t, rows);
     bool *seen = TAKE(bool, rows);
     double least = INFINITY;
     for (size_t i = 0; i < rows; i++)
@@ -96,7 +97,8 @@ matrix parse_matrix(const char *name, span bytes, reading how) {
         return parse_market(name, plain_text(name, bytes), how.transposed);
     table read = parse_one_table(name, bytes, how);
     const char **names = row_labels(&read, how.labelled || has_node_column(&read));
-    size_t first = names != NULL, rows = read.values.rows;
+    size_t first = names != NULL;
+    size_t rows = read.values.rows;
     bool square = read.values.columns == rows + first;
     if (names && read.names && square)
         check_order(&read, names);

@@ -71,7 +71,8 @@ static tensor parse_shape(const char *name, const char *at) {
 }
 
 static double from_half(uint16_t bits) {
-    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    int exponent = bits >> 10 & 31;
+    int fraction = bits & 1023;
     double size = exponent == 31  ? (fraction ? NAN : INFINITY)
                   : exponent == 0 ? ldexp(fraction, -24)
                                   : ldexp(fraction + 1024, exponent - 25);
@@ -87,7 +88,7 @@ static inline double convert(const char *at, element_type type) {
         uint64_t u8;
         float f4;
         double f8;
-        long double wide;
+        long double extended;
     } raw = {0};
     for (size_t k = 0; k < type.size; k++)
         raw.bytes[k] = at[type.swapped ? type.size - 1 - k : k];
@@ -102,7 +103,7 @@ static inline double convert(const char *at, element_type type) {
     case 8:
         return real ? raw.f8 : sign ? (double)(int64_t)raw.u8 : (double)raw.u8;
     default:
-        return (double)raw.wide;
+        return (double)raw.extended;
     }
 }
 
@@ -133,13 +134,15 @@ tensor parse_npy(const char *name, span *rest) {
         length = length << 8 | start[k];
     if (length > span_length(bytes) - offset)
         fail(BAD_DATA, "%s is cut short in its header", name);
-    const char *data = bytes.at + offset + length, *header = span_text((span){data - length, data});
+    const char *data = bytes.at + offset + length;
+    const char *header = span_text((span){data - length, data});
 
     element_type type = parse_type(name, header_value(name, header, "descr"));
     tensor shape = parse_shape(name, header_value(name, header, "shape"));
     bool by_columns = *header_value(name, header, "fortran_order") == 'T', overflows = false;
-    size_t parts = 1 + type.is_complex, count = parts,
-           held = (size_t)(bytes.end - data) / type.size;
+    size_t parts = 1 + type.is_complex;
+    size_t count = parts;
+    size_t held = (size_t)(bytes.end - data) / type.size;
     for (size_t k = 0; k < shape.axes; k++) {
         size_t axis = by_columns ? k : shape.axes - 1 - k;
         shape.strides[axis] = (ptrdiff_t)count;

@@ -48,11 +48,11 @@ bool is_word(const table *from, size_t row, size_t column) {
     return isnan(element(&from->values, row, column)) && !is_missing(table_cell(from, row, column));
 }
 
-const char **row_labels(const table *from, bool known) {
+const char **row_labels(const table *from, bool has_labels) {
     if (!from->starts || from->values.columns < 2)
         return NULL;
-    known |= from->names && !*from->names[0]; /* as pandas writes its index */
-    for (size_t i = 0; !known && i < from->values.rows; i++)
+    has_labels |= from->names && !*from->names[0]; /* as pandas writes its index */
+    for (size_t i = 0; !has_labels && i < from->values.rows; i++)
         if (!is_word(from, i, 0))
             return NULL;
     const char **labels = TAKE(const char *, from->values.rows);

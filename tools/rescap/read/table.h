@@ -81,8 +81,8 @@ span table_cell(const table *from, size_t row, size_t column);
 /* Whether a cell holds text that is neither a number nor a mark for a missing one. */
 bool is_word(const table *from, size_t row, size_t column);
 
-/* The first column as text, if it is `known` or seen to label the rows; otherwise NULL. */
-const char **row_labels(const table *from, bool known);
+/* The first column as text, if the table `has_labels` or is seen to have them; otherwise NULL. */
+const char **row_labels(const table *from, bool has_labels);
 
 /* A column's name, or its number from 1. */
 const char *column_label(const table *from, size_t column);

@@ -30,7 +30,9 @@ tensor slice(tensor from, size_t place) {
 }
 
 rc_array flatten(tensor from) {
-    size_t rows = from.sizes[0], parts = 1 + from.is_complex, columns = parts;
+    size_t rows = from.sizes[0];
+    size_t parts = 1 + from.is_complex;
+    size_t columns = parts;
     for (size_t axis = 1; axis < from.axes; axis++)
         columns *= from.sizes[axis];
     ptrdiff_t *offsets = TAKE(ptrdiff_t, columns + 1);

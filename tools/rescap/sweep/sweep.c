@@ -2,9 +2,9 @@
  * ranks. A point's result depends on its options alone, so every way gives the same table. */
 #include "sweep/sweep.h"
 
+#include "job_run.h"
 #include "sweep/cluster.h"
 #include "sweep/journal.h"
-#include "task.h"
 #include "threads.h"
 #include "write/output.h"
 #include "write/progress.h"
@@ -116,7 +116,7 @@ static void measure_all(office *head, size_t threads) {
 
 static void prepare_first_point(void *data) {
     arguments given = point_arguments(data, 0, 1);
-    prepare_task(&given);
+    prepare_run(&given);
 }
 
 static void report(const outcomes *found, const char *output, const char *plot) {
@@ -130,7 +130,7 @@ static void report(const outcomes *found, const char *output, const char *plot) 
 }
 
 void run_sweep(const arguments *given, char **words) {
-    if (!(given->job->bit & (MEMORY | IPC | LINEAR | RANK | KERNEL)))
+    if (!(given->job->bit & (MEMORY | IPC | EXACT_CURVES | RANK | KERNEL)))
         fail(BAD_USAGE,
              "'rescap sweep' must be followed by memory, ipc, linear, fisher, rank or kernel");
     if (has(given, "csv") || has(given, "json") || has(given, "save-input") ||

@@ -31,7 +31,7 @@ static void put_remark(const char **line, const char *text) {
     *line = format("%s\t%s", *line, plain);
 }
 
-static void put_result(const char **line, const task *work) {
+static void put_result(const char **line, const job_run *work) {
     unsigned kind = work->given->job->bit;
     if (!work->capacity) {
         put_figures(line, (double[]){work->rank, work->system ? work->generalisation : NAN},
@@ -53,7 +53,7 @@ static void put_result(const char **line, const task *work) {
 static void measure(void *data) {
     measuring *at = data;
     arguments given = point_arguments(at->over, at->point, at->threads);
-    task *work = prepare_task(&given);
+    job_run *work = prepare_run(&given);
     given.job->run(work);
     const char *limits = limit_names(work);
     const char *line = format("%zu\t", at->point);
@@ -134,9 +134,9 @@ outcomes parse_outcomes(const grid *over, char *const *lines) {
 
 const interval *intervals_of(const outcomes *found, size_t figure) {
     unsigned kind = found->over->given->job->bit;
-    if (kind & (MEMORY | LINEAR) && figure == FORECAST_FIGURE)
+    if (kind & (MEMORY | EXACT_CURVES) && figure == FORECAST_FIGURE)
         return found->forecasts;
-    return kind & (MEMORY | LINEAR | IPC) && figure == TOTAL_FIGURE ? found->totals : NULL;
+    return kind & (MEMORY | EXACT_CURVES | IPC) && figure == TOTAL_FIGURE ? found->totals : NULL;
 }
 
 static void put_cell(FILE *file, double value) {

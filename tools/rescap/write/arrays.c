@@ -24,7 +24,8 @@ static void put_npy(const char *path, const rc_array *values, const size_t *leng
                  "column for the trial",
                  path);
     FILE *file = open_output(path);
-    size_t sizes[] = {trials, lengths[0], values->columns}, single = trials == 1;
+    size_t sizes[] = {trials, lengths[0], values->columns};
+    size_t single = trials == 1;
     put_npy_shape(file, "f8", false, sizes + single, COUNT(sizes) - single);
     double *row = TAKE(double, values->columns);
     for (size_t i = 0; i < values->rows; i++) {
@@ -51,7 +52,7 @@ static void put_csv(FILE *file, char letter, const rc_array *values, const size_
         }
 }
 
-void save_arrays(const task *work) {
+void save_arrays(const job_run *work) {
     const measured *arrays = &work->arrays;
     for (side s = 0; s < SIDES && arrays->values[STATES].columns; s++) {
         const char *path = get_text(work->given, option_names[s], NULL);

@@ -12,8 +12,10 @@ enum {
     WORTHS = RC_WORTH_BEST_ERROR + 1
 };
 
-static const char *const keys[WORTHS] = {"alone",      "alone_error", "lost",
-                                         "lost_error", "best",        "best_error"};
+static const char *const keys[WORTHS] = {
+    [RC_WORTH_ALONE] = "alone", [RC_WORTH_ALONE_ERROR] = "alone_error",
+    [RC_WORTH_LOST] = "lost",   [RC_WORTH_LOST_ERROR] = "lost_error",
+    [RC_WORTH_BEST] = "best",   [RC_WORTH_BEST_ERROR] = "best_error"};
 
 typedef struct ratings {
     const double *lists[WORTHS];
@@ -23,7 +25,7 @@ typedef struct ratings {
     size_t *places; /* of each channel in the order; `count` if it has none */
 } ratings;
 
-static ratings get_ratings(const task *work) {
+static ratings get_ratings(const job_run *work) {
     ratings all = {.order = rc_capacity_best_channels(work->capacity, NULL)};
     for (rc_worth which = RC_WORTH_ALONE; which <= RC_WORTH_BEST_ERROR; which++)
         all.lists[which] = rc_capacity_worth(work->capacity, which,
@@ -51,7 +53,7 @@ static const char *worth_text(const ratings *all, size_t channel, rc_worth which
     return with_error(worth_of(all, channel, which), worth_of(all, channel, which + 1));
 }
 
-void report_channels(FILE *file, const task *work) {
+void report_channels(FILE *file, const job_run *work) {
     ratings all = get_ratings(work);
     size_t listed = 0;
     if (!all.count)
@@ -68,7 +70,7 @@ void report_channels(FILE *file, const task *work) {
                 all.count - listed, listed ? " more" : "");
 }
 
-void put_channels_json(FILE *file, const task *work) {
+void put_channels_json(FILE *file, const job_run *work) {
     ratings all = get_ratings(work);
     if (!all.count)
         return;
@@ -90,7 +92,7 @@ void put_channels_json(FILE *file, const task *work) {
     fputs("\n  ]", file);
 }
 
-void write_channels_csv(FILE *file, const task *work) {
+void write_channels_csv(FILE *file, const job_run *work) {
     ratings all = get_ratings(work);
     fputs("channel,order", file);
     for (size_t which = 0; which < WORTHS; which++)
@@ -117,7 +119,7 @@ static axis worth_axis(const ratings *all, size_t count, rc_worth first, rc_wort
     return amount_axis("Capacity", lowest, highest);
 }
 
-void plot_channels(FILE *file, const task *work) {
+void plot_channels(FILE *file, const job_run *work) {
     ratings all = get_ratings(work);
     begin_figure(file, work->given, 800, 550,
                  format("%s by channel, of %s", work->given->job->title, file_name(work->subject)),

@@ -4,11 +4,11 @@
 
 #include "write/results.h"
 
-void report_channels(FILE *file, const task *work);
-void put_channels_json(FILE *file, const task *work);
+void report_channels(FILE *file, const job_run *work);
+void put_channels_json(FILE *file, const job_run *work);
 
 /* These two need it. */
-void write_channels_csv(FILE *file, const task *work);
-void plot_channels(FILE *file, const task *work);
+void write_channels_csv(FILE *file, const job_run *work);
+void plot_channels(FILE *file, const job_run *work);
 
 #endif

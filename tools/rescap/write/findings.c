@@ -16,7 +16,7 @@ static side side_of(const recording *read, const rc_finding *found) {
     return found->side == RC_SIDE_INPUT || !read->values[STATES].columns ? SERIES : STATES;
 }
 
-rc_finding as_given(const task *work, const rc_finding *found) {
+rc_finding as_given(const job_run *work, const rc_finding *found) {
     rc_finding placed = *found;
     size_t steps = work->arrays.values[SERIES].rows;
     if (!work->trace || found->first >= steps)
@@ -39,7 +39,7 @@ origin finding_origin(const recording *read, const rc_finding *found) {
                        has_channel ? (size_t)found->channel : NO_COLUMN);
 }
 
-const char *finding_place(const task *work, const rc_finding *found) {
+const char *finding_place(const job_run *work, const rc_finding *found) {
     const recording *read = &work->data;
     rc_finding placed = as_given(work, found);
     origin at = finding_origin(read, &placed);
@@ -53,7 +53,7 @@ const char *finding_place(const task *work, const rc_finding *found) {
                                   : cell_place(at.from, at.row, at.column);
 }
 
-size_t rows_covered(const task *work, unsigned kinds) {
+size_t rows_covered(const job_run *work, unsigned kinds) {
     size_t count, covered = 0, rows = work->data.values[SERIES].rows;
     const rc_finding *all = rc_capacity_findings(work->capacity, &count);
     bool *marked = TAKE(bool, rows);

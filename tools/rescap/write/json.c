@@ -52,7 +52,7 @@ static void put_total(FILE *file, const char *lead, const char *between, curve p
     put_field(file, between, "error", points.total_error);
 }
 
-static void put_lags(FILE *file, const char *key, const task *work, rc_curve which) {
+static void put_lags(FILE *file, const char *key, const job_run *work, rc_curve which) {
     curve points = get_curve(work, which);
     fprintf(file, ",\n  \"%s\": {", key);
     put_total(file, "", ", ", points);
@@ -68,7 +68,7 @@ static void put_lags(FILE *file, const char *key, const task *work, rc_curve whi
     fputs(channel ? "]}" : "}", file);
 }
 
-static void put_finding(FILE *file, const task *work, const rc_finding *found) {
+static void put_finding(FILE *file, const job_run *work, const rc_finding *found) {
     static const char *const sides[] = {
         [RC_SIDE_BOTH] = "both", [RC_SIDE_INPUT] = "input", [RC_SIDE_STATES] = "states"};
     put_text_field(file, "{", "kind", without_dashes(fault_name(found->kind), '_'));
@@ -90,7 +90,7 @@ static void put_finding(FILE *file, const task *work, const rc_finding *found) {
     fputc('}', file);
 }
 
-static void put_findings(FILE *file, const task *work) {
+static void put_findings(FILE *file, const job_run *work) {
     size_t count;
     const rc_finding *all = rc_capacity_findings(work->capacity, &count);
     fputs(",\n  \"findings\": [", file);
@@ -100,14 +100,15 @@ static void put_findings(FILE *file, const task *work) {
         put_finding(file, work, &placed);
     }
     fputc(']', file);
-    curve blocks = get_curve(work, RC_CURVE_BLOCKS), trials = get_curve(work, RC_CURVE_TRIALS);
+    curve blocks = get_curve(work, RC_CURVE_BLOCKS);
+    curve trials = get_curve(work, RC_CURVE_TRIALS);
     if (blocks.length)
         put_array(file, ",\n  ", "blocks", blocks.values, blocks.length);
     if (trials.length)
         put_array(file, ",\n  ", "trial_totals", trials.values, trials.length);
 }
 
-static void put_memory(FILE *file, const task *work) {
+static void put_memory(FILE *file, const job_run *work) {
     const rc_capacity *result = work->capacity;
     put_lags(file, "memory", work, RC_CURVE_MEMORY);
     put_lags(file, "forecast", work, RC_CURVE_FORECAST);
@@ -128,7 +129,7 @@ static void put_factors(FILE *file, const rc_capacity *result, size_t target) {
     fputc(']', file);
 }
 
-static void put_ipc_extras(FILE *file, const task *work) {
+static void put_ipc_extras(FILE *file, const job_run *work) {
     size_t count;
     const double *ratios = rc_capacity_signal_to_noise(work->capacity, &count);
     if (rc_capacity_frequencies(work->capacity))
@@ -143,7 +144,7 @@ static void put_ipc_extras(FILE *file, const task *work) {
     }
 }
 
-static void put_terms(FILE *file, const task *work) {
+static void put_terms(FILE *file, const job_run *work) {
     static const char *const sums[][2] = {
         [RC_CURVE_DEGREE] = {"by_degree", "by_degree_errors"},
         [RC_CURVE_DELAY] = {"by_delay", "by_delay_errors"},
@@ -179,7 +180,7 @@ static void put_terms(FILE *file, const task *work) {
     fputs("\n  ]", file);
 }
 
-static void put_capacity(FILE *file, const task *work) {
+static void put_capacity(FILE *file, const job_run *work) {
     static const char *const figures[] = {[RC_FIGURE_RANK] = "rank",
                                           [RC_FIGURE_STATES] = "states",
                                           [RC_FIGURE_ROWS] = "rows",
@@ -201,7 +202,7 @@ static void put_capacity(FILE *file, const task *work) {
     for (rc_figure figure = 0; figure < COUNT(figures); figure++)
         if (figures[figure] && !isnan(get_figure(work, figure)))
             put_field(file, ",\n  ", figures[figure], get_figure(work, figure));
-    const pieces *trials = &work->data.trials;
+    const splits *trials = &work->data.trials;
     if (trials->count) {
         put_field(file, ",\n  ", "trials", trials->count);
         put_field(file, ",\n  ", "gaps", trials->gaps);
@@ -216,14 +217,17 @@ static void put_capacity(FILE *file, const task *work) {
     put_findings(file, work);
     put_channels_json(file, work);
     unsigned kind = work->given->job->bit;
-    (kind & (MEMORY | LINEAR) ? put_memory
-     : kind == TASKS          ? put_scores_json
-                              : put_terms)(file, work);
+    (kind & (MEMORY | EXACT_CURVES) ? put_memory
+     : kind == TASKS                ? put_scores_json
+                                    : put_terms)(file, work);
 }
 
-static void put_rank(FILE *file, const task *work) {
-    static const char *const causes[] = {"unconnected", "repeated", "orthogonal", "rounding",
-                                         "unknown"};
+static void put_rank(FILE *file, const job_run *work) {
+    static const char *const causes[] = {[RC_MISS_UNCONNECTED] = "unconnected",
+                                         [RC_MISS_REPEATED] = "repeated",
+                                         [RC_MISS_ORTHOGONAL] = "orthogonal",
+                                         [RC_MISS_ROUNDING] = "rounding",
+                                         [RC_MISS_UNKNOWN] = "unknown"};
     put_field(file, ",\n  ", "rank", work->rank);
     put_field(file, ",\n  ", "states", count_states(work));
     if (work->given->job->bit == KERNEL && work->system)
@@ -245,7 +249,7 @@ static void put_rank(FILE *file, const task *work) {
     fputc(']', file);
 }
 
-void write_json(FILE *file, const task *work) {
+void write_json(FILE *file, const job_run *work) {
     fprintf(file, "{\n  \"job\": \"%s\",\n  \"version\": \"%s\"", work->given->job->name,
             rc_library_version());
     size_t count;

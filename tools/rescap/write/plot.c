@@ -21,7 +21,8 @@ static axis capacity_axis(const curve *points) {
 }
 
 /* An axis of steps, or of time under --seconds. Sets `*scale` to the length of a step on it. */
-static axis lag_axis(const task *work, const char *title, double low, double high, double *scale) {
+static axis lag_axis(const job_run *work, const char *title, double low, double high,
+                     double *scale) {
     bool timed = has(work->given, "seconds");
     time_unit unit = timed ? unit_for(high * step_seconds(work)) : (time_unit){"steps", 1};
     *scale = timed ? step_seconds(work) / unit.seconds : 1;
@@ -29,7 +30,7 @@ static axis lag_axis(const task *work, const char *title, double low, double hig
                   .least = *scale};
 }
 
-static const char *total_text(const task *work, const curve *points) {
+static const char *total_text(const job_run *work, const curve *points) {
     const char *range = total_range(work, points);
     return range                        ? range
            : points->total_error > 1e-6 ? with_error(points->total, points->total_error)
@@ -37,13 +38,15 @@ static const char *total_text(const task *work, const curve *points) {
 }
 
 /* Under drift: the totals of the stretches, against the pooled total. */
-static void plot_stretches(FILE *file, const task *work, double left) {
+static void plot_stretches(FILE *file, const job_run *work, double left) {
     curve blocks = get_curve(work, RC_CURVE_BLOCKS);
     if (!blocks.length)
         return;
     double pooled = rc_capacity_total(
         work->capacity, work->given->job->bit == MEMORY ? RC_CURVE_MEMORY : RC_CURVE_TARGETS);
-    double lowest = pooled, highest = pooled, *places = TAKE(double, blocks.length);
+    double lowest = pooled;
+    double highest = pooled;
+    double *places = TAKE(double, blocks.length);
     for (size_t i = 0; i < blocks.length; i++)
         places[i] = i + 1;
     cover(&blocks, &lowest, &highest);
@@ -58,7 +61,7 @@ static void plot_stretches(FILE *file, const task *work, double left) {
     draw_curve(&chart, places, blocks.values, blocks.errors, blocks.length, memory_colour);
 }
 
-static void begin(FILE *file, const task *work, double width, double in_panels,
+static void begin(FILE *file, const job_run *work, double width, double in_panels,
                   const char *summary) {
     bool drifts = rc_capacity_length(work->capacity, RC_CURVE_BLOCKS) > 0;
     double rows = rc_capacity_figure(work->capacity, RC_FIGURE_ROWS);
@@ -70,11 +73,13 @@ static void begin(FILE *file, const task *work, double width, double in_panels,
         format("%s%s", work->about, rc_capacity_method(work->capacity)));
 }
 
-static void plot_memory(FILE *file, const task *work) {
+static void plot_memory(FILE *file, const job_run *work) {
     curve curves[] = {get_curve(work, RC_CURVE_MEMORY), get_curve(work, RC_CURVE_FORECAST)};
-    const char *colours[] = {memory_colour, forecast_colour}, *names[] = {"memory", "forecast"};
-    double chance = rc_capacity_figure(work->capacity, RC_FIGURE_CHANCE), lowest = 0,
-           highest = fmax(0, chance);
+    const char *colours[] = {memory_colour, forecast_colour};
+    const char *names[] = {"memory", "forecast"};
+    double chance = rc_capacity_figure(work->capacity, RC_FIGURE_CHANCE);
+    double lowest = 0;
+    double highest = fmax(0, chance);
     size_t last = (size_t)fmax(2, fmax(curves[0].length, curves[1].length + 1)) - 1;
     double *lags = TAKE(double, last + 1), step;
     axis across = lag_axis(work, "Lag", -0.02 * last, 1.01 * last, &step);
@@ -112,7 +117,7 @@ static void draw_bars(const panel *on, const curve *points, double first, bool b
 }
 
 /* A cell sums the targets of one degree and one longest delay. One with none is left white. */
-static void plot_map(FILE *file, const task *work, size_t degrees, size_t delays) {
+static void plot_map(FILE *file, const job_run *work, size_t degrees, size_t delays) {
     curve targets = get_curve(work, RC_CURVE_TARGETS);
     double *cells = take(degrees, delays, sizeof *cells), step;
     for (size_t i = has_constant(work); i < targets.length; i++) {
@@ -138,8 +143,9 @@ static void plot_map(FILE *file, const task *work, size_t degrees, size_t delays
     draw_heat_scale(&chart, scale);
 }
 
-static void plot_ipc(FILE *file, const task *work) {
-    curve targets = get_curve(work, RC_CURVE_TARGETS), degrees = get_curve(work, RC_CURVE_DEGREE);
+static void plot_ipc(FILE *file, const job_run *work) {
+    curve targets = get_curve(work, RC_CURVE_TARGETS);
+    curve degrees = get_curve(work, RC_CURVE_DEGREE);
     curve delays = get_curve(work, RC_CURVE_DELAY);
     delays.length = visible_length(&delays);
     delays.errors = NULL;
@@ -182,7 +188,7 @@ static void plot_ipc(FILE *file, const task *work) {
     plot_stretches(file, work, 760);
 }
 
-static void plot_targets(FILE *file, const task *work) {
+static void plot_targets(FILE *file, const job_run *work) {
     curve targets = get_curve(work, RC_CURVE_TARGETS);
     const char **names = TAKE(const char *, targets.length);
     for (size_t i = 0; i < targets.length; i++)
@@ -198,7 +204,7 @@ static void plot_targets(FILE *file, const task *work) {
     plot_stretches(file, work, 640);
 }
 
-void write_plot(FILE *file, const task *work) {
+void write_plot(FILE *file, const job_run *work) {
     unsigned kind = work->given->job->bit;
     (has(work->given, "by-channel") ? plot_channels
      : kind == IPC                  ? plot_ipc

@@ -27,20 +27,20 @@ static void put_figure(const page *to, const char *name, const char *value, cons
                 remark);
 }
 
-static void put_total(const page *to, const task *work, const char *name, curve points,
+static void put_total(const page *to, const job_run *work, const char *name, curve points,
                       const char *remark) {
     const char *range = total_range(work, &points);
     const char *value = with_error(points.total, points.total_error);
     if (!range)
         put_figure(to, name, value, remark);
-    else if (work->given->job->bit == LINEAR)
+    else if (work->given->job->bit & EXACT_CURVES)
         put_figure(to, name, range, format("%.6g %s", points.total, remark));
     else
         put_figure(to, name, range, format("95%%; estimate %s %s", value, remark));
 }
 
 /* The totals of the stretches or of the trials, if the result has them. */
-static void put_parts(const page *to, const task *work, const char *lead, rc_curve which) {
+static void put_parts(const page *to, const job_run *work, const char *lead, rc_curve which) {
     curve parts = get_curve(work, which);
     const char *list = "";
     for (size_t i = 0; i < parts.length && i < ROWS_LISTED; i++)
@@ -52,7 +52,7 @@ static void put_parts(const page *to, const task *work, const char *lead, rc_cur
                            parts.total));
 }
 
-static void put_stretches_and_trials(const page *to, const task *work) {
+static void put_stretches_and_trials(const page *to, const job_run *work) {
     put_parts(to, work, "  Stretches  ", RC_CURVE_BLOCKS);
     put_parts(to, work, "  Trials     ", RC_CURVE_TRIALS);
 }
@@ -68,12 +68,15 @@ static void put_chart(const page *to, const char *title, curve points, size_t he
     if (points.length < 2 || points.total == 0)
         return;
     size_t merged = (points.length + CHART_WIDTH - 1) / CHART_WIDTH;
-    size_t columns = (points.length + merged - 1) / merged,
-           wide = (size_t)fmin(4, floor((double)CHART_WIDTH / columns));
+    size_t columns = (points.length + merged - 1) / merged;
+    size_t bar_width = (size_t)fmin(4, floor((double)CHART_WIDTH / columns));
     double tops[CHART_WIDTH] = {0}, highest = 0.01;
-    for (size_t i = 0; i < points.length; i++)
-        highest = fmax(highest, tops[i / merged] = fmax(tops[i / merged], points.values[i]));
-    double unit = round_step(highest / 5), top = unit * ceil(highest / unit - 0.05);
+    for (size_t i = 0; i < points.length; i++) {
+        tops[i / merged] = fmax(tops[i / merged], points.values[i]);
+        highest = fmax(highest, points.values[i]);
+    }
+    double unit = round_step(highest / 5);
+    double top = unit * ceil(highest / unit - 0.05);
 
     fprintf(to->file, "\n  %s\n", title);
     for (size_t row = height; row--;) {
@@ -84,22 +87,22 @@ static void put_chart(const page *to, const char *title, curve points, size_t he
         for (size_t k = 0; k < columns; k++) {
             long level = lround(fmin(8, fmax(0, 8 * (tops[k] / top * height - row))));
             put_repeated(to, " ", level ? blank : 0);
-            put_repeated(to, eighths[level], level ? wide - (wide > 2) : 0);
-            blank = level ? wide > 2 : blank + wide;
+            put_repeated(to, eighths[level], level ? bar_width - (bar_width > 2) : 0);
+            blank = level ? bar_width > 2 : blank + bar_width;
         }
         fprintf(to->file, "%s\n", to->plain);
     }
-    size_t step = (size_t)round_step(ceil(7.0 * merged / wide)), drawn = 0;
+    size_t step = (size_t)round_step(ceil(7.0 * merged / bar_width)), drawn = 0;
     const char *labels = "";
     fprintf(to->file, "  %6d └", 0);
     for (size_t i = (step - points.first) % step; i < points.length; i += step) {
-        size_t place = i / merged * wide + (wide > 2);
+        size_t place = i / merged * bar_width + (bar_width > 2);
         put_repeated(to, "─", place - drawn);
         fputs("┬", to->file);
         drawn = place + 1;
         labels = format("%s%zu", padded(labels, place), points.first + i);
     }
-    put_repeated(to, "─", columns * wide - drawn);
+    put_repeated(to, "─", columns * bar_width - drawn);
     fprintf(to->file, "\n%10s%s\n", "", labels);
 }
 
@@ -117,8 +120,8 @@ static void put_bar(const page *to, const char *label, const curve *points, size
     fprintf(to->file, "%s%s\n", eighths[length % 8], to->plain);
 }
 
-static const char *lag_range(const task *work, curve points) {
-    if (work->given->job->bit == LINEAR)
+static const char *lag_range(const job_run *work, curve points) {
+    if (work->given->job->bit & EXACT_CURVES)
         return points.total_error > 0
                    ? format("over all lags, computed to within %.0e", points.total_error)
                    : "over all lags";
@@ -131,8 +134,9 @@ static const char *lag_range(const task *work, curve points) {
                       : "");
 }
 
-static void put_memory(const page *to, const task *work) {
-    curve memory = get_curve(work, RC_CURVE_MEMORY), forecast = get_curve(work, RC_CURVE_FORECAST);
+static void put_memory(const page *to, const job_run *work) {
+    curve memory = get_curve(work, RC_CURVE_MEMORY);
+    curve forecast = get_curve(work, RC_CURVE_FORECAST);
     double bound = rc_capacity_figure(work->capacity, RC_FIGURE_SPECTRAL_BOUND);
     double chance = rc_capacity_figure(work->capacity, RC_FIGURE_CHANCE);
     put_total(to, work, "Memory", memory, lag_range(work, memory));
@@ -140,16 +144,17 @@ static void put_memory(const page *to, const task *work) {
         put_total(to, work, "Forecast", forecast, lag_range(work, forecast));
     if (isfinite(bound))
         put_figure(to, "Bound", format("%.4g", bound),
-                   "on either, by the rank and the input's spectrum");
+                   "of each total, from the rank and the input");
     if (isfinite(chance))
-        put_figure(to, "Chance", format("%.2g", chance), "what 1 in 100 unrelated lags exceeds");
+        put_figure(to, "Chance", format("%.2g", chance),
+                   "1 in 100 lags with no memory is above this");
     put_stretches_and_trials(to, work);
     put_chart(to, "Memory by lag", memory, 8);
     if (forecast.length && forecast.values[0] > fmax(0.02, 2 * chance))
         put_chart(to, "Forecast by lag", forecast, 4);
 }
 
-static void put_strongest(const page *to, const task *work, curve targets) {
+static void put_strongest(const page *to, const job_run *work, curve targets) {
     size_t best[6], count = 0;
     for (size_t i = 0; i < targets.length; i++) {
         if (get_term(work, i).degree < 2)
@@ -166,21 +171,21 @@ static void put_strongest(const page *to, const task *work, curve targets) {
         fprintf(to->file, "  %8.3f   %s\n", targets.values[best[k]], term_name(work, best[k]));
 }
 
-static void put_ipc(const page *to, const task *work) {
-    curve targets = get_curve(work, RC_CURVE_TARGETS), degrees = get_curve(work, RC_CURVE_DEGREE);
+static void put_ipc(const page *to, const job_run *work) {
+    curve targets = get_curve(work, RC_CURVE_TARGETS);
+    curve degrees = get_curve(work, RC_CURVE_DEGREE);
     double rank = rc_capacity_figure(work->capacity, RC_FIGURE_RANK), highest = 0.01;
     const char *tried = counted(rc_capacity_figure(work->capacity, RC_FIGURE_TARGETS), "target");
     put_total(to, work, "Total", targets,
               format("in %s, of %s tried", counted(targets.length, "term"), tried));
-    put_figure(
-        to, "Bound", format("%.0f", rank),
-        format("the rank, of which the total is %.1f%%", 100 * targets.total / fmax(rank, 1)));
+    put_figure(to, "Bound", format("%.0f", rank),
+               format("the rank; the total is %.1f%% of it", 100 * targets.total / fmax(rank, 1)));
     size_t count;
     const size_t *shots = get_counts(work->given, "shots", &count);
     for (size_t i = 0; i < count; i++) {
         double expected = rc_capacity_with_shots(work->capacity, (double)shots[i]);
         put_figure(to, "Averaged", isnan(expected) ? "unknown" : format("%.3f", expected),
-                   isnan(expected) ? "it takes repeated trials"
+                   isnan(expected) ? "this needs repeated trials"
                                    : format("expected from %s", counted(shots[i], "shot")));
     }
     put_stretches_and_trials(to, work);
@@ -206,7 +211,7 @@ static void put_ipc(const page *to, const task *work) {
     put_strongest(to, work, targets);
 }
 
-static void put_targets(const page *to, const task *work) {
+static void put_targets(const page *to, const job_run *work) {
     curve targets = get_curve(work, RC_CURVE_TARGETS);
     if (total_range(work, &targets))
         put_total(to, work, "Total", targets, format("in %s", counted(targets.length, "target")));
@@ -218,25 +223,27 @@ static void put_targets(const page *to, const task *work) {
                 targets.length - ROWS_LISTED);
 }
 
-static void put_scores(const page *to, const task *work) {
+static void put_scores(const page *to, const job_run *work) {
     report_scores(to->file, work);
 }
 
-static void put_rank(const page *to, const task *work) {
-    static const char *const causes[] = {"no path leads there from the input",
-                                         "the input is spent on another mode with the same pole",
-                                         "the input weights have no component along them",
-                                         "only rounding errors reach them",
-                                         "exact arithmetic shows"};
+static void put_rank(const page *to, const job_run *work) {
+    static const char *const causes[] = {
+        [RC_MISS_UNCONNECTED] = "no path leads there from the input",
+        [RC_MISS_REPEATED] = "another mode has the same pole",
+        [RC_MISS_ORTHOGONAL] = "the input weights have no component along them",
+        [RC_MISS_ROUNDING] = "only rounding errors reach them",
+        [RC_MISS_UNKNOWN] = "found in exact arithmetic"};
     put_figure(to, "Rank", format("%zu", work->rank),
                format("of %s%s", counted(count_states(work), "state"),
                       work->modes ? "" : ", in exact arithmetic"));
     if (!work->modes)
         return;
-    size_t low = rc_controllability_low(work->modes), high = rc_controllability_high(work->modes);
+    size_t low = rc_controllability_low(work->modes);
+    size_t high = rc_controllability_high(work->modes);
     if (low < high)
         put_figure(to, "Interval", format("%zu to %zu", low, high),
-                   format("what entries rounded at %.0e may stand for",
+                   format("possible ranks, as the entries are rounded at %.0e",
                           rc_controllability_resolution(work->modes)));
     put_figure(to, "Margin", format("%.1e", rc_controllability_margin(work->modes)),
                "about the relative change that would lower the rank");
@@ -253,21 +260,21 @@ static void put_rank(const page *to, const task *work) {
                                                  : format("%.4g", mode->real));
         if (found)
             put_wrapped(to->file, "  Missed     ",
-                        format("%s, as %s. Poles: %s%s", counted(found, "mode"), causes[cause],
-                               poles, found > 6 ? ", ..." : ""));
+                        format("%s: %s. Poles: %s%s", counted(found, "mode"), causes[cause], poles,
+                               found > 6 ? ", ..." : ""));
     }
 }
 
-static void put_kernel(const page *to, const task *work) {
+static void put_kernel(const page *to, const job_run *work) {
     put_figure(to, work->system ? "Kernel rank        " : "Rank", format("%zu", work->rank),
                format("of %s", counted(count_states(work), "state")));
     if (work->system)
         put_figure(to, "Generalisation rank", format("%zu", work->generalisation),
-                   "of runs that end alike");
+                   "of runs whose last inputs are the same");
 }
 
 /* Accounts for the rows of a recording that were not used. */
-static const char *rows_lost(const task *work, double used) {
+static const char *rows_lost(const job_run *work, double used) {
     double rows = work->data.values[SERIES].rows;
     if (rows <= used)
         return "";
@@ -277,11 +284,11 @@ static const char *rows_lost(const task *work, double used) {
         fmin(rows - used, rows_covered(work, spoilt | 1u << RC_FAULT_TRANSIENT)) - aside;
     double rest = rows - used - aside - settling;
     return format("%s%s%s", aside ? format(", %.0f set aside", aside) : "",
-                  settling ? format(", %.0f lost to a transient", settling) : "",
-                  rest ? format(", %.0f lost to washout and lags", rest) : "");
+                  settling ? format(", %.0f in a transient", settling) : "",
+                  rest ? format(", %.0f for washout and lags", rest) : "");
 }
 
-static const char *rows_used(const task *work) {
+static const char *rows_used(const job_run *work) {
     const rc_capacity *result = work->capacity;
     double used = rc_capacity_figure(result, RC_FIGURE_ROWS);
     double hold = get_figure(work, RC_FIGURE_HOLD);
@@ -305,7 +312,7 @@ static const char *rows_used(const task *work) {
 }
 
 /* The notes say what was found; this says where. */
-static void put_places(FILE *file, const task *work) {
+static void put_places(FILE *file, const job_run *work) {
     size_t count, placed = 0;
     const rc_finding *all = rc_capacity_findings(work->capacity, &count);
     for (size_t k = 0; k < count; k++) {
@@ -322,8 +329,9 @@ static void put_places(FILE *file, const task *work) {
         fprintf(file, "          and %zu more, which --json lists\n", placed - FINDINGS_LISTED);
 }
 
-void write_report(FILE *file, const task *work) {
-    const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
+void write_report(FILE *file, const job_run *work) {
+    const char *terminal = getenv("TERM");
+    const char *refusal = getenv("NO_COLOR");
     bool colour =
         isatty(fileno(file)) && terminal && strcmp(terminal, "dumb") != 0 && !(refusal && *refusal);
     page to = colour ? (page){file, "\33[1m", "\33[36m", "\33[0m"} : (page){file, "", "", ""};

@@ -5,11 +5,11 @@
 
 #include <math.h>
 
-size_t count_states(const task *work) {
+size_t count_states(const job_run *work) {
     return work->system ? rc_system_states(work->system) : work->data.values[STATES].columns;
 }
 
-double get_figure(const task *work, rc_figure figure) {
+double get_figure(const job_run *work, rc_figure figure) {
     if (work->trace && figure == RC_FIGURE_HOLD)
         return rc_trace_hold(work->trace);
     if (work->trace && figure == RC_FIGURE_LATENCY)
@@ -19,15 +19,15 @@ double get_figure(const task *work, rc_figure figure) {
     return rc_capacity_figure(work->capacity, figure);
 }
 
-double step_seconds(const task *work) {
-    const pieces *found = &work->data.trials;
+double step_seconds(const job_run *work) {
+    const splits *found = &work->data.trials;
     double unit = found->clock ? seconds_in_unit(found->clock, found->clock_column) : NAN;
     if (unit == 0)
         unit = has(work->given, "seconds") ? 1 : NAN;
     return found->step > 0 ? unit * found->step * fmax(1, get_figure(work, RC_FIGURE_HOLD)) : NAN;
 }
 
-curve get_curve(const task *work, rc_curve which) {
+curve get_curve(const job_run *work, rc_curve which) {
     const rc_capacity *result = work->capacity;
     bool from_one = which != RC_CURVE_MEMORY && which != RC_CURVE_DELAY;
     interval range = {rc_capacity_low(result, which), rc_capacity_high(result, which),
@@ -41,10 +41,10 @@ curve get_curve(const task *work, rc_curve which) {
                    range};
 }
 
-const char *total_range(const task *work, const curve *points) {
+const char *total_range(const job_run *work, const curve *points) {
     const double least_shown = 1e-4;
-    bool pinned =
-        work->given->job->bit == LINEAR && points->range.high - points->range.low < least_shown;
+    bool pinned = work->given->job->bit & EXACT_CURVES &&
+                  points->range.high - points->range.low < least_shown;
     return pinned ? NULL : interval_text(points->range);
 }
 
@@ -76,25 +76,30 @@ size_t visible_length(const curve *points) {
     return length;
 }
 
-const char **all_notes(const task *work, size_t *count) {
+const char **all_notes(const job_run *work, size_t *count) {
     const char **lines =
         split_list(format("%s%s", work->notes, rc_capacity_notes(work->capacity)), '\n', count);
     *count -= *count > 0; /* nothing follows the last line end */
     return lines;
 }
 
-const char *limit_names(const task *work) {
-    static const char *const limits[] = {
-        "lags",          "budget",       "samples",          "noise",
-        "fading_memory", "conditioning", "correlated_input", "drift"};
+const char *limit_names(const job_run *work) {
+    static const choice limits[] = {{"lags", RC_LIMIT_LAGS},
+                                    {"budget", RC_LIMIT_BUDGET},
+                                    {"samples", RC_LIMIT_SAMPLES},
+                                    {"noise", RC_LIMIT_NOISE},
+                                    {"fading_memory", RC_LIMIT_FADING_MEMORY},
+                                    {"conditioning", RC_LIMIT_CONDITIONING},
+                                    {"correlated_input", RC_LIMIT_CORRELATED_INPUT},
+                                    {"drift", RC_LIMIT_DRIFT}};
     const char *names = "";
-    for (size_t bit = 0; bit < COUNT(limits); bit++)
-        if (rc_capacity_limits(work->capacity) >> bit & 1)
-            names = format("%s%s%s", names, *names ? " " : "", limits[bit]);
+    for (const choice *limit = limits; limit < limits + COUNT(limits); limit++)
+        if (rc_capacity_limits(work->capacity) & (uint32_t)limit->value)
+            names = format("%s%s%s", names, *names ? " " : "", limit->word);
     return names;
 }
 
-term get_term(const task *work, size_t index) {
+term get_term(const job_run *work, size_t index) {
     term found = {0};
     const rc_factor *factors = rc_capacity_factors(work->capacity, index, &found.variables);
     for (size_t k = 0; k < found.variables; k++) {
@@ -104,7 +109,7 @@ term get_term(const task *work, size_t index) {
     return found;
 }
 
-const char *term_name(const task *work, size_t index) {
+const char *term_name(const job_run *work, size_t index) {
     if (work->given->job->bit == TARGETS)
         return recorded_label(&work->data, SERIES, index);
     size_t count;
@@ -124,7 +129,7 @@ const char *term_name(const task *work, size_t index) {
                : name;
 }
 
-bool has_constant(const task *work) {
+bool has_constant(const job_run *work) {
     return rc_capacity_length(work->capacity, RC_CURVE_TARGETS) && !get_term(work, 0).degree;
 }
 
@@ -136,22 +141,22 @@ static void put_cells(FILE *file, const curve *points, size_t place) {
     put_number(file, error_at(points, index), "");
 }
 
-static void end_row(FILE *file, const task *work, size_t steps) {
+static void end_row(FILE *file, const job_run *work, size_t steps) {
     if (has(work->given, "seconds"))
         fprintf(file, ",%.9g", (double)steps * step_seconds(work));
     fputc('\n', file);
 }
 
-void write_csv(FILE *file, const task *work) {
+void write_csv(FILE *file, const job_run *work) {
     unsigned kind = work->given->job->bit;
     if (kind == TASKS || has(work->given, "by-channel")) {
         (kind == TASKS ? write_predictions : write_channels_csv)(file, work);
         return;
     }
     const char *last_name = has(work->given, "seconds") ? ",seconds" : "";
-    if (kind & (MEMORY | LINEAR)) {
-        curve memory = get_curve(work, RC_CURVE_MEMORY),
-              forecast = get_curve(work, RC_CURVE_FORECAST);
+    if (kind & (MEMORY | EXACT_CURVES)) {
+        curve memory = get_curve(work, RC_CURVE_MEMORY);
+        curve forecast = get_curve(work, RC_CURVE_FORECAST);
         fprintf(file, "lag,memory,memory_error,forecast,forecast_error%s\n", last_name);
         for (size_t lag = 0; lag < memory.length || (lag && lag <= forecast.length); lag++) {
             fprintf(file, "%zu", lag);

@@ -12,26 +12,26 @@ enum {
     ROWS_DRAWN = 100
 };
 
-static size_t count_tasks(const task *work) {
+static size_t count_tasks(const job_run *work) {
     return rc_capacity_length(work->capacity, RC_CURVE_TARGETS);
 }
 
-static double score(const task *work, size_t index, rc_score which) {
+static double score(const job_run *work, size_t index, rc_score which) {
     return rc_capacity_score(work->capacity, index, which);
 }
 
-const char *task_name(const task *work, size_t index) {
+const char *task_name(const job_run *work, size_t index) {
     return work->targets.parts ? recorded_label(&work->targets, SERIES, index)
                                : rc_capacity_task_name(work->capacity, index);
 }
 
-static const char *remark_on(const task *work, size_t k) {
+static const char *remark_on(const job_run *work, size_t k) {
     double rate = score(work, k, RC_SCORE_ERROR_RATE);
     return format("%s%s", isnan(rate) ? "" : format("  %.3g%% of the bits wrong", 100 * rate),
                   score(work, k, RC_SCORE_LEAST_GAIN) <= 0 ? "  *" : "");
 }
 
-void report_scores(FILE *file, const task *work) {
+void report_scores(FILE *file, const job_run *work) {
     size_t count = count_tasks(work);
     bool has_baseline = !isnan(score(work, 0, RC_SCORE_BASELINE)), starred = false;
     put_row(file, "Task", "Test NMSE", "Training", has_baseline ? "Input alone" : "");
@@ -56,7 +56,7 @@ void report_scores(FILE *file, const task *work) {
         fputs("  Give the input too, to see what a linear filter on it scores.\n", file);
 }
 
-void put_scores_json(FILE *file, const task *work) {
+void put_scores_json(FILE *file, const job_run *work) {
     static const char *const keys[] = {[RC_SCORE_TRAIN] = "train",
                                        [RC_SCORE_TEST] = "test",
                                        [RC_SCORE_ERROR] = "error",
@@ -90,7 +90,7 @@ void put_scores_json(FILE *file, const task *work) {
     put_strings(file, "weighted_columns", names, length - 1);
 }
 
-void write_predictions(FILE *file, const task *work) {
+void write_predictions(FILE *file, const job_run *work) {
     size_t rows;
     const double *tested = rc_capacity_outcome(work->capacity, 0, RC_OUTCOME_TESTED, &rows);
     fputs("row,tested", file);
@@ -111,12 +111,13 @@ void write_predictions(FILE *file, const task *work) {
     fputc('\n', file);
 }
 
-static void plot_bars(FILE *file, const task *work) {
+static void plot_bars(FILE *file, const job_run *work) {
     size_t count = count_tasks(work);
     const char **names = TAKE(const char *, count);
     double least = INFINITY, highest = 0;
     for (size_t k = 0; k < count; k++) {
-        double test = score(work, k, RC_SCORE_TEST), baseline = score(work, k, RC_SCORE_BASELINE);
+        double test = score(work, k, RC_SCORE_TEST);
+        double baseline = score(work, k, RC_SCORE_BASELINE);
         names[k] = task_name(work, k);
         least = fmin(least, fmin(test, baseline));
         highest = fmax(highest, fmax(test + score(work, k, RC_SCORE_ERROR),
@@ -128,7 +129,8 @@ static void plot_bars(FILE *file, const task *work) {
         place_panel((panel){file, 62, 240, {"Task", -0.5, count - 0.5, .names = names}, up});
     draw_axes(&chart);
     for (size_t k = 0; k < count; k++) {
-        double test = score(work, k, RC_SCORE_TEST), baseline = score(work, k, RC_SCORE_BASELINE);
+        double test = score(work, k, RC_SCORE_TEST);
+        double baseline = score(work, k, RC_SCORE_BASELINE);
         double left = isnan(baseline) ? k : k - 0.19;
         draw_box(&chart, left, 0.36, 0, test, memory_colour);
         draw_error_bar(&chart, left, test, score(work, k, RC_SCORE_ERROR));
@@ -139,7 +141,7 @@ static void plot_bars(FILE *file, const task *work) {
     }
 }
 
-static void plot_prediction(FILE *file, const task *work) {
+static void plot_prediction(FILE *file, const job_run *work) {
     size_t rows, first = 0, last = 0, count = 0;
     const double *tested = rc_capacity_outcome(work->capacity, 0, RC_OUTCOME_TESTED, &rows);
     const double *target = rc_capacity_outcome(work->capacity, 0, RC_OUTCOME_TARGET, NULL);
@@ -173,7 +175,7 @@ static void plot_prediction(FILE *file, const task *work) {
         draw_key(&chart, 2, shade_colour, "input alone");
 }
 
-void plot_scores(FILE *file, const task *work) {
+void plot_scores(FILE *file, const job_run *work) {
     begin_figure(file, work->given, 810, 570, format("Task scores of %s", file_name(work->subject)),
                  format("Tested on %s. Bars are one standard error.",
                         counted(score(work, 0, RC_SCORE_TEST_ROWS), "row")),

@@ -42,8 +42,10 @@ const char *degree_colour(size_t index) {
 const char *heat_colour(double share) {
     static const double stops[][3] = {
         {68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}};
-    double place = fmin(fmax(share, 0), 0.9999) * 4, past = place - floor(place);
-    const double *a = stops[(size_t)place], *b = stops[(size_t)place + 1];
+    double place = fmin(fmax(share, 0), 0.9999) * 4;
+    double past = place - floor(place);
+    const double *a = stops[(size_t)place];
+    const double *b = stops[(size_t)place + 1];
     long colour = 0;
     for (size_t k = 0; k < 3; k++)
         colour = colour << 8 | lround(a[k] + past * (b[k] - a[k]));
@@ -51,13 +53,15 @@ const char *heat_colour(double share) {
 }
 
 double round_step(double least) {
-    double power = pow(10, floor(log10(least))), ratio = least / power - 1e-9;
+    double power = pow(10, floor(log10(least)));
+    double ratio = least / power - 1e-9;
     return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
 }
 
 axis amount_axis(const char *title, double lowest, double highest) {
     highest = fmax(highest, 0.01);
-    double step = round_step(highest / 6), top = step * ceil(highest / step - 0.1);
+    double step = round_step(highest / 6);
+    double top = step * ceil(highest / step - 0.1);
     return (axis){title, fmin(0, lowest), fmax(top, highest), .least = usual_depth * top};
 }
 
@@ -109,17 +113,17 @@ typedef struct length {
 } length;
 
 static length get_width(const arguments *given) {
-    const length known[] = {{1, 1, "px"},
-                            {1, units_a_point, "pt"},
-                            {1, 72 * units_a_point, "in"},
-                            {1, 72 * units_a_point / 2.54, "cm"},
-                            {1, 72 * units_a_point / 25.4, "mm"}};
+    const length length_units[] = {{1, 1, "px"},
+                                   {1, units_a_point, "pt"},
+                                   {1, 72 * units_a_point, "in"},
+                                   {1, 72 * units_a_point / 2.54, "cm"},
+                                   {1, 72 * units_a_point / 25.4, "mm"}};
     const char *text = get_text(given, "width", "");
     span number = span_of(text);
-    length width = known[0];
-    for (size_t k = 0; k < COUNT(known); k++)
-        if (strlen(text) > 2 && !strcasecmp(text + strlen(text) - 2, known[k].name)) {
-            width = known[k];
+    length width = length_units[0];
+    for (size_t k = 0; k < COUNT(length_units); k++)
+        if (strlen(text) > 2 && !strcasecmp(text + strlen(text) - 2, length_units[k].name)) {
+            width = length_units[k];
             number = (span){text, text + strlen(text) - 2};
         }
     if (!parse_number(number, '.', &width.value) ||
@@ -145,7 +149,8 @@ void begin_figure(FILE *file, const arguments *given, double width, double in_pa
     length wanted = has(given, "width") ? get_width(given) : (length){width, width, ""};
     const char *own = get_text(given, "title", NULL);
     bool titled = !own || (*own && strcasecmp(own, "none") != 0);
-    int top = titled ? 0 : HEADING, height = BOTTOM + 52 - top;
+    int top = titled ? 0 : HEADING;
+    int height = BOTTOM + 52 - top;
     sheet.stretch = fmax(1 + (wanted.units - width) / in_panels, least_stretch);
     sheet.width = width + (sheet.stretch - 1) * in_panels;
     sheet.moved = 0;
@@ -308,7 +313,8 @@ void draw_point(const panel *on, double x, double y, double low, double high, co
 }
 
 void draw_level(const panel *on, double y, const char *label) {
-    double right = on->left + on->width, height = page_y(on, y);
+    double right = on->left + on->width;
+    double height = page_y(on, y);
     put_line(on->file, on->left, height, right, height,
              "stroke=\"" FAINT_INK "\" stroke-dasharray=\"5 3\"");
     put_text(on->file, right + 6, height + 4, "fill=\"" FAINT_INK "\"", label);
@@ -316,7 +322,8 @@ void draw_level(const panel *on, double y, const char *label) {
 
 void draw_box(const panel *on, double x, double width, double bottom, double top,
               const char *colour) {
-    double left = page_x(on, x - width / 2), high = page_y(on, fmax(top, bottom));
+    double left = page_x(on, x - width / 2);
+    double high = page_y(on, fmax(top, bottom));
     double height = page_y(on, fmin(top, bottom)) - high;
     if (height > 0.05)
         put_rectangle(on->file, left, high, page_x(on, x + width / 2) - left, height, colour);
@@ -339,7 +346,8 @@ void draw_stack(const panel *on, double x, double width, const double amounts[DE
 void draw_error_bar(const panel *on, double x, double y, double error) {
     if (!(error > 0))
         return;
-    double top = page_y(on, y + error), bottom = page_y(on, fmax(on->y.low, y - error));
+    double top = page_y(on, y + error);
+    double bottom = page_y(on, fmax(on->y.low, y - error));
     fprintf(on->file,
             "<path d=\"M%.1f %.1fh6m-3 0V%.1fm-3 0h6\" fill=\"none\" stroke=\"" INK "\"/>\n",
             page_x(on, x) - 3, top, bottom);
@@ -351,7 +359,8 @@ void draw_label(const panel *on, double x, double y, const char *text, const cha
 }
 
 void draw_key(const panel *on, size_t row, const char *colour, const char *label) {
-    double x = on->left + on->width + 14, y = PANEL_TOP + 18.0 * row;
+    double x = on->left + on->width + 14;
+    double y = PANEL_TOP + 18.0 * row;
     if (colour)
         put_rectangle(on->file, x, y, 11, 11, colour);
     put_text(on->file, x + 17, y + 10, "", shortened(label, fmax(16, (sheet.width - x - 17) / 6)));

@@ -101,7 +101,8 @@ const char *interval_text(interval range) {
         return NULL;
     double width = fmax(range.high - range.low, 1e-3);
     int decimals = (int)fmin(4, fmax(1, 1 - floor(log10(width))));
-    double scale = pow(10, decimals), slack = 1e-6; /* so that 0.3 is not rounded down to 0.29 */
+    double scale = pow(10, decimals);
+    double slack = 1e-6; /* so that 0.3 is not rounded down to 0.29 */
     double low = floor(range.low * scale + slack) / scale;
     double high = ceil(range.high * scale - slack) / scale + 0.0;
     return is_open(range) ? format("at least %.*f", decimals, low)
@@ -132,10 +133,13 @@ void put_hanging(FILE *file, size_t indent, const char *text) {
     for (const char *end = NULL; !end || *end; text = end + 1) {
         end = text + strcspn(text, " ");
         const char *word = span_text((span){text, end});
-        if (column > indent && column + 1 + text_width(word) > LINE_WIDTH)
-            fprintf(file, "\n%*s", (int)(column = indent), "");
-        else if (column > indent)
-            fputc(' ', file), column++;
+        if (column > indent && column + 1 + text_width(word) > LINE_WIDTH) {
+            fprintf(file, "\n%*s", (int)indent, "");
+            column = indent;
+        } else if (column > indent) {
+            fputc(' ', file);
+            column++;
+        }
         put_plain(file, word);
         column += text_width(word);
     }

@@ -1,5 +1,5 @@
 /* From the command line to the library's calls. */
-#include "task.h"
+#include "job_run.h"
 
 #include "write/arrays.h"
 #include "write/findings.h"
@@ -12,8 +12,8 @@ enum {
     SHARED_STEPS = 5
 };
 
-static void free_task(void *data) {
-    task *work = data;
+static void free_run(void *data) {
+    job_run *work = data;
     rc_controllability_free(work->modes);
     rc_capacity_free(work->capacity);
     rc_system_free(work->system);
@@ -28,20 +28,20 @@ static void check_option(const char *name, rc_status status) {
              rc_error_message());
 }
 
-void pass_count(task *work, const char *name, rc_status (*set)(rc_options *, size_t)) {
+void pass_count(job_run *work, const char *name, rc_status (*set)(rc_options *, size_t)) {
     if (has(work->given, name))
         check_option(name, set(work->options, get_count(work->given, name, 0)));
 }
 
-void pass_number(task *work, const char *name, rc_status (*set)(rc_options *, double)) {
+void pass_number(job_run *work, const char *name, rc_status (*set)(rc_options *, double)) {
     if (has(work->given, name))
         check_option(name, set(work->options, get_number(work->given, name, 0)));
 }
 
-task *prepare_task(const arguments *given) {
-    task *work = TAKE(task, 1);
-    *work = (task){.given = given, .about = "", .notes = ""};
-    defer(free_task, work);
+job_run *prepare_run(const arguments *given) {
+    job_run *work = TAKE(job_run, 1);
+    *work = (job_run){.given = given, .about = "", .notes = ""};
+    defer(free_run, work);
     check(rc_options_create(&work->options));
     if (!given->sweep && given->job->bit != SIMULATE)
         check(rc_options_set_progress(work->options, show_progress, NULL));
@@ -54,12 +54,12 @@ task *prepare_task(const arguments *given) {
     return work;
 }
 
-void pass_repairs(task *work) {
+void pass_repairs(job_run *work) {
     if (get_flag(work->given, "no-repairs"))
         check(rc_options_set_repairs(work->options, RC_REPAIRS_NONE));
 }
 
-static rc_estimator pass_estimator(task *work) {
+static rc_estimator pass_estimator(job_run *work) {
     const arguments *given = work->given;
     rc_estimator estimator = get_flag(given, "raw")
                                  ? RC_ESTIMATOR_RAW
@@ -75,7 +75,7 @@ static rc_estimator pass_estimator(task *work) {
     return estimator;
 }
 
-static void pass_ipc_options(task *work, rc_estimator estimator) {
+static void pass_ipc_options(job_run *work, rc_estimator estimator) {
     const arguments *given = work->given;
     rc_options *chosen = work->options;
     size_t degrees;
@@ -108,7 +108,7 @@ static void pass_ipc_options(task *work, rc_estimator estimator) {
             rc_options_set_precision(chosen, get_choice(given, "precision", RC_PRECISION_SINGLE)));
 }
 
-static void pass_repeats(task *work) {
+static void pass_repeats(job_run *work) {
     const char *text = get_text(work->given, "repeats", NULL);
     if (!text)
         return;
@@ -122,13 +122,13 @@ static void pass_repeats(task *work) {
     check_option("repeats", rc_options_set_repeats(work->options, repeats, period));
 }
 
-static void pass_folding(task *work) {
+static void pass_folding(job_run *work) {
     pass_number(work, "hold", rc_options_set_hold);
     pass_number(work, "latency", rc_options_set_latency);
     pass_count(work, "nodes", rc_options_set_nodes);
 }
 
-void check_on_data(const task *work, rc_status status) {
+void check_on_data(const job_run *work, rc_status status) {
     check_unchanged();
     const rc_finding *cause = status == RC_SUCCESS ? NULL : rc_error_finding();
     const char *place = cause ? finding_place(work, cause) : NULL;
@@ -147,7 +147,7 @@ void check_on_data(const task *work, rc_status status) {
 
 /* The estimators fold by themselves, but they give no arrays, and know the trials of one side only.
  */
-static void fold_if_needed(task *work) {
+static void fold_if_needed(job_run *work) {
     const recording *read = &work->data;
     bool saves = has(work->given, "save-input") || has(work->given, "save-states");
     bool has_symbols = read->values[SERIES].rows != read->values[STATES].rows;
@@ -169,7 +169,7 @@ static void fold_if_needed(task *work) {
     check(rc_options_set_hold(work->options, 1));
 }
 
-void load_recording(task *work, const role *series, const role *states) {
+void load_recording(job_run *work, const role *series, const role *states) {
     pass_repeats(work);
     if (series && states)
         pass_folding(work);
@@ -190,7 +190,7 @@ void load_recording(task *work, const role *series, const role *states) {
                                             work->arrays.lengths, work->arrays.trials));
 }
 
-static void prepare_driven_system(task *work) {
+static void prepare_driven_system(job_run *work) {
     make_system(work, false);
     if (has(work->given, "input") || has(work->given, "table")) {
         load_recording(work, &input_role, NULL);
@@ -200,7 +200,7 @@ static void prepare_driven_system(task *work) {
     pass_count(work, "samples", rc_options_set_samples);
 }
 
-void prepare_estimate(task *work) {
+void prepare_estimate(job_run *work) {
     const arguments *given = work->given;
     rc_estimator estimator = pass_estimator(work);
     if (given->job->bit == IPC)
@@ -217,7 +217,7 @@ void prepare_estimate(task *work) {
                                         work->trace ? rc_trace_nodes(work->trace) : 1));
 }
 
-void run_memory(task *work) {
+void run_memory(job_run *work) {
     check_on_data(work, work->system
                             ? rc_capacity_system_memory(&work->capacity, work->system, work->input,
                                                         work->options)
@@ -225,7 +225,7 @@ void run_memory(task *work) {
                                                  &work->arrays.values[STATES], work->options));
 }
 
-void run_ipc(task *work) {
+void run_ipc(job_run *work) {
     check_on_data(work, work->system
                             ? rc_capacity_system_ipc(&work->capacity, work->system, work->input,
                                                      work->options)
@@ -233,43 +233,43 @@ void run_ipc(task *work) {
                                               &work->arrays.values[STATES], work->options));
 }
 
-void prepare_targets(task *work) {
+void prepare_targets(job_run *work) {
     pass_estimator(work);
     load_recording(work, &target_role, &state_role);
 }
 
-void run_targets(task *work) {
+void run_targets(job_run *work) {
     const measured *arrays = &work->arrays;
     check_on_data(work, rc_capacity_trial_targets(&work->capacity, &arrays->values[SERIES],
                                                   &arrays->values[STATES], arrays->lengths,
                                                   arrays->trials, work->options));
 }
 
-void prepare_linear(task *work) {
+void prepare_linear(job_run *work) {
     pass_number(work, "resolution", rc_options_set_resolution);
     make_system(work, true);
     make_process(work, true);
 }
 
-void run_linear(task *work) {
+void run_linear(job_run *work) {
     check(rc_capacity_exact(&work->capacity, work->system, work->input, work->options));
 }
 
-void prepare_fisher(task *work) {
+void prepare_fisher(job_run *work) {
     make_system(work, true);
 }
 
-void run_fisher(task *work) {
+void run_fisher(job_run *work) {
     check(rc_capacity_fisher(&work->capacity, work->system, work->options));
 }
 
-void prepare_rank(task *work) {
+void prepare_rank(job_run *work) {
     if (!get_flag(work->given, "exact"))
         pass_number(work, "resolution", rc_options_set_resolution);
     make_system(work, true);
 }
 
-void run_rank(task *work) {
+void run_rank(job_run *work) {
     if (has(work->given, "exact")) {
         check(rc_linear_exact_rank(work->system, &work->rank, work->options));
         return;
@@ -278,7 +278,7 @@ void run_rank(task *work) {
     work->rank = rc_controllability_rank(work->modes);
 }
 
-void prepare_kernel(task *work) {
+void prepare_kernel(job_run *work) {
     get_flag(work->given, "tolerance");
     if (has(work->given, "states")) {
         load_recording(work, NULL, &state_role);
@@ -290,7 +290,7 @@ void prepare_kernel(task *work) {
              counted(get_count(work->given, "shared", SHARED_STEPS), "step"));
 }
 
-void run_kernel(task *work) {
+void run_kernel(job_run *work) {
     double tolerance = get_number(work->given, "tolerance", 0);
     if (work->system)
         check(rc_system_kernel_ranks(work->system, work->input,
@@ -301,7 +301,7 @@ void run_kernel(task *work) {
                                            work->options));
 }
 
-void prepare_simulation(task *work) {
+void prepare_simulation(job_run *work) {
     if (!get_flag(work->given, "output"))
         fail(BAD_USAGE, "add --output FILE for the states, or --output - to print them");
     get_flag(work->given, "save-input");

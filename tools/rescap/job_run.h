@@ -1,6 +1,6 @@
 /* One run of a job: what it was given and what it found. It lasts until the attempt ends. */
-#ifndef COMMAND_TASK_H
-#define COMMAND_TASK_H
+#ifndef COMMAND_JOB_RUN_H
+#define COMMAND_JOB_RUN_H
 
 #include "recording.h"
 
@@ -11,7 +11,7 @@ typedef struct measured {
     size_t trials;
 } measured;
 
-typedef struct task {
+typedef struct job_run {
     const arguments *given;
     rc_options *options;
     recording data;    /* if files of samples were read */
@@ -27,41 +27,41 @@ typedef struct task {
     rc_capacity *capacity;
     rc_controllability *modes;   /* of the default rank */
     size_t rank, generalisation; /* the second of a system's kernel ranks */
-} task;
+} job_run;
 
 /* Reads the options and the files, and refuses options that are left over. */
-task *prepare_task(const arguments *given);
+job_run *prepare_run(const arguments *given);
 
 /* The steps of the jobs, as the table in options.c lists them. */
-void prepare_estimate(task *work);
-void prepare_targets(task *work);
-void prepare_benchmark(task *work);
-void prepare_linear(task *work);
-void prepare_fisher(task *work);
-void prepare_rank(task *work);
-void prepare_kernel(task *work);
-void prepare_simulation(task *work);
-void run_memory(task *work);
-void run_ipc(task *work);
-void run_targets(task *work);
-void run_benchmark(task *work);
-void run_linear(task *work);
-void run_fisher(task *work);
-void run_rank(task *work);
-void run_kernel(task *work);
-void run_simulation(task *work);
+void prepare_estimate(job_run *work);
+void prepare_targets(job_run *work);
+void prepare_benchmark(job_run *work);
+void prepare_linear(job_run *work);
+void prepare_fisher(job_run *work);
+void prepare_rank(job_run *work);
+void prepare_kernel(job_run *work);
+void prepare_simulation(job_run *work);
+void run_memory(job_run *work);
+void run_ipc(job_run *work);
+void run_targets(job_run *work);
+void run_benchmark(job_run *work);
+void run_linear(job_run *work);
+void run_fisher(job_run *work);
+void run_rank(job_run *work);
+void run_kernel(job_run *work);
+void run_simulation(job_run *work);
 
 /* Parts of those steps. An option that is not given keeps the library's default. */
-void pass_count(task *work, const char *name, rc_status (*set)(rc_options *, size_t));
-void pass_number(task *work, const char *name, rc_status (*set)(rc_options *, double));
-void pass_repairs(task *work);
-void load_recording(task *work, const role *series, const role *states);
+void pass_count(job_run *work, const char *name, rc_status (*set)(rc_options *, size_t));
+void pass_number(job_run *work, const char *name, rc_status (*set)(rc_options *, double));
+void pass_repairs(job_run *work);
+void load_recording(job_run *work, const role *series, const role *states);
 
 /* The library names a fault by its place in our arrays; the user needs its place in a file. */
-void check_on_data(const task *work, rc_status status);
+void check_on_data(const job_run *work, rc_status status);
 
 /* From model.c: the system and the input process that the options describe. */
-void make_system(task *work, bool linear);
-void make_process(task *work, bool gaussian);
+void make_system(job_run *work, bool linear);
+void make_process(job_run *work, bool gaussian);
 
 #endif

@@ -1,4 +1,4 @@
-#include "gather/pieces.h"
+#include "gather/time_columns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -75,24 +75,9 @@ size_t usual_trial_column(const table *from) {
     return NO_COLUMN;
 }
 
-void mark_trials(const table *from, size_t column, bool *starts) {
-    span above = {0};
-    for (size_t i = 0; i < from->values.rows; i++) {
-        double number = element(&from->values, i, column);
-        span label = isnan(number) ? table_cell(from, i, column) : span_of("");
-        if (isnan(number) && !span_length(label))
-            refuse_cell(from, i, column);
-        if (i > 0 && isnan(number))
-            starts[i] |= span_length(label) != span_length(above) ||
-                         memcmp(label.at, above.at, span_length(label)) != 0;
-        else if (i > 0)
-            starts[i] |= number != element(&from->values, i - 1, column);
-        above = label;
-    }
-}
-
 static int by_size(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
+    double a = *(const double *)left;
+    double b = *(const double *)right;
     return (a > b) - (a < b);
 }
 
@@ -102,7 +87,8 @@ static size_t scattered(size_t k, size_t count, size_t all) {
 }
 
 bool counts_steps(const table *from, size_t column) {
-    size_t steps = from->values.rows - 1, count = steps < STEPS_GLANCED ? steps : STEPS_GLANCED;
+    size_t steps = from->values.rows - 1;
+    size_t count = steps < STEPS_GLANCED ? steps : STEPS_GLANCED;
     double sorted[STEPS_GLANCED];
     for (size_t k = 0, falls = 0; k < count; k++) {
         size_t row = scattered(k, count, steps);
@@ -161,99 +147,32 @@ double seconds_in_unit(const table *from, size_t column) {
     return named || !from->units ? named : unit_of(from->units[column]);
 }
 
-void mark_text_lines(const table *from, bool *starts, pieces *found) {
-    for (size_t i = 1; from->dividers && i < from->values.rows; i++) {
-        if (from->dividers[i] != TEXT_LINES || starts[i])
-            continue;
-        starts[i] = true;
-        if (!found->text_lines++)
-            found->first_text = row_place(from, i);
-    }
-}
-
-void mark_empty_rows(const table *from, bool *starts, pieces *found) {
-    size_t rows = from->dividers ? from->values.rows : 0, count = 0;
-    for (size_t i = 1; i < rows; i++)
-        count += from->dividers[i] == EMPTY_LINES;
-    for (size_t i = 1; count < rows / 4 && i < rows; i++) {
-        found->empty_rows += from->dividers[i] && !starts[i];
-        starts[i] |= from->dividers[i] != NO_DIVIDER;
-    }
-}
-
 /* Draws a line through two rows' times, and puts the rows from `first` up to `end` on it. */
 static void fill_times(double *times, size_t a, size_t b, size_t first, size_t end) {
     for (size_t i = first; i < end; i++)
         times[i] = times[a] + (times[b] - times[a]) * ((double)i - (double)a) / (double)(b - a);
 }
 
-double *read_times(const table *from, size_t column, bool chose) {
-    size_t rows = from->values.rows, known = 0, last = 0, before_last = 0;
+double *read_times(const table *from, size_t column, bool named) {
+    size_t rows = from->values.rows, present = 0, last = 0, before_last = 0;
     bool day_first = has_day_first(from, column);
-    if (!chose && isnan(time_at(from, 0, column, day_first)) &&
+    if (!named && isnan(time_at(from, 0, column, day_first)) &&
         isnan(time_at(from, rows / 2, column, day_first)))
         return NULL;
     double *times = TAKE(double, rows + 1);
     for (size_t i = 0; i < rows; i++) {
         times[i] = time_at(from, i, column, day_first);
-        if (isnan(times[i]) && (is_word(from, i, column) || i - known >= rows / 4))
+        if (isnan(times[i]) && (is_word(from, i, column) || i - present >= rows / 4))
             refuse_cell(from, i, column);
         if (isnan(times[i]))
             continue;
-        if (known)
+        if (present)
             fill_times(times, last, i, last + 1, i);
-        if (++known == 2)
+        if (++present == 2)
             fill_times(times, last, i, 0, last);
         before_last = last;
         last = i;
     }
     fill_times(times, before_last, last, last + 1, rows);
     return times;
-}
-
-size_t list_lengths(const bool *starts, size_t rows, size_t *lengths) {
-    size_t count = 0;
-    for (size_t first = 0, end; first < rows; first = end) {
-        const bool *next = memchr(starts + first + 1, true, rows - first - 1);
-        end = next ? (size_t)(next - starts) : rows;
-        lengths[count++] = end - first;
-    }
-    return count;
-}
-
-void mark_gaps(const table *from, size_t column, bool chose, double longest_step, bool *starts,
-               pieces *found) {
-    size_t rows = from->values.rows;
-    const char *name = column_label(from, column);
-    double *times = read_times(from, column, chose);
-    if (!times) {
-        found->irregular = format("Column %s holds neither numbers nor times such as 2024-03-05 "
-                                  "10:00:00, so gaps in time were not looked for.",
-                                  name);
-        return;
-    }
-    size_t *lengths = TAKE(size_t, rows);
-    size_t *split = TAKE(size_t, rows);
-    rc_array stamps = row_major(times, rows, 1);
-    rc_sampling sampling;
-    if (rc_times_split(&stamps, lengths, list_lengths(starts, rows, lengths), longest_step, split,
-                       &sampling))
-        fail(BAD_DATA, "%s, column %s: %s, or add --time-column none", from->name, name,
-             rc_error_message());
-    for (size_t k = 0, row = 0; k + 1 < sampling.trials; k++) {
-        row += split[k];
-        starts[row] = true;
-    }
-    if (sampling.irregular && !longest_step)
-        found->irregular =
-            format("The steps of %s vary from %.3g to %.3g. Rows count as evenly spaced, and only "
-                   "a step over %.3g as a gap; --max-step sets that.",
-                   name, sampling.usual_low, sampling.usual_high, sampling.longest_step);
-    if (sampling.gaps && !found->gaps)
-        found->first_gap = row_place(from, sampling.first_gap);
-    found->gaps += sampling.gaps;
-    found->missing += sampling.missing_rows;
-    bool is_the_clock = !found->clock || (found->clock == from && found->clock_column == column);
-    if (sampling.trials < rows && is_the_clock)
-        found->step = sampling.step;
 }
