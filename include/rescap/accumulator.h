@@ -1,4 +1,4 @@
-/* Capacities of a stream too long to store. Memory does not grow with its length. */
+/* Capacities of a stream too long to store. The storage does not grow with its length. */
 #ifndef RESCAP_ACCUMULATOR_H
 #define RESCAP_ACCUMULATOR_H
 

@@ -10,8 +10,8 @@ extern "C" {
 #endif
 
 /** A matrix to read: element (i, j) is data[i * row_stride + j * column_stride]. Strides count
- * elements and may be negative. In a series, rows are time. Where a vector is wanted, one row
- * and one column both do. */
+ * elements and may be negative. In a series, rows are time. Where a vector is wanted, it may be one
+ * row or one column. */
 typedef struct rc_array {
     const double *data;
     size_t rows, columns;

@@ -19,12 +19,13 @@ typedef struct rc_capacity rc_capacity;
 
 /** Estimates the memory and forecasting capacities (Gonon, Grigoryeva and Ortega 2020, Definition
  * 3.1) of `states` (rows x N), whose row t has seen row t of the recorded `input`. With several
- * input channels, each lag holds the sum over the channels. */
+ * input channels, each lag holds the sum over their independent directions. */
 RC_API rc_status rc_capacity_memory(rc_capacity **capacity, const rc_input *input,
                                     const rc_array *states, const rc_options *options);
 
 /** Estimates the information processing capacity (Dambre et al. 2012) of `states` (rows x N). The
- * recorded `input` must be independent from step to step and between channels. */
+ * recorded `input` must be independent from step to step and between channels, or a linear filter
+ * of such values. */
 RC_API rc_status rc_capacity_ipc(rc_capacity **capacity, const rc_input *input,
                                  const rc_array *states, const rc_options *options);
 
@@ -37,18 +38,18 @@ RC_API rc_status rc_capacity_trial_targets(rc_capacity **capacity, const rc_arra
                                            const rc_array *states, const size_t *lengths,
                                            size_t trials, const rc_options *options);
 
-/** Drives `system` with a process or a recording, then does as rc_capacity_memory. */
+/** Drives `system` with a process or a recording, then estimates as rc_capacity_memory does. */
 RC_API rc_status rc_capacity_system_memory(rc_capacity **capacity, const rc_system *system,
                                            const rc_input *input, const rc_options *options);
 
-/** Drives `system` with a process or a recording, then does as rc_capacity_ipc. Also measures the
- * Lyapunov exponents when part of the rank stays unexplained. */
+/** Drives `system` with a process or a recording, then estimates as rc_capacity_ipc does. Also
+ * measures the Lyapunov exponents when part of the rank stays unexplained. */
 RC_API rc_status rc_capacity_system_ipc(rc_capacity **capacity, const rc_system *system,
                                         const rc_input *input, const rc_options *options);
 
 /** The exact memory and forecasting capacities of a stable linear system under a process (Gonon,
  * Grigoryeva and Ortega 2020, Proposition 4.1 and Theorem 4.4). The totals are the infinite sums,
- * however few lags the curves list. */
+ * even if the curves list only a few lags. */
 RC_API rc_status rc_capacity_exact(rc_capacity **capacity, const rc_system *system,
                                    const rc_input *input, const rc_options *options);
 
@@ -80,16 +81,17 @@ typedef enum rc_curve {
                              is too short; its own total is their median */
 } rc_curve;
 
-/** The total of a curve; the four curves of an IPC share one. NaN if the result lacks it. */
+/** The total of a curve; the four curves of an IPC share one. NaN if the result has no such curve.
+ */
 RC_API double rc_capacity_total(const rc_capacity *capacity, rc_curve curve);
 
 /** The standard error of an estimated total, or the error estimate of an exact one. NaN if the
  * estimator gives none. */
 RC_API double rc_capacity_total_error(const rc_capacity *capacity, rc_curve curve);
 
-/** The lower end of a total's interval: the 95% interval of an estimate, or all that an exact total
- * may be. It allows for what a recording cannot show, such as lags beyond the curve and targets too
- * weak to list, unless the lags or the window were given. NaN if there is none. */
+/** The lower end of a total's interval: the 95% interval of an estimate, or the range of possible
+ * values of an exact total. It includes what a recording cannot show, such as lags beyond the curve
+ * and targets too weak to list, unless the lags or the window were given. NaN if there is none. */
 RC_API double rc_capacity_low(const rc_capacity *capacity, rc_curve curve);
 
 /** The upper end of that interval. */
@@ -99,10 +101,10 @@ RC_API double rc_capacity_high(const rc_capacity *capacity, rc_curve curve);
  * `bound` (RC_FIGURE_BOUND), and the interval is wider than 5% of it. */
 RC_API int rc_interval_is_open(double low, double high, double bound);
 
-/** The number of points in a curve; 0 if the result lacks it. */
+/** The number of points in a curve; 0 if the result has no such curve. */
 RC_API size_t rc_capacity_length(const rc_capacity *capacity, rc_curve curve);
 
-/** The points of a curve, borrowed from the result; NULL if the result lacks it. */
+/** The points of a curve, borrowed from the result; NULL if the result has no such curve. */
 RC_API const double *rc_capacity_values(const rc_capacity *capacity, rc_curve curve);
 
 /** The error of each point, borrowed from the result; NULL if the estimator gives none. */
@@ -126,28 +128,28 @@ RC_API const rc_factor *rc_capacity_factors(const rc_capacity *capacity, size_t 
 
 /** Single numbers that say how a result was made and what limits it. Counts are exact. */
 typedef enum rc_figure {
-    RC_FIGURE_RANK = 0,             /**< independent directions in the states */
-    RC_FIGURE_STATES = 1,           /**< state channels given */
-    RC_FIGURE_ROWS = 2,             /**< rows used */
-    RC_FIGURE_WASHOUT = 3,          /**< rows left out at the start of each trial */
-    RC_FIGURE_TARGETS = 4,          /**< targets evaluated */
-    RC_FIGURE_CONDITION = 5,        /**< estimated condition number of the scaled states */
-    RC_FIGURE_FLOOR = 6,            /**< mean raw capacity of a target unrelated to the states */
-    RC_FIGURE_CHANCE = 7,           /**< memory: what 1 in 100 unrelated lags exceeds; IPC: the
-                                         smallest capacity that can be detected */
-    RC_FIGURE_SPECTRAL_BOUND = 8,   /**< on either total, Theorem 3.4 (iii) */
-    RC_FIGURE_GERSHGORIN_BOUND = 9, /**< on either total, Theorem 3.4 (ii) */
-    RC_FIGURE_TOEPLITZ_BOUND = 10,  /**< on the sum of the listed memory lags alone, (6.15) */
+    RC_FIGURE_RANK = 0,      /**< independent directions in the states */
+    RC_FIGURE_STATES = 1,    /**< state channels given */
+    RC_FIGURE_ROWS = 2,      /**< rows used */
+    RC_FIGURE_WASHOUT = 3,   /**< rows left out at the start of each trial */
+    RC_FIGURE_TARGETS = 4,   /**< targets evaluated */
+    RC_FIGURE_CONDITION = 5, /**< estimated condition number of the scaled states */
+    RC_FIGURE_FLOOR = 6,     /**< mean raw capacity of a target unrelated to the states */
+    RC_FIGURE_CHANCE = 7, /**< memory: 1 in 100 lags with no memory is above this; IPC: the smallest
+                             capacity that can be detected */
+    RC_FIGURE_SPECTRAL_BOUND = 8,   /**< of each total, Theorem 3.4 (iii) */
+    RC_FIGURE_GERSHGORIN_BOUND = 9, /**< of each total, Theorem 3.4 (ii) */
+    RC_FIGURE_TOEPLITZ_BOUND = 10,  /**< of the sum of the listed memory lags only, (6.15) */
     RC_FIGURE_UNEXPLAINED = 11,     /**< share of the rank that the IPC does not account for */
     RC_FIGURE_NOISE = 12,           /**< share of the rank that differs between repeated trials */
     RC_FIGURE_LYAPUNOV = 13,        /**< largest Lyapunov exponent under the input, per step */
     RC_FIGURE_LOCAL_LYAPUNOV = 14,  /**< mean log of the Jacobian's largest singular value */
-    RC_FIGURE_BOUND = 15,           /**< the most that the total can be */
+    RC_FIGURE_BOUND = 15,           /**< the upper bound of the total */
     RC_FIGURE_HOLD = 16,            /**< samples in a step of a trace that was folded */
     RC_FIGURE_LATENCY = 17,         /**< samples from such a step to its response */
     RC_FIGURE_NODES = 18,           /**< values kept of each such step and channel */
-    RC_FIGURE_RANK_LOW = 19,        /**< the least rank that a rounded model may stand for */
-    RC_FIGURE_RANK_HIGH = 20        /**< the greatest */
+    RC_FIGURE_RANK_LOW = 19,        /**< the lowest possible rank of a rounded model */
+    RC_FIGURE_RANK_HIGH = 20        /**< the highest */
 } rc_figure;
 
 /** One figure; NaN if it does not apply to this result. */
@@ -157,15 +159,15 @@ RC_API double rc_capacity_figure(const rc_capacity *capacity, rc_figure figure);
 typedef enum rc_limit {
     RC_LIMIT_LAGS = 1,              /**< the curve or the window ends before the capacity does */
     RC_LIMIT_BUDGET = 2,            /**< the search ran out of budget */
-    RC_LIMIT_SAMPLES = 4,           /**< the rest is spread too thinly to detect in these rows */
-    RC_LIMIT_NOISE = 8,             /**< the states hold noise */
+    RC_LIMIT_SAMPLES = 4,           /**< there are too few rows to detect the rest */
+    RC_LIMIT_NOISE = 8,             /**< the states contain noise */
     RC_LIMIT_FADING_MEMORY = 16,    /**< the system does not forget its initial state */
     RC_LIMIT_CONDITIONING = 32,     /**< directions of the states are lost in rounding, or nearly */
     RC_LIMIT_CORRELATED_INPUT = 64, /**< the totals include the input's own memory */
     RC_LIMIT_DRIFT = 128            /**< stretches of the recording disagree */
 } rc_limit;
 
-/** The rc_limit values that apply, or-ed together. */
+/** The rc_limit values that apply, combined by bitwise or. */
 RC_API uint32_t rc_capacity_limits(const rc_capacity *capacity);
 
 /** The method and convention used, in one line of plain words. Borrowed from the result. */

@@ -13,14 +13,14 @@ extern "C" {
  * number of nodes. Default: 0, which rates nothing. */
 RC_API rc_status rc_options_set_by_channel(rc_options *options, size_t nodes);
 
-/** What a channel is worth: capacities summed over the lags of the memory curve, or over the listed
- * targets of the IPC. */
+/** The importance of a channel: capacities summed over the lags of the memory curve, or over the
+ * listed targets of the IPC. */
 typedef enum rc_worth {
     RC_WORTH_ALONE = 0,       /**< by channel: its capacity with no other */
     RC_WORTH_ALONE_ERROR = 1, /**< the standard error of that */
     RC_WORTH_LOST = 2,        /**< by channel: how much the total falls without it */
     RC_WORTH_LOST_ERROR = 3,  /**< the standard error of that difference */
-    RC_WORTH_BEST = 4,      /**< of the best 1, 2, ... channels, on rows that did not choose them */
+    RC_WORTH_BEST = 4,      /**< of the best 1, 2, ... channels, on rows not used to choose them */
     RC_WORTH_BEST_ERROR = 5 /**< the standard error of that */
 } rc_worth;
 

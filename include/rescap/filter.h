@@ -1,4 +1,4 @@
-/* A system in motion: step by step, or a block of rows at a time. */
+/* Running a system: step by step, or a block of rows at a time. */
 #ifndef RESCAP_FILTER_H
 #define RESCAP_FILTER_H
 
@@ -21,8 +21,8 @@ RC_API void rc_filter_free(rc_filter *filter);
 /** Goes back to step 0, at the vector `state` (N, borrowed), or the initial state if it is NULL. */
 RC_API rc_status rc_filter_reset(rc_filter *filter, const rc_array *state);
 
-/** Takes one step with `input` (one value a channel), and allocates nothing. Fills `states` (N) and
- * the readout's `outputs`, unless they are NULL. */
+/** Takes one step with `input` (one value for each channel), and allocates nothing. Fills `states`
+ * (N) and the readout's `outputs`, unless they are NULL. */
 RC_API rc_status rc_filter_step(rc_filter *filter, const double *input, double *states,
                                 double *outputs);
 

@@ -51,12 +51,12 @@ RC_API rc_status rc_input_sample(const rc_input *input, uint64_t seed, const rc_
 
 /** Fills the vector `values` with the autocovariance of one channel at lags 0, 1, ... It is exact
  * for a process. For a recording it is the usual estimate, the sum of the products within trials
- * over the number of rows, and exactly zero from the lag at which it ends in noise. */
+ * over the number of rows, and exactly zero from the lag at which it is no longer significant. */
 RC_API rc_status rc_input_autocovariance(const rc_input *input, size_t channel,
                                          const rc_buffer *values);
 
 /** Fills the vector `density` with the spectral density of one channel (Gonon, Grigoryeva and
- * Ortega 2020, (3.7)) at the vector of `frequencies` (borrowed; in radians a step). */
+ * Ortega 2020, (3.7)) at the vector of `frequencies` (borrowed; in radians per step). */
 RC_API rc_status rc_input_spectrum(const rc_input *input, size_t channel,
                                    const rc_array *frequencies, const rc_buffer *density);
 

@@ -1,4 +1,4 @@
-/* What an IPC estimate can tell beside its curves: how the states' response changes with time, and
+/* Further results of an IPC estimate: how the states' response changes with time, and
  * how much of it is lost in noise. */
 #ifndef RESCAP_IPC_H
 #define RESCAP_IPC_H
@@ -17,13 +17,14 @@ RC_API rc_status rc_options_set_time_variant(rc_options *options, int wanted);
 /** The part of the total that lies in time-variant targets. NaN unless they were wanted. */
 RC_API double rc_capacity_time_variant(const rc_capacity *capacity);
 
-/** For each point of RC_CURVE_TARGETS, the frequency of its sinusoid in cycles a step, or 0 if it
+/** For each point of RC_CURVE_TARGETS, the frequency of its sinusoid in cycles per step, or 0 if it
  * has none. A point holds both phases. Borrowed from the result; NULL unless they were wanted. */
 RC_API const double *rc_capacity_frequencies(const rc_capacity *capacity);
 
 /** The signal-to-noise ratio, in variance, of each eigentask (Hu et al. 2023) in a single trial:
- * one for each direction of the states, in falling order, and 0 where no signal can be told from
- * chance. Borrowed from an IPC result whose input repeats, and otherwise NULL. Sets `*count`. */
+ * one for each direction of the states, in falling order, and 0 where the signal is not
+ * significant. Borrowed from an IPC result whose input repeats, and otherwise NULL. Sets `*count`.
+ */
 RC_API const double *rc_capacity_signal_to_noise(const rc_capacity *capacity, size_t *count);
 
 /** The total capacity to expect from states that are averaged over `shots` trials: the sum of

@@ -16,7 +16,7 @@ extern "C" {
 #endif
 
 /** Fills `matrix` (N x N channels) with R(A, C) = (C | AC | ... | A^(N-1) C). Its rank in floating
- * point says little beyond a few dozen states: ask the calls below. */
+ * point is unreliable beyond a few dozen states: use the calls below. */
 RC_API rc_status rc_linear_controllability_matrix(const rc_system *system, const rc_buffer *matrix,
                                                   const rc_options *options);
 
@@ -31,7 +31,7 @@ typedef struct rc_controllability rc_controllability;
 /** Why the input misses a mode (Proposition 4.3). */
 typedef enum rc_miss {
     RC_MISS_UNCONNECTED = 0, /**< no path leads from the input to the mode's states */
-    RC_MISS_REPEATED = 1,    /**< the input is spent on another mode with the same pole */
+    RC_MISS_REPEATED = 1,    /**< another mode has the same pole */
     RC_MISS_ORTHOGONAL = 2,  /**< the weights have no component along the mode */
     RC_MISS_ROUNDING = 3,    /**< reached in exact arithmetic, but only by rounding errors */
     RC_MISS_UNKNOWN = 4 /**< a large, defective system hides which mode it is; the pole is NaN */
@@ -50,23 +50,23 @@ RC_API rc_status rc_controllability_create(rc_controllability **controllability,
 /** Frees an analysis. Accepts NULL. */
 RC_API void rc_controllability_free(rc_controllability *controllability);
 
-/** The rank that the model stands for, at the resolution of its entries. Where a gap sets rounding
- * apart, it leaves out the modes that only rounding reaches; otherwise it is the exact rank. It is
- * the memory capacity under white noise (Theorem 4.4). */
+/** The rank of the intended model, at the resolution of its entries. If a gap separates the modes
+ * that only rounding reaches from the others, it leaves them out; otherwise it is the exact rank.
+ * It is the memory capacity under white noise (Theorem 4.4). */
 RC_API size_t rc_controllability_rank(const rc_controllability *controllability);
 
-/** The least rank that the model may stand for: the modes that no rounding can have made. */
+/** The lowest possible rank of the intended model: the modes that no rounding can have made. */
 RC_API size_t rc_controllability_low(const rc_controllability *controllability);
 
-/** The greatest, which is the exact rank. */
+/** The highest, which is the exact rank. */
 RC_API size_t rc_controllability_high(const rc_controllability *controllability);
 
 /** The relative rounding of the entries, as stated in the options or as found from them. */
 RC_API double rc_controllability_resolution(const rc_controllability *controllability);
 
-/** The least relative change in A and C, from 0 to 1, that makes the input miss one more of its
- * poles, with the states in balanced units. Above about 200 states, and where no gap sets rounding
- * apart, it is an estimate of the order of magnitude. */
+/** The smallest relative change in A and C, from 0 to 1, that makes the input miss one more of its
+ * poles, with the states in balanced units. Above about 200 states, and if there is no such gap, it
+ * is an estimate of the order of magnitude. */
 RC_API double rc_controllability_margin(const rc_controllability *controllability);
 
 /** The N - rank modes that the input misses, borrowed from the analysis. Sets `*count`. */

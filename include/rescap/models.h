@@ -20,13 +20,14 @@ typedef enum rc_generator {
 } rc_generator;
 
 /** Fills `matrix`, which must be square for all but the first three generators. `density` is the
- * chance of each entry of a sparse matrix, or 0 for ten a row; the others ignore it. */
+ * probability of each entry of a sparse matrix, or 0 for ten in each row; the others ignore it. */
 RC_API rc_status rc_generate(rc_generator generator, double density, uint64_t seed,
                              const rc_buffer *matrix);
 
 /** A tanh network whose matrix is that of rc_generate at the spectral radius `radius`, and whose
- * input weights are uniform on +-`input_scale`. A delay line has no spectral radius: its links
- * weigh `radius`, and each channel enters with weight `input_scale` at one node, evenly spaced. */
+ * input weights are uniform on +-`input_scale`. A delay line has no spectral radius: its links have
+ * the weight `radius`, and each channel enters with weight `input_scale` at one node, evenly
+ * spaced. */
 RC_API rc_status rc_system_reservoir(rc_system **system, rc_generator generator, size_t states,
                                      size_t channels, double radius, double input_scale,
                                      uint64_t seed);

@@ -13,19 +13,19 @@ extern "C" {
  * non-zero to fail. */
 typedef int (*rc_map_callback)(void *data, const double *state, double *image);
 
-/** `base` carried through f(x) = M x + shift, with its initial state, noise and readout: (2.3) and
+/** `base` transformed by f(x) = M x + shift, with its initial state, noise and readout: (2.3) and
  * (2.4). `matrix` is the invertible M (N x N); `shift` is a vector of N, or NULL. Both are copied.
  * A linear system stays linear. */
 RC_API rc_status rc_system_through_affine(rc_system **system, const rc_system *base,
                                           const rc_array *matrix, const rc_array *shift);
 
-/** `base` carried through a bijection of its N states. `data` and `destroy` are as in
+/** `base` transformed by a bijection of its N states. `data` and `destroy` are as in
  * rc_system_callback. */
 RC_API rc_status rc_system_through_bijection(rc_system **system, const rc_system *base,
                                              rc_map_callback forward, rc_map_callback inverse,
                                              void *data, rc_destructor destroy);
 
-/** `base` carried through f(x) = Gamma^(-1/2) (x - mu), so that its states have zero mean and unit
+/** `base` transformed by f(x) = Gamma^(-1/2) (x - mu), so that its states have zero mean and unit
  * covariance under `input` (Proposition 2.5). The moments are those of a simulation, which the
  * options' samples, washout and seed define. Linearly dependent states are refused. */
 RC_API rc_status rc_system_standardized(rc_system **system, const rc_system *base,

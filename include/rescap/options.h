@@ -19,10 +19,10 @@ typedef enum rc_estimator {
                                      with its target, on rows that it was not fitted to */
 } rc_estimator;
 
-/** How the corrected IPC tells a capacity from chance. */
+/** The test that separates a capacity from chance in the corrected IPC. */
 typedef enum rc_significance {
-    RC_SIGNIFICANCE_AUTOMATIC = 0,   /**< JOINT where it pays, otherwise ONE_PASS */
-    RC_SIGNIFICANCE_ONE_PASS = 1,    /**< each target against its own floor */
+    RC_SIGNIFICANCE_AUTOMATIC = 0,   /**< JOINT where it finds more, otherwise ONE_PASS */
+    RC_SIGNIFICANCE_ONE_PASS = 1,    /**< each target against its own bias */
     RC_SIGNIFICANCE_JOINT = 2,       /**< against what the accepted targets leave unexplained */
     RC_SIGNIFICANCE_CHI_SQUARED = 3, /**< Dambre et al. (2012), section 3.2; keeps the bias */
     RC_SIGNIFICANCE_SURROGATES = 4   /**< against shuffled input; keeps the bias */
@@ -63,7 +63,7 @@ typedef enum rc_repeats {
     RC_REPEATS_LOOP = 3       /**< each trial plays a stimulus again and again */
 } rc_repeats;
 
-/** Hears, on the calling thread, that `fraction` (0 to 1) of the named stage is done. Return
+/** Is told, on the calling thread, that `fraction` (0 to 1) of the named stage is done. Return
  * non-zero to cancel the call. `stage` is borrowed for the length of the callback. */
 typedef int (*rc_progress_callback)(void *data, const char *stage, double fraction);
 
@@ -85,8 +85,8 @@ RC_API rc_status rc_options_set_horizon(rc_options *options, size_t horizon);
  * that it chooses. */
 RC_API rc_status rc_options_set_washout(rc_options *options, size_t rows);
 
-/** How many steps a simulation runs after its washout. Default: 10,000, and four times as many
- * again while its states are too slow for that, up to 640,000 steps or 2e7 values. */
+/** How many steps a simulation runs after its washout. Default: 10,000, multiplied by 4 until it is
+ * enough for the slowest states, up to 640,000 steps or 2e7 values. */
 RC_API rc_status rc_options_set_samples(rc_options *options, size_t samples);
 
 /** Seeds a simulation's input and noise, and surrogates. Default: 0. */
@@ -121,9 +121,10 @@ RC_API rc_status rc_options_set_max_delays(rc_options *options, const size_t *de
 /** The search stops once it has evaluated this many targets. Default: 1,000,000. */
 RC_API rc_status rc_options_set_budget(rc_options *options, size_t targets);
 
-/** Sets the polynomials. A positive `scale` declares the law of each input channel: uniform on
- * center +- scale for Legendre, or Gaussian with that mean and standard deviation for Hermite.
- * With scale 0 both are fitted. An input that plainly has another law is refused. */
+/** Sets the polynomials. A positive `scale` declares the distribution of each input channel:
+ * uniform on center +- scale for Legendre, or Gaussian with that mean and standard deviation for
+ * Hermite. With scale 0 both are fitted. An input that clearly has another distribution is refused.
+ */
 RC_API rc_status rc_options_set_basis(rc_options *options, rc_basis basis, double center,
                                       double scale);
 
@@ -136,7 +137,7 @@ RC_API rc_status rc_options_set_significance(rc_options *options, rc_significanc
 /** Concerns IPC and supplied targets. Default: RC_DEFINITION_COVARIANCE. */
 RC_API rc_status rc_options_set_definition(rc_options *options, rc_definition definition);
 
-/** Default: RC_PRECISION_SINGLE, which errs by about 1e-7 a target. */
+/** Default: RC_PRECISION_SINGLE, with an error of about 1e-7 for each target. */
 RC_API rc_status rc_options_set_precision(rc_options *options, rc_precision precision);
 
 /** Default: RC_REPAIRS_AUTOMATIC. */
@@ -146,7 +147,7 @@ RC_API rc_status rc_options_set_repairs(rc_options *options, rc_repairs repairs)
  * otherwise 0. Default: RC_REPEATS_AUTOMATIC. */
 RC_API rc_status rc_options_set_repeats(rc_options *options, rc_repeats repeats, size_t period);
 
-/** The samples of a trace in each step of its input, which need not be a whole number. 1 turns
+/** The samples of a trace in each step of its input, which need not be an integer. 1 turns
  * folding off. Default, or 0: found from the input. */
 RC_API rc_status rc_options_set_hold(rc_options *options, double samples);
 
@@ -154,8 +155,8 @@ RC_API rc_status rc_options_set_hold(rc_options *options, double samples);
  * from the trace. */
 RC_API rc_status rc_options_set_latency(rc_options *options, double samples);
 
-/** How many values are kept of each step and channel of a trace. Default, or 0: all its samples, or
- * as many as the rows can support. */
+/** How many values are kept of each step and channel of a trace. Default, or 0: all its samples,
+ * but at most one state for 10 steps. */
 RC_API rc_status rc_options_set_nodes(rc_options *options, size_t nodes);
 
 /** The relative size of the rounding in a linear model's entries, such as 6e-8 for single precision

@@ -22,7 +22,8 @@ RC_API rc_status rc_states_whiten(const rc_array *states, size_t *rank, const rc
 
 /** Counts the singular values of `states` (rows x N, borrowed, not centred) above `tolerance` times
  * the largest; 0 stands for the usual 1e-6. If each row is the response to an input of its own,
- * that is the kernel rank. If the inputs end alike, it is the generalisation rank. */
+ * that is the kernel rank. If the inputs have the same last values, it is the generalisation rank.
+ */
 RC_API rc_status rc_states_rank(const rc_array *states, double tolerance, size_t *rank,
                                 const rc_options *options);
 

@@ -20,7 +20,7 @@ extern "C" {
 typedef enum rc_status {
     RC_SUCCESS = 0,
     RC_ERROR_ARGUMENT = 1,        /**< NULL, a wrong shape, or a value out of range */
-    RC_ERROR_DATA = 2,            /**< the data cannot answer: NaN, constant, too short */
+    RC_ERROR_DATA = 2,            /**< the data give no answer: NaN, constant, too short */
     RC_ERROR_MEMORY = 3,          /**< an allocation failed */
     RC_ERROR_LIMIT = 4,           /**< the request is past a stated limit */
     RC_ERROR_UNSTABLE = 5,        /**< a diverging system or a non-stationary process */

@@ -19,7 +19,7 @@ typedef struct rc_system rc_system;
 RC_API rc_status rc_system_linear(rc_system **system, const rc_array *matrix,
                                   const rc_array *weights);
 
-/** rc_system_linear for a matrix in compressed rows. Only memory is saved by it: a dense matrix
+/** rc_system_linear for a matrix in compressed rows. It saves only storage: a dense matrix
  * that is mostly zeros runs as fast. */
 RC_API rc_status rc_system_sparse(rc_system **system, const rc_sparse *matrix,
                                   const rc_array *weights);
@@ -64,7 +64,7 @@ RC_API rc_status rc_system_callback(rc_system **system, size_t states, size_t ch
                                     const rc_array *initial, rc_state_callback map, void *data,
                                     rc_destructor destroy);
 
-/** What a neuron makes of its net input s. */
+/** A neuron's output for the net input s. */
 typedef enum rc_activation {
     RC_ACTIVATION_IDENTITY = 0,    /**< s */
     RC_ACTIVATION_TANH = 1,        /**< tanh s */
@@ -111,7 +111,7 @@ RC_API rc_status rc_system_with_noise_covariance(rc_system **system, const rc_sy
 
 /** `base` as an observer sees it. The states of the new system are y = H x + v, and capacities and
  * simulations are of those. `matrix` is H (outputs x N, copied), or NULL for the identity; v is
- * independent Gaussian noise of standard deviation `noise`, which does not enter the motion. */
+ * independent Gaussian noise of standard deviation `noise`, which does not affect the dynamics. */
 RC_API rc_status rc_system_observed(rc_system **system, const rc_system *base,
                                     const rc_array *matrix, double noise);
 

@@ -20,7 +20,8 @@ typedef struct rc_trace rc_trace;
  * row for each step. Trial i is the next lengths[i] rows of the series and the next
  * state_lengths[i] of the states. NULL for `lengths` means one trial, and for `state_lengths`
  * lengths in the same proportions. All arguments are borrowed, and the caller owns the trace. A
- * recording that is not a trace is no error: it gives a hold of 1, and no arrays. */
+ * recording that is not a trace gives a hold of 1, and no arrays. A trace whose steps are not clear
+ * is refused. */
 RC_API rc_status rc_trace_fold(rc_trace **trace, const rc_array *series, const rc_array *states,
                                const size_t *lengths, const size_t *state_lengths, size_t trials,
                                const rc_options *options);
@@ -28,7 +29,7 @@ RC_API rc_status rc_trace_fold(rc_trace **trace, const rc_array *series, const r
 /** Frees a trace. Accepts NULL. */
 RC_API void rc_trace_free(rc_trace *trace);
 
-/** The samples in a step, which need not be a whole number. */
+/** The samples in a step, which need not be an integer. */
 RC_API double rc_trace_hold(const rc_trace *trace);
 
 /** The samples from the start of a step to the start of its response. */

@@ -6,7 +6,7 @@ enumerations! {
         Success = RC_SUCCESS,
         /// NULL, a wrong shape, or a value out of range
         Argument = RC_ERROR_ARGUMENT,
-        /// the data cannot answer: NaN, constant, too short
+        /// the data give no answer: NaN, constant, too short
         Data = RC_ERROR_DATA,
         /// an allocation failed
         Memory = RC_ERROR_MEMORY,
@@ -27,7 +27,7 @@ enumerations! {
     Fault {
         /// NaN, infinity or an overload mark, set aside: the first of them
         Missing = RC_FAULT_MISSING,
-        /// values that nothing else explains, set aside: the worst of them
+        /// outliers, set aside: the largest of them
         Glitch = RC_FAULT_GLITCH,
         /// the start of a trial, left out: the number of rows
         Transient = RC_FAULT_TRANSIENT,
@@ -35,11 +35,11 @@ enumerations! {
         Levels = RC_FAULT_LEVELS,
         /// the input channels are correlated: their independent directions
         Dependent = RC_FAULT_DEPENDENT,
-        /// the states lose step with the input: by how many rows they fall behind, or run ahead if negative
+        /// a row is lost or doubled on one side: by how many rows the states are then late, or early if negative
         Slip = RC_FAULT_SLIP,
         /// the states show a white input early: by how many rows at most
         Ahead = RC_FAULT_AHEAD,
-        /// memory that follows a silent stretch of lags: its first lag
+        /// memory after lags that have none: its first lag
         DeadTime = RC_FAULT_DEAD_TIME,
         /// the input is periodic: its period in rows
         Periodic = RC_FAULT_PERIODIC,
@@ -47,9 +47,9 @@ enumerations! {
         Drift = RC_FAULT_DRIFT,
         /// the input repeats itself: the number of distinct rows
         Repeats = RC_FAULT_REPEATS,
-        /// the rounding of the states limits the result: the number of directions that stand above it
+        /// the rounding of the states limits the result: the number of directions that are larger than it
         Rounded = RC_FAULT_ROUNDED,
-        /// a reading that stands still, set aside: the number of rows
+        /// a reading that stays constant, set aside: the number of rows
         Frozen = RC_FAULT_FROZEN,
         /// rows of a stream that cannot be measured, set aside: their number
         Unfit = RC_FAULT_UNFIT,
@@ -69,11 +69,11 @@ enumerations! {
         /// memory only: squared correlation of a ridge readout's output with its target, on rows that it was not fitted to
         HeldOut = RC_ESTIMATOR_HELD_OUT,
     }
-    /// How the corrected IPC tells a capacity from chance.
+    /// The test that separates a capacity from chance in the corrected IPC.
     Significance {
-        /// JOINT where it pays, otherwise ONE_PASS
+        /// JOINT where it finds more, otherwise ONE_PASS
         Automatic = RC_SIGNIFICANCE_AUTOMATIC,
-        /// each target against its own floor
+        /// each target against its own bias
         OnePass = RC_SIGNIFICANCE_ONE_PASS,
         /// against what the accepted targets leave unexplained
         Joint = RC_SIGNIFICANCE_JOINT,
@@ -132,7 +132,7 @@ enumerations! {
         /// the trapezoidal rule of Tustin, as in S4
         Bilinear = RC_RULE_BILINEAR,
     }
-    /// What a neuron makes of its net input s.
+    /// A neuron's output for the net input s.
     Activation {
         /// s
         Identity = RC_ACTIVATION_IDENTITY,
@@ -196,13 +196,13 @@ enumerations! {
         Condition = RC_FIGURE_CONDITION,
         /// mean raw capacity of a target unrelated to the states
         Floor = RC_FIGURE_FLOOR,
-        /// memory: what 1 in 100 unrelated lags exceeds; IPC: the smallest capacity that can be detected
+        /// memory: 1 in 100 lags with no memory is above this; IPC: the smallest capacity that can be detected
         Chance = RC_FIGURE_CHANCE,
-        /// on either total, Theorem 3.4 (iii)
+        /// of each total, Theorem 3.4 (iii)
         SpectralBound = RC_FIGURE_SPECTRAL_BOUND,
-        /// on either total, Theorem 3.4 (ii)
+        /// of each total, Theorem 3.4 (ii)
         GershgorinBound = RC_FIGURE_GERSHGORIN_BOUND,
-        /// on the sum of the listed memory lags alone, (6.15)
+        /// of the sum of the listed memory lags only, (6.15)
         ToeplitzBound = RC_FIGURE_TOEPLITZ_BOUND,
         /// share of the rank that the IPC does not account for
         Unexplained = RC_FIGURE_UNEXPLAINED,
@@ -212,7 +212,7 @@ enumerations! {
         Lyapunov = RC_FIGURE_LYAPUNOV,
         /// mean log of the Jacobian's largest singular value
         LocalLyapunov = RC_FIGURE_LOCAL_LYAPUNOV,
-        /// the most that the total can be
+        /// the upper bound of the total
         Bound = RC_FIGURE_BOUND,
         /// samples in a step of a trace that was folded
         Hold = RC_FIGURE_HOLD,
@@ -220,9 +220,9 @@ enumerations! {
         Latency = RC_FIGURE_LATENCY,
         /// values kept of each such step and channel
         Nodes = RC_FIGURE_NODES,
-        /// the least rank that a rounded model may stand for
+        /// the lowest possible rank of a rounded model
         RankLow = RC_FIGURE_RANK_LOW,
-        /// the greatest
+        /// the highest
         RankHigh = RC_FIGURE_RANK_HIGH,
     }
     /// What may limit a result.
@@ -231,9 +231,9 @@ enumerations! {
         Lags = RC_LIMIT_LAGS,
         /// the search ran out of budget
         Budget = RC_LIMIT_BUDGET,
-        /// the rest is spread too thinly to detect in these rows
+        /// there are too few rows to detect the rest
         Samples = RC_LIMIT_SAMPLES,
-        /// the states hold noise
+        /// the states contain noise
         Noise = RC_LIMIT_NOISE,
         /// the system does not forget its initial state
         FadingMemory = RC_LIMIT_FADING_MEMORY,
@@ -244,7 +244,7 @@ enumerations! {
         /// stretches of the recording disagree
         Drift = RC_LIMIT_DRIFT,
     }
-    /// What a channel is worth: capacities summed over the lags of the memory curve, or over the listed targets of the IPC.
+    /// The importance of a channel: capacities summed over the lags of the memory curve, or over the listed targets of the IPC.
     Worth {
         /// by channel: its capacity with no other
         Alone = RC_WORTH_ALONE,
@@ -254,7 +254,7 @@ enumerations! {
         Lost = RC_WORTH_LOST,
         /// the standard error of that difference
         LostError = RC_WORTH_LOST_ERROR,
-        /// of the best 1, 2, ... channels, on rows that did not choose them
+        /// of the best 1, 2, ... channels, on rows not used to choose them
         Best = RC_WORTH_BEST,
         /// the standard error of that
         BestError = RC_WORTH_BEST_ERROR,
@@ -263,7 +263,7 @@ enumerations! {
     Miss {
         /// no path leads from the input to the mode's states
         Unconnected = RC_MISS_UNCONNECTED,
-        /// the input is spent on another mode with the same pole
+        /// another mode has the same pole
         Repeated = RC_MISS_REPEATED,
         /// the weights have no component along the mode
         Orthogonal = RC_MISS_ORTHOGONAL,
@@ -289,7 +289,7 @@ enumerations! {
         /// a diagonal uniform on \[-1, 1)
         Diagonal = RC_GENERATOR_DIAGONAL,
     }
-    /// What a verdict on the echo state property rests on, and what its rate then is.
+    /// The evidence for or against the echo state property, and the meaning of the rate in each case.
     Evidence {
         /// proof for a linear system: that radius, leak included
         SpectralRadius = RC_EVIDENCE_SPECTRAL_RADIUS,
