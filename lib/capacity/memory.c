@@ -3,6 +3,7 @@
 #include "capacity/curves.h"
 #include "capacity/interval.h"
 #include "capacity/measure.h"
+#include "capacity/surrogate.h"
 #include "estimate/average.h"
 #include "estimate/ridge.h"
 
@@ -53,6 +54,8 @@ static rc_status regress(job *j, rc_rows rows, bool white) {
 
 static rc_status fit_in_sample(job *j, bool white, rc_buffer weights) {
     RC_TRY(regress(j, j->rows, white));
+    RC_TRY(rc_correct_by_surrogate(j->arena, j->recording, &j->whitening, rc_lags_each(&j->lags),
+                                   &j->fit));
     size_t rank = j->whitening.rank;
     rc_multiply(weights, rc_row_major(j->fit.coordinates, weights.rows, rank),
                 rc_transposed(rc_row_major(j->whitening.weights, weights.columns, rank)));

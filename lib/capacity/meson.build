@@ -16,5 +16,6 @@ sources += files(
   'states.c',
   'stream.c',
   'supplied.c',
+  'surrogate.c',
   'terms.c',
 )

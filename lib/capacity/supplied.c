@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "capacity/curves.h"
 #include "capacity/measure.h"
+#include "capacity/surrogate.h"
 #include "recording/channels.h"
 
 #include <math.h>
@@ -58,6 +59,7 @@ static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *r
         if (!isfinite(pass.moments.squares[i]))
             return RC_FAIL(RC_ERROR_DATA, "target %zu is too large to square", i % targets.columns);
     RC_TRY(rc_regress(arena, &pass.whitening, &pass.moments, centred, false, options, &fit));
+    RC_TRY(rc_correct_by_surrogate(arena, r, &pass.whitening, 1, &fit));
     rc_describe_states(result, &pass.whitening, states.columns, r->washout);
     return rc_fill_targets(result, &fit, targets.columns, options);
 }

@@ -9,6 +9,10 @@ enum {
         4 /* a pole whose time constant is this many recordings is an oscillator or a trend */
 };
 
+static inline bool rc_is_undamped(double complex pole, size_t rows) {
+    return RC_UNDAMPED * rows * (1 - cabs(pole)) < 1;
+}
+
 /* The rows of a recording in pieces, each within one stretch of input. */
 typedef struct rc_pieces_of_rows {
     rc_rows all;

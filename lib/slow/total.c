@@ -98,11 +98,12 @@ static bool is_affordable(const job *j, size_t order) {
 
 /* False if not even the states' own poles are affordable. */
 static bool choose_poles(job *j) {
-    double longest = (double)rc_rows_total(j->rows) / LAST_RUNG;
+    size_t rows = rc_rows_total(j->rows);
+    double longest = (double)rows / LAST_RUNG;
     for (int rich = !j->exact; rich >= 0; rich--) {
         j->all = j->own;
         for (size_t i = 0; rich && i < j->own.count; i++)
-            if (cabs(j->own.values[i]) > lone_pole)
+            if (cabs(j->own.values[i]) > lone_pole && !rc_is_undamped(j->own.values[i], rows))
                 rc_add_pole(&j->all,
                             j->own.values[i] * pow(cabs(j->own.values[i]), step_ratio - 1));
         for (int rung = 0; !j->exact && FIRST_RUNG * pow(step_ratio, rung) <= longest; rung++)
@@ -150,7 +151,7 @@ static void project_poles(job *j, const rc_design *d, const rc_reverse *fit) {
     size_t count = j->own.count;
     j->own.count = j->own.order = 0;
     for (size_t i = 0; i < count; i++)
-        if (RC_UNDAMPED * d->pieces.rows * (1 - cabs(j->own.values[i])) < 1)
+        if (rc_is_undamped(j->own.values[i], d->pieces.rows))
             rc_add_pole(&j->own, j->own.values[i]);
     rc_add_eigenvalues(al, transition, RC_LEAST_POLE, d->pieces.rows, &j->own);
 }

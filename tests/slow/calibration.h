@@ -25,6 +25,9 @@ static const kind kinds[] = {
     {"unrelated", 10, 10, .noise = 0.1, .unrelated = true},
     {"unrelated, slow", 6, 300, .noise = 0.1, .unrelated = true},
     {"unrelated, AR(0.9)", 30, 10, 1, 0.01, 0.9, .unrelated = true},
+    {"unrelated, AR(0.9), wide", 100, 0, 0, 30, 0.9, .noise_pole = 0.9, .unrelated = true},
+    {"AR(0.9) among slow noise", 60, 0, 0, 0.3, 0.9, .noise_pole = 0.9, .useless = 55},
+    {"AR(0.97), slow noise", 20, 10, 0, 0.3, 0.97, .noise_pole = 0.95},
     {"wide", 60, 0, .noise = 1},
     {"wide, mostly noise", 100, 0, .noise = 0.1, .useless = 90},
     {"dead time", 6, 5, .noise = 0.1, .dead_time = 60},
@@ -113,7 +116,7 @@ static inline void calibrate(const kind *k, size_t rows, uint64_t seed, scores *
             count_points(&sum->of[FORECAST_POINTS], got, RC_CURVE_FORECAST, s.forecast + 1,
                          s.span - 1);
         }
-    } else if (!strstr(rc_error_message(), "too short") && !strstr(rc_error_message(), "too few")) {
+    } else if (status != RC_ERROR_DATA) {
         FAIL("%s, %zu rows: %s\n", k->name, rows, rc_error_message());
     }
     options.lags = rc_min(seed % 2 ? 20 : 200, each / 5);
