@@ -25,14 +25,18 @@ static rc_status examine_and_estimate(rc_recording *r, const rc_fold *fold, cons
     return rc_rate_channels(r, result);
 }
 
-/* The message of a folded trace's refusal counts steps, and its finding counts samples. */
+/* The message of a folded trace's refusal counts steps, and its finding counts samples. A
+ * trace that was not folded may be the cause of the refusal. */
 static rc_status refuse_in_steps(const rc_fold *fold) {
     bool found = rc_error_finding();
     rc_finding finding = found ? rc_unfold_finding(fold, *rc_error_finding()) : (rc_finding){0};
     char cause[512];
     snprintf(cause, sizeof cause, "%s", rc_error_message());
-    rc_set_message("%s (the trace was folded, so a row is a step of %.6g samples)", cause,
-                   fold->hold);
+    if (fold->folded)
+        rc_set_message("%s (the trace was folded, so a row is a step of %.6g samples)", cause,
+                       fold->hold);
+    else
+        rc_set_message("%s. %s", cause, fold->note);
     if (found)
         rc_set_finding(finding);
     return RC_ERROR_DATA;
@@ -49,11 +53,12 @@ static rc_status measure(rc_recording *r, const rc_unfolded *given, rc_study stu
         result->figures[RC_FIGURE_HOLD] = fold.hold;
         result->figures[RC_FIGURE_LATENCY] = fold.latency;
         result->figures[RC_FIGURE_NODES] = (double)fold.nodes;
-        rc_result_note(result, 0, "%s", fold.note);
     }
+    if (*fold.note)
+        rc_result_note(result, 0, "%s", fold.note);
     RC_TRY(rc_check_states(&r->states, r->series.rows, "input"));
     rc_status status = study(r, &fold, context, result);
-    if (status == RC_ERROR_DATA && fold.folded)
+    if (status == RC_ERROR_DATA && *fold.note)
         return refuse_in_steps(&fold);
     RC_TRY(status);
     for (size_t i = 0; i < r->finding_count; i++)
