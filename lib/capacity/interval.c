@@ -7,6 +7,7 @@
 #include "recording/scales.h"
 #include "slow/total.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,27 +31,26 @@ static double student_quantile(double freedom) {
     return 1.96 + 2.4 / (fmax(freedom, 2) - 1.1);
 }
 
-/* An estimate beyond a limit says that the truth is near it, to within an error. */
-static void bound_total(rc_total *total, double bound) {
-    double error = total->error + least_error * fmax(fabs(total->value), 1);
-    total->low = fmax(fmin(total->low - (error - total->error), bound - error), 0);
-    total->high = fmin(fmax(total->high + (error - total->error), error), bound);
+static rc_total allow_for_rounding(rc_total total) {
+    double rounding = least_error * fmax(fabs(total.value), 1);
+    return (rc_total){total.value, total.error, total.low - rounding, total.high + rounding};
 }
 
+/* An estimate beyond a limit says that the truth is near it, to within an error. */
 static void set_total(rc_points *points, rc_total total, double bound) {
-    bound_total(&total, bound);
+    double error = total.error + least_error * fmax(fabs(total.value), 1);
     points->total = total.value;
     points->total_error = total.error;
-    points->low = total.low;
-    points->high = total.high;
+    points->low = fmax(fmin(total.low, bound - error), 0);
+    points->high = fmin(fmax(total.high, error), bound);
 }
 
 static void set_interval(rc_points *points, double errors, double bound) {
     double half = errors * points->total_error;
     if (!isnan(half))
         set_total(points,
-                  (rc_total){points->total, points->total_error, points->total - half,
-                             points->total + half},
+                  allow_for_rounding((rc_total){points->total, points->total_error,
+                                                points->total - half, points->total + half}),
                   bound);
 }
 
@@ -72,11 +72,14 @@ static double mean_lag(const rc_points *points, double chance) {
 }
 
 /* The peak of a spectrum that is estimated from m lags has a relative error near sqrt(4 m / rows)
- * (Bartlett 1946), and the bound allows for two of those. */
+ * (Bartlett 1946). This factor allows for two of those. */
+static double spectrum_factor(const rc_bounds *bounds, double rows) {
+    return exp(2 * sqrt(4 * bounds->length / rows));
+}
+
 void rc_set_lag_intervals(rc_capacity *result, size_t groups, const rc_bounds *bounds) {
     double rows = result->figures[RC_FIGURE_ROWS];
-    double bound =
-        result->figures[RC_FIGURE_SPECTRAL_BOUND] * exp(2 * sqrt(4 * bounds->length / rows));
+    double bound = result->figures[RC_FIGURE_SPECTRAL_BOUND] * spectrum_factor(bounds, rows);
     result->figures[RC_FIGURE_BOUND] = bound;
     for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++) {
         rc_points *points = &result->curves[curve];
@@ -96,16 +99,43 @@ static void allow_for_tail(rc_points *points, double bound) {
     points->high = fmin(points->high + tail, bound);
 }
 
+/* Adds what the input's own past forecasts of it, up to a horizon and beyond. With a the impulse
+ * response of its autoregression, the forecast h rows ahead holds the sum of a[j]^2 over j >= h. */
+static void add_own_forecast(const rc_innovations *model, size_t horizon, size_t rows,
+                             double *within, double *beyond) {
+    const double faded = 1e-12;
+    double response[RC_MOST_AR_ORDER + 1] = {sqrt(model->share)}; /* the latest comes first */
+    for (size_t j = 1; j < rows && rc_dot(response, response, model->order) > faded; j++) {
+        memmove(response + 1, response, model->order * sizeof *response);
+        response[0] = -rc_dot(model->filter + 1, response + 1, model->order);
+        *within += response[0] * response[0] * rc_min(j, horizon);
+        *beyond += response[0] * response[0] * (j - rc_min(j, horizon));
+    }
+}
+
+/* A forecast's total grows with the input's correlation time, so it is unsure by the same factor as
+ * the spectrum. Where chance is high the curve ends early. Beyond it, the states may forecast as
+ * large a share of what the input's own past does as they may within it. */
+static void extend_forecast(rc_points *forecast, const rc_recording *r, double factor,
+                            double bound) {
+    double within = DBL_MIN, beyond = 0;
+    for (size_t c = 0; c < r->centred.columns; c++)
+        add_own_forecast(&r->innovations[c], forecast->length, r->centred.rows, &within, &beyond);
+    allow_for_tail(forecast, bound);
+    double high = fmax(forecast->high, factor * forecast->total);
+    forecast->high = fmin(high + beyond * fmin(high / within, 1), bound);
+}
+
 rc_status rc_model_memory(const rc_recording *r, size_t lags, rc_total *total) {
     bool long_curve =
         LONG_CURVE * lags > rc_rows_total(r->usable) || lags > rc_longest_affordable(r);
     bool cheap = r->states.columns <= FEW_STATES && !rc_first_finding(r, RC_FAULT_DEAD_TIME);
     bool needed = rc_is_slow(r) || (long_curve && cheap);
-    *total = (rc_total){NAN};
+    *total = (rc_total){NAN, NAN, NAN, NAN};
     if (needed || (cheap && lags > MANY_LAGS))
         RC_TRY(rc_slow_memory(r, !needed, total));
-    if (!isnan(total->value))
-        bound_total(total, INFINITY);
+    *total = allow_for_rounding(*total);
+    total->low = fmax(total->low, 0);
     return RC_SUCCESS;
 }
 
@@ -168,7 +198,8 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
               *forecast = &result->curves[RC_CURVE_FORECAST];
     double bound = result->figures[RC_FIGURE_BOUND];
     if (r->options->horizon == RC_UNSET && bounds->length)
-        allow_for_tail(forecast, bound);
+        extend_forecast(forecast, r, spectrum_factor(bounds, result->figures[RC_FIGURE_ROWS]),
+                        bound);
     if (!(bound > 0))
         return RC_SUCCESS;
     if (r->options->lags != RC_UNSET)
