@@ -22,15 +22,16 @@
 #include "recording/response.h"
 
 enum {
+    SURROGATES = 6,
     AR_PROBES = 4 /* perturbations of the input's model, which share out its coefficients */
 };
 
 /* Standard errors in a 95% interval, for a variance with about 20 degrees of freedom. */
 static const double quantile = 2.1;
 
-/* The best ratio by chance has a heavy tail. A sure direction has this many times that of one
- * trial. */
-static const double above_surrogate = 8;
+/* The best ratio by chance has a heavy tail. A sure direction has this many times the best of any
+ * surrogate. */
+static const double above_surrogate = 5;
 
 /* The most that V may be of a direction's variance, if it is taken off in one that is not sure. */
 static const double small_share = 0.05;
@@ -157,13 +158,39 @@ static rc_spectrum weigh_filters(job *j, double most) {
     return rc_diagonalise(al, j->signal, rc_unit_basis(al, fitted));
 }
 
-static double ratio_by_chance(job j, rc_array input) {
+/* The best S / V of a surrogate: the input, turned round by some rows and read backwards. */
+static double ratio_by_chance(job j, rc_array input, size_t turn) {
     rc_arena mark = *j.al->arena;
-    j.fit = rc_fit_reverse(j.al, j.design, input, true);
+    rc_buffer turned = rc_zeros(j.al, input.rows, input.columns);
+    for (size_t t = 0; t < turned.rows; t++)
+        for (size_t c = 0; c < turned.columns; c++)
+            RC_AT(turned, t, c) = RC_AT(input, (t + turn) % input.rows, c);
+    j.fit = rc_fit_reverse(j.al, j.design, rc_readable(turned), true);
     go_to_frequencies(&j);
     double share = rc_top(weigh_filters(&j, most_extrapolation));
     rc_arena_rewind(j.al->arena, mark);
     return share / fmax(1 - share, 1e-12);
+}
+
+static size_t count_doubtful(rc_spectrum shares, double ratio) {
+    return rc_count_below(shares, ratio / (1 + ratio));
+}
+
+/* The S / V from which a direction is sure. Surrogates are tried while they could still put one in
+ * doubt. */
+static double least_sure_ratio(job j, rc_array input) {
+    const double beyond_reach = 30;
+    rc_arena mark = *j.al->arena;
+    rc_spectrum shares = weigh_filters(&j, most_extrapolation);
+    double ratio = rc_signal_ratio(j.design->states.columns, j.design->covariance.rows);
+    for (size_t i = 0; i < SURROGATES; i++) {
+        double chance = ratio_by_chance(j, input, i * input.rows / SURROGATES);
+        ratio = fmax(ratio, above_surrogate * chance);
+        if (count_doubtful(shares, ratio) == count_doubtful(shares, beyond_reach * ratio))
+            break;
+    }
+    rc_arena_rewind(j.al->arena, mark);
+    return ratio;
 }
 
 /* (S + R - V)^-1 within some directions. */
@@ -343,7 +370,7 @@ static rc_total assess(job *j, double most, double ratio, rc_array *counted) {
     j->memory = rc_in_basis(al, j->lag_products, j->fit.weights);
     j->fair = errors_of(j, 1);
 
-    size_t doubts = rc_count_below(shares, ratio / (1 + ratio));
+    size_t doubts = count_doubtful(shares, ratio);
     rc_array sure = rc_columns(shares.vectors, doubts, SIZE_MAX),
              in_sure = inverse_within(j, sure, &j->fair);
     double unknown = 0;
@@ -364,11 +391,10 @@ rc_verdict rc_judge_design(rc_algebra *al, const rc_recording *r, const rc_desig
     rc_array counted;
     rc_to_frequencies(al, &d->pieces, free);
     j.free_leverages = row_products(al, rc_readable(free), (rc_array){0}, rc_readable(free));
-    double ratio = fmax(above_surrogate * ratio_by_chance(j, input),
-                        rc_signal_ratio(d->states.columns, d->covariance.rows));
     j.fit = rc_fit_reverse(al, d, input, false);
     rc_array in_time = rc_readable(copy_of(al, rc_readable(j.fit.residual)));
     go_to_frequencies(&j);
+    double ratio = least_sure_ratio(j, input);
     bool extrapolates =
         rc_top((rc_spectrum){j.fit.basis, j.fit.variances}) * d->pieces.rows > most_extrapolation;
     double high = extrapolates ? assess(&j, INFINITY, ratio, &counted).high : 0;
