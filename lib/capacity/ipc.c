@@ -27,14 +27,14 @@ typedef struct {
     rc_problem problem;
     rc_whitening whitening;
     rc_ipc ipc;
-} job;
+} ipc_estimate;
 
 /* With so few events, one coincidence of two passes for memory, and each lost row counts. */
-static bool has_few_events(const job *j) {
+static bool has_few_events(const ipc_estimate *run) {
     enum {
         FEW_EVENTS = 200
     };
-    rc_problem p = {j->drive.basis, j->drive.channels, j->recording->usable};
+    rc_problem p = {run->drive.basis, run->drive.channels, run->recording->usable};
     double few = fmin(FEW_EVENTS, rc_rows_total(p.rows) / 8.0);
     for (size_t c = 0; c < p.channels; c++)
         if (rc_count_events(&p, c) > few)
@@ -43,9 +43,9 @@ static bool has_few_events(const job *j) {
 }
 
 /* Whether degree 1 is what a memory estimate measures. */
-static bool is_linear_memory(const job *j) {
-    const rc_options *options = j->recording->options;
-    return !j->drive.innovations && !j->drive.tokens && !options->time_variant &&
+static bool is_linear_memory(const ipc_estimate *run) {
+    const rc_options *options = run->recording->options;
+    return !run->drive.innovations && !run->drive.tokens && !options->time_variant &&
            rc_corrects_bias(options) && options->definition == RC_DEFINITION_COVARIANCE;
 }
 
@@ -53,44 +53,44 @@ static bool is_linear_memory(const job *j) {
  * some way in any case, for products whose factors leave no trace alone. The values are clipped,
  * since heavy tails would show memory where there is none. What slow states remember from further
  * back comes from a model of them. */
-static rc_status find_reach(job *j) {
+static rc_status find_reach(ipc_estimate *run) {
     enum {
         POWERS = 3,
         SHORT_REACH = 64,
         LONG_REACH = 256
     };
-    size_t length = j->recording->input->rows, count = j->drive.channels * POWERS;
-    rc_arena mark = *j->arena;
+    size_t length = run->recording->input->rows, count = run->drive.channels * POWERS;
+    rc_arena mark = *run->arena;
     double *values;
-    RC_TAKE(j->arena, values, count, length);
-    for (size_t c = 0; c < j->drive.channels; c++)
+    RC_TAKE(run->arena, values, count, length);
+    for (size_t c = 0; c < run->drive.channels; c++)
         for (size_t t = 0; t < length; t++) {
-            double x = rc_clipped_score(&j->drive.basis[c], t), power = 1;
+            double x = rc_clipped_score(&run->drive.basis[c], t), power = 1;
             for (size_t k = c * POWERS; k < (c + 1) * POWERS; k++)
                 values[k * length + t] = power *= x;
         }
     rc_frame frame;
     rc_buffer normal;
     rc_rows all = {&(rc_span){0, length, 0, length}, 1};
-    RC_TRY(rc_normalise(j->arena, rc_column_major(values, length, count), all, &frame, &normal));
+    RC_TRY(rc_normalise(run->arena, rc_column_major(values, length, count), all, &frame, &normal));
     rc_lags lags = {rc_readable(normal)};
-    RC_TRY(rc_choose_lags(j->arena, j->recording, 1, false, &lags));
-    rc_arena_rewind(j->arena, mark);
-    size_t most = rc_longest_affordable(j->recording);
+    RC_TRY(rc_choose_lags(run->arena, run->recording, 1, false, &lags));
+    rc_arena_rewind(run->arena, mark);
+    size_t most = rc_longest_affordable(run->recording);
     size_t cheap = rc_min(rc_max(rc_min(SHORT_REACH, most / 4), most / 16), LONG_REACH);
-    size_t spare = j->recording->repeats.places ? 0 : rc_min(j->recording->washout, LONG_REACH);
-    bool few_events = has_few_events(j);
+    size_t spare = run->recording->repeats.places ? 0 : rc_min(run->recording->washout, LONG_REACH);
+    bool few_events = has_few_events(run);
     size_t needed = few_events ? 0 : rc_max(lags.lags, rc_min(lags.lags * 3 / 2, most));
-    j->reach = rc_max(needed, rc_max(cheap, spare));
-    j->furthest = rc_max(j->reach, most);
-    if (few_events || !is_linear_memory(j))
+    run->reach = rc_max(needed, rc_max(cheap, spare));
+    run->furthest = rc_max(run->reach, most);
+    if (few_events || !is_linear_memory(run))
         return RC_SUCCESS;
-    return rc_model_memory(j->recording, lags.lags + 1, &j->linear);
+    return rc_model_memory(run->recording, lags.lags + 1, &run->linear);
 }
 
-static rc_status average_repeats(job *j, rc_capacity *result) {
-    rc_problem *p = &j->problem;
-    const rc_copies *repeats = &j->recording->repeats;
+static rc_status average_repeats(ipc_estimate *run, rc_capacity *result) {
+    rc_problem *p = &run->problem;
+    const rc_copies *repeats = &run->recording->repeats;
     bool measured = false;
     RC_TAKE(&result->arena, result->signal_to_noise, p->rank, 1);
     if (p->whitened)
@@ -98,7 +98,7 @@ static rc_status average_repeats(job *j, rc_capacity *result) {
                                      result->signal_to_noise, &measured));
     if (!measured)
         result->signal_to_noise = NULL;
-    RC_TRY(rc_average_repeats(j->arena, repeats, p, &j->ipc.noise));
+    RC_TRY(rc_average_repeats(run->arena, repeats, p, &run->ipc.noise));
     p->whitened = false;
     if (p->row_count < p->rank + 2)
         return RC_FAIL(RC_ERROR_DATA,
@@ -109,63 +109,64 @@ static rc_status average_repeats(job *j, rc_capacity *result) {
 }
 
 /* Starts the estimate, and whitens the states into its problem. */
-static rc_status pose_problem(job *j, rc_capacity *result) {
-    const rc_recording *r = j->recording;
+static rc_status pose_problem(ipc_estimate *run, rc_capacity *result) {
+    const rc_recording *r = run->recording;
     const rc_options *options = r->options;
-    rc_problem *p = &j->problem;
-    size_t channels = j->drive.channels, carriers = rc_count_carriers(&j->rhythms);
-    RC_TRY(rc_make_carriers(j->arena, &j->rhythms, r->input->rows, j->drive.basis + channels,
-                            j->frequencies));
-    RC_TRY(rc_ipc_start(j->arena, j->drive.basis, channels, carriers, options, &j->ipc));
-    j->ipc.linear = isnan(j->linear.value) ? NULL : &j->linear;
-    j->ipc.frequencies = j->frequencies;
-    j->ipc.reach = rc_max(j->ipc.reach, j->reach);
-    j->ipc.probe.furthest = j->furthest;
-    *p = (rc_problem){j->drive.basis, channels + carriers, .options = options,
+    rc_problem *p = &run->problem;
+    size_t channels = run->drive.channels, carriers = rc_count_carriers(&run->rhythms);
+    RC_TRY(rc_make_carriers(run->arena, &run->rhythms, r->input->rows, run->drive.basis + channels,
+                            run->frequencies));
+    RC_TRY(rc_ipc_start(run->arena, run->drive.basis, channels, carriers, options, &run->ipc));
+    run->ipc.linear = isnan(run->linear.value) ? NULL : &run->linear;
+    run->ipc.frequencies = run->frequencies;
+    run->ipc.reach = rc_max(run->ipc.reach, run->reach);
+    run->ipc.probe.furthest = run->furthest;
+    *p = (rc_problem){run->drive.basis, channels + carriers, .options = options,
                       .whitened = options->definition == RC_DEFINITION_COVARIANCE};
-    RC_TRY(rc_usable_rows(j->arena, r, j->ipc.reach + j->drive.lead, 0, &p->rows));
-    RC_TRY(rc_whiten_rows(j->arena, r->states, p->rows, p->whitened, options, &j->whitening));
-    RC_TRY(rc_store_whitened(j->arena, &j->whitening, options, &p->matrix));
-    p->rank = j->whitening.rank;
-    p->row_count = j->whitening.rows;
+    RC_TRY(rc_usable_rows(run->arena, r, run->ipc.reach + run->drive.lead, 0, &p->rows));
+    RC_TRY(rc_whiten_rows(run->arena, r->states, p->rows, p->whitened, options, &run->whitening));
+    RC_TRY(rc_store_whitened(run->arena, &run->whitening, options, &p->matrix));
+    p->rank = run->whitening.rank;
+    p->row_count = run->whitening.rows;
     bool repeated = r->repeats.places && options->estimator != RC_ESTIMATOR_RAW && p->rank;
-    return repeated ? average_repeats(j, result) : RC_SUCCESS;
+    return repeated ? average_repeats(run, result) : RC_SUCCESS;
 }
 
-static rc_status count_times(job *j) {
-    const rc_trials *trials = &j->recording->trials;
+static rc_status count_times(ipc_estimate *run) {
+    const rc_trials *trials = &run->recording->trials;
     size_t *times;
-    RC_TAKE(j->arena, times, j->recording->input->rows, 1);
+    RC_TAKE(run->arena, times, run->recording->input->rows, 1);
     for (const size_t *start = trials->starts; start < trials->starts + trials->count; start++)
         for (size_t t = start[0]; t < start[1]; t++)
             times[t] = t - start[0];
-    j->rhythms.times = times;
+    run->rhythms.times = times;
     return RC_SUCCESS;
 }
 
-static rc_status find_rhythms(job *j, bool thorough) {
-    return rc_find_rhythms(&j->problem, j->drive.channels, j->ipc.reach, thorough, &j->rhythms);
+static rc_status find_rhythms(ipc_estimate *run, bool thorough) {
+    return rc_find_rhythms(&run->problem, run->drive.channels, run->ipc.reach, thorough,
+                           &run->rhythms);
 }
 
 /* Runs the estimate, unless it first has to start again: for a target beyond its reach, or for new
  * frequencies, which are looked for in the states and then in what they leave unexplained. */
-static rc_status attempt(job *j, rc_capacity *result, bool *again) {
-    bool time_variant = j->recording->options->time_variant;
-    size_t known = j->rhythms.count;
-    RC_TRY(pose_problem(j, result));
-    if (j->drive.tokens)
-        return rc_ipc_run_tokens(j->arena, &j->problem, j->drive.tokens, &j->ipc);
+static rc_status attempt(ipc_estimate *run, rc_capacity *result, bool *again) {
+    bool time_variant = run->recording->options->time_variant;
+    size_t known = run->rhythms.count;
+    RC_TRY(pose_problem(run, result));
+    if (run->drive.tokens)
+        return rc_ipc_run_tokens(run->arena, &run->problem, run->drive.tokens, &run->ipc);
     if (time_variant && !known)
-        RC_TRY(find_rhythms(j, true));
-    if (j->rhythms.count == known)
-        RC_TRY(rc_ipc_run(j->arena, &j->problem, j->drive.tails, &j->ipc));
-    size_t wanted = j->ipc.probe.wanted;
+        RC_TRY(find_rhythms(run, true));
+    if (run->rhythms.count == known)
+        RC_TRY(rc_ipc_run(run->arena, &run->problem, run->drive.tails, &run->ipc));
+    size_t wanted = run->ipc.probe.wanted;
     if (wanted)
-        j->reach = rc_min(wanted + wanted / 4, j->furthest);
-    else if (time_variant && j->rhythms.count == known && j->ipc.joint &&
-             j->ipc.ending != RC_ENDING_ACCOUNTED)
-        RC_TRY(find_rhythms(j, true));
-    *again = wanted || j->rhythms.count > known;
+        run->reach = rc_min(wanted + wanted / 4, run->furthest);
+    else if (time_variant && run->rhythms.count == known && run->ipc.joint &&
+             run->ipc.ending != RC_ENDING_ACCOUNTED)
+        RC_TRY(find_rhythms(run, true));
+    *again = wanted || run->rhythms.count > known;
     return RC_SUCCESS;
 }
 
@@ -176,12 +177,12 @@ static void name_channels(const rc_recording *r, rc_capacity *result) {
         result->factors[i].channel = (uint32_t)r->origins[result->factors[i].channel];
 }
 
-static void note_rhythms(const job *j, rc_capacity *result) {
+static void note_rhythms(const ipc_estimate *run, rc_capacity *result) {
     char list[RC_MOST_RHYTHMS * 16] = "";
-    for (size_t i = 0, used = 0; i < j->rhythms.count; i++)
+    for (size_t i = 0, used = 0; i < run->rhythms.count; i++)
         used += (size_t)snprintf(list + used, sizeof list - used, "%s%.6g", i ? ", " : "",
-                                 j->rhythms.frequencies[i] / (2 * M_PI));
-    if (j->rhythms.count)
+                                 run->rhythms.frequencies[i] / (2 * M_PI));
+    if (run->rhythms.count)
         rc_result_note(result, 0, "Of the total, %.3g is time-variant, at %s cycles a step.",
                        rc_capacity_time_variant(result), list);
     else
@@ -190,24 +191,24 @@ static void note_rhythms(const job *j, rc_capacity *result) {
 }
 
 /* Says whether time-variant targets would explain more, from a quick look at what is left. */
-static rc_status suggest_rhythms(job *j, rc_capacity *result) {
-    if (j->drive.tokens || result->figures[RC_FIGURE_UNEXPLAINED] < RC_NOTABLY_UNEXPLAINED ||
-        !rc_corrects_bias(j->recording->options))
+static rc_status suggest_rhythms(ipc_estimate *run, rc_capacity *result) {
+    if (run->drive.tokens || result->figures[RC_FIGURE_UNEXPLAINED] < RC_NOTABLY_UNEXPLAINED ||
+        !rc_corrects_bias(run->recording->options))
         return RC_SUCCESS;
-    RC_TRY(count_times(j));
-    RC_TRY(find_rhythms(j, false));
-    if (j->rhythms.count)
+    RC_TRY(count_times(run));
+    RC_TRY(find_rhythms(run, false));
+    if (run->rhythms.count)
         rc_result_note(result, RC_LIMIT_FADING_MEMORY,
                        "The response to the input varies with a period of %.3g steps. The "
                        "time-variant IPC would count that part too.",
-                       2 * M_PI / j->rhythms.frequencies[0]);
+                       2 * M_PI / run->rhythms.frequencies[0]);
     return RC_SUCCESS;
 }
 
 /* Polynomials of a token's id mean nothing, and leave little in degree 1. */
-static void suggest_tokens(const job *j, rc_capacity *result) {
-    const rc_recording *r = j->recording;
-    bool whole = r->options->basis == RC_BASIS_AUTOMATIC && j->drive.basis->degrees > 1 &&
+static void suggest_tokens(const ipc_estimate *run, rc_capacity *result) {
+    const rc_recording *r = run->recording;
+    bool whole = r->options->basis == RC_BASIS_AUTOMATIC && run->drive.basis->degrees > 1 &&
                  2 * result->curves[RC_CURVE_DEGREE].values[0] < result->figures[RC_FIGURE_RANK];
     for (rc_tile row = {0}; whole && rc_next_tile(r->usable, 1, &row);)
         whole = RC_AT(r->series, row.first, 0) == floor(RC_AT(r->series, row.first, 0));
@@ -217,45 +218,45 @@ static void suggest_tokens(const job *j, rc_capacity *result) {
                        "amplitudes, only the categorical basis measures them rightly.");
 }
 
-static rc_status describe(job *j, rc_capacity *result) {
+static rc_status describe(ipc_estimate *run, rc_capacity *result) {
     enum {
         MANY_SHOTS = 100
     };
-    const rc_recording *r = j->recording;
-    rc_describe_states(result, &j->whitening, r->states.columns,
-                       rc_max(r->washout, j->ipc.reach + j->drive.lead));
-    if (j->drive.innovations)
+    const rc_recording *r = run->recording;
+    rc_describe_states(result, &run->whitening, r->states.columns,
+                       rc_max(r->washout, run->ipc.reach + run->drive.lead));
+    if (run->drive.innovations)
         rc_result_note(result, 0,
                        "The input is correlated, so the targets are made from its innovations: the "
                        "independent values of which it is a linear filter.");
-    RC_TRY(rc_fill_ipc(result, &j->ipc, j->drive.family));
+    RC_TRY(rc_fill_ipc(result, &run->ipc, run->drive.family));
     name_channels(r, result);
     if (result->signal_to_noise && result->limits & RC_LIMIT_NOISE)
         rc_result_note(result, 0,
                        "Averaging 10 trials would allow a total of %.3g, and %d one of %.3g.",
                        rc_capacity_with_shots(result, 10), MANY_SHOTS,
                        rc_capacity_with_shots(result, MANY_SHOTS));
-    suggest_tokens(j, result);
+    suggest_tokens(run, result);
     if (!r->options->time_variant)
-        return suggest_rhythms(j, result);
-    note_rhythms(j, result);
+        return suggest_rhythms(run, result);
+    note_rhythms(run, result);
     return RC_SUCCESS;
 }
 
 static rc_status estimate(rc_arena *arena, const rc_recording *r, rc_capacity *result) {
-    job j = {arena, r, .linear.value = NAN};
-    RC_TRY(rc_find_drive(arena, r, &j.drive));
+    ipc_estimate run = {arena, r, .linear.value = NAN};
+    RC_TRY(rc_find_drive(arena, r, &run.drive));
     if (!r->options->degrees)
-        RC_TRY(find_reach(&j));
+        RC_TRY(find_reach(&run));
     if (r->options->time_variant)
-        RC_TRY(count_times(&j));
+        RC_TRY(count_times(&run));
     rc_arena mark = *arena;
     for (bool again = true; again;) {
         rc_arena_rewind(arena, mark);
         again = false;
-        RC_TRY(attempt(&j, result, &again));
+        RC_TRY(attempt(&run, result, &again));
     }
-    return describe(&j, result);
+    return describe(&run, result);
 }
 
 /* The recording is examined with a number for each token. */

@@ -60,7 +60,7 @@ rc_status rc_correct_by_surrogate(rc_arena *arena, const rc_recording *r, const 
                                   size_t each, rc_regression *fit) {
     const double nearly_all = 0.95;
     double excess = rc_corrected(fit->floor, (double)given->rank / given->rows);
-    if (!(excess > least_excess) || r->options->estimator != RC_ESTIMATOR_CORRECTED ||
+    if (!(excess > least_excess) || !fit->corrects ||
         r->options->definition != RC_DEFINITION_COVARIANCE ||
         rc_first_finding(r, RC_FAULT_PERIODIC))
         return RC_SUCCESS;

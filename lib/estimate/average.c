@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+/* Fewer repeated rows give the noise to no better than a third of itself. */
+enum {
+    LEAST_REPEATS = 16
+};
+
 /* A set of rows under construction. */
 typedef struct {
     rc_span *spans;
@@ -81,7 +86,7 @@ rc_status rc_average_repeats(rc_arena *arena, const rc_copies *repeats, rc_probl
         }
         repeated++;
     }
-    *noise = repeated >= 16 ? scatter * problem->row_count / repeated : NAN;
+    *noise = repeated >= LEAST_REPEATS ? scatter * problem->row_count / repeated : NAN;
     double gain = sqrt((double)problem->row_count / (problem->row_count - repeated));
     problem->rows = (rc_rows){kept.spans, kept.count};
     problem->row_count -= repeated;

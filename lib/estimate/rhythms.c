@@ -36,47 +36,47 @@ typedef struct {
     size_t start, steps, length; /* the first time; how many are transformed; to the last time */
     size_t mixed;                /* the steps that `mixtures` covers */
     double *mixtures;            /* for each of the rows within those, in order */
-} job;
+} line_search;
 
 /* Products are numbered by degree (1 or 2), then channel, then delay. This one is with 1. */
-static const size_t alone = SIZE_MAX;
+static const size_t no_factor = SIZE_MAX;
 
-static double factor_at(const job *j, size_t product, size_t row) {
+static double factor_at(const line_search *search, size_t product, size_t row) {
     size_t position = product / 2;
-    if (product == alone)
+    if (product == no_factor)
         return 1;
-    double x =
-        rc_clipped_score(&j->problem->basis[position % j->channels], row - position / j->channels);
+    double x = rc_clipped_score(&search->problem->basis[position % search->channels],
+                                row - position / search->channels);
     return product % 2 ? x * x - 1 : x;
 }
 
-static bool next_row(const job *j, size_t steps, rc_tile *row) {
-    while (rc_next_tile(j->problem->rows, 1, row))
-        if (j->times[row->first] < j->start + steps)
+static bool next_row(const line_search *search, size_t steps, rc_tile *row) {
+    while (rc_next_tile(search->problem->rows, 1, row))
+        if (search->times[row->first] < search->start + steps)
             return true;
     return false;
 }
 
 /* Few states are taken as they are, and more are summed with random signs. */
-static rc_status mix(rc_arena *arena, job *j, size_t **rows, size_t *count) {
-    const rc_problem *p = j->problem;
+static rc_status mix(rc_arena *arena, line_search *search, size_t **rows, size_t *count) {
+    const rc_problem *p = search->problem;
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 0);
     double *signs;
     *count = 0;
-    for (rc_tile row = {0}; next_row(j, j->mixed, &row);)
+    for (rc_tile row = {0}; next_row(search, search->mixed, &row);)
         ++*count;
     RC_TAKE(arena, signs, p->rank, WIDTH);
-    RC_TAKE(arena, j->mixtures, *count, WIDTH);
+    RC_TAKE(arena, search->mixtures, *count, WIDTH);
     RC_TAKE(arena, *rows, *count, 1);
     for (size_t i = 0; i < p->rank * WIDTH; i++)
         signs[i] = p->rank <= WIDTH ? i / WIDTH == i % WIDTH : rc_random_bits(&random) % 2 ? 1 : -1;
     size_t listed = 0;
-    for (rc_tile row = {0}; next_row(j, j->mixed, &row); listed++) {
+    for (rc_tile row = {0}; next_row(search, search->mixed, &row); listed++) {
         const double *residual = rc_residual(p, row.first, 1).data;
         (*rows)[listed] = row.first;
         for (size_t s = 0; s < p->rank; s++)
             for (size_t k = 0; k < WIDTH; k++)
-                j->mixtures[listed * WIDTH + k] += residual[s] * signs[s * WIDTH + k];
+                search->mixtures[listed * WIDTH + k] += residual[s] * signs[s * WIDTH + k];
     }
     return RC_SUCCESS;
 }
@@ -88,15 +88,15 @@ typedef struct {
 } folding;
 
 /* Sums the trials' products by time, over the first `steps`, and takes off their mean. */
-static void fold(const job *j, const folding *f, size_t product, size_t steps) {
+static void fold(const line_search *search, const folding *f, size_t product, size_t steps) {
     double mean[WIDTH] = {0};
     memset(f->series, 0, steps * WIDTH * sizeof *f->series);
     for (size_t i = 0; i < f->count; i++) {
-        size_t time = j->times[f->rows[i]] - j->start;
-        double y = time < steps ? factor_at(j, product, f->rows[i]) : 0;
+        size_t time = search->times[f->rows[i]] - search->start;
+        double y = time < steps ? factor_at(search, product, f->rows[i]) : 0;
         for (size_t k = 0; k < WIDTH && time < steps; k++) {
-            f->series[time * WIDTH + k] += y * j->mixtures[i * WIDTH + k];
-            mean[k] += y * j->mixtures[i * WIDTH + k];
+            f->series[time * WIDTH + k] += y * search->mixtures[i * WIDTH + k];
+            mean[k] += y * search->mixtures[i * WIDTH + k];
         }
     }
     for (size_t i = 0; i < steps * WIDTH; i++)
@@ -120,12 +120,13 @@ static double power_at(const double *series, size_t steps, double frequency) {
 
 /* Over n steps a line is 2 pi / n wide on either side, and its place is known to far less. So each
  * search finds the top of a line that holds the next one's, which has four times the steps. */
-static double refine(const job *j, const folding *f, size_t product, double frequency) {
+static double refine(const line_search *search, const folding *f, size_t product,
+                     double frequency) {
     enum {
         NARROWINGS = 20
     };
-    fold(j, f, product, j->length);
-    for (size_t steps = j->steps;; steps = rc_min(4 * steps, j->length)) {
+    fold(search, f, product, search->length);
+    for (size_t steps = search->steps;; steps = rc_min(4 * steps, search->length)) {
         double low = frequency - M_PI / steps, high = frequency + M_PI / steps;
         for (size_t i = 0; i < NARROWINGS; i++) {
             double third = (high - low) / 3;
@@ -135,7 +136,7 @@ static double refine(const job *j, const folding *f, size_t product, double freq
                 high -= third;
         }
         frequency = (low + high) / 2;
-        if (steps == j->length)
+        if (steps == search->length)
             return frequency > M_PI * (1 - 0.5 / steps) ? M_PI : frequency;
     }
 }
@@ -166,34 +167,35 @@ static void mark_lines(const double *power, size_t bins, size_t lobe, peak *peak
             above = rc_sum(power + k + lobe, 2 * lobe);
         if (power[k] > fmax(least, contrast * fmax(below, above) / (2 * lobe)) &&
             peaks[k].height < 1)
-            peaks[k] = (peak){1 + power[k] / least, alone};
+            peaks[k] = (peak){1 + power[k] / least, no_factor};
     }
 }
 
 /* Fills `peaks` (n / 2) with the highest periodogram in each bin. */
-static rc_status scan(rc_arena *arena, const job *j, const folding *f, size_t products, size_t n,
-                      size_t lobe, bool thorough, peak *peaks) {
+static rc_status scan(rc_arena *arena, const line_search *search, const folding *f, size_t products,
+                      size_t n, size_t lobe, bool thorough, peak *peaks) {
     double *workspace, *power, *window;
     RC_TAKE(arena, workspace, WIDTH + 2, n);
     RC_TAKE(arena, power, n / 2, 1);
-    RC_TAKE(arena, window, j->steps, 1);
+    RC_TAKE(arena, window, search->steps, 1);
     RC_KERNELS(rc_periodogram)->prepare(n, workspace);
-    for (size_t t = 0; t < j->steps; t++)
-        window[t] = pow(sin(M_PI * (t + 0.5) / j->steps), 2);
+    for (size_t t = 0; t < search->steps; t++)
+        window[t] = pow(sin(M_PI * (t + 0.5) / search->steps), 2);
     for (size_t next = 0; next < products + thorough; next++) {
-        size_t product = next < products ? next : alone;
-        RC_TRY(
-            rc_report(j->problem->options, "finding frequencies", (double)next / (products + 1)));
-        fold(j, f, product, j->steps);
-        for (size_t i = 0; i < j->steps * WIDTH; i++)
+        size_t product = next < products ? next : no_factor;
+        RC_TRY(rc_report(search->problem->options, "finding frequencies",
+                         (double)next / (products + 1)));
+        fold(search, f, product, search->steps);
+        for (size_t i = 0; i < search->steps * WIDTH; i++)
             f->series[i] *= window[i / WIDTH];
-        RC_KERNELS(rc_periodogram)->power(f->series, j->steps, n, workspace, power);
-        if (product == alone) {
+        RC_KERNELS(rc_periodogram)->power(f->series, search->steps, n, workspace, power);
+        if (product == no_factor) {
             mark_lines(power, n / 2, lobe, peaks);
             break;
         }
-        double chance = false_alarms / ((double)products * j->steps);
-        double threshold = threshold_of(f->series, j->steps, chance) * 2 * rc_sum(power, n / 2) / n;
+        double chance = false_alarms / ((double)products * search->steps);
+        double threshold =
+            threshold_of(f->series, search->steps, chance) * 2 * rc_sum(power, n / 2) / n;
         for (size_t k = 0; k < n / 2; k++)
             if (power[k] > peaks[k].height * threshold)
                 peaks[k] = (peak){power[k] / threshold, product};
@@ -202,25 +204,25 @@ static rc_status scan(rc_arena *arena, const job *j, const folding *f, size_t pr
 }
 
 /* Whether a frequency completes a turn more, or less, than the constant and each one known. */
-static bool is_new(const job *j, const rc_rhythms *rhythms, double frequency) {
-    double turn = 2 * M_PI / j->length;
+static bool is_new(const line_search *search, const rc_rhythms *rhythms, double frequency) {
+    double turn = 2 * M_PI / search->length;
     for (size_t i = 0; i < rhythms->count; i++)
         if (fabs(frequency - rhythms->frequencies[i]) < turn)
             return false;
     return frequency > turn;
 }
 
-static rc_status find(rc_arena *arena, job *j, size_t products, bool thorough,
+static rc_status find(rc_arena *arena, line_search *search, size_t products, bool thorough,
                       rc_rhythms *rhythms) {
-    size_t n = rc_power_of_two(rc_max(2 * j->steps, 64)), lobe = 2 * LOBE * n / (2 * j->steps),
-           *rows;
+    size_t n = rc_power_of_two(rc_max(2 * search->steps, 64)),
+           lobe = 2 * LOBE * n / (2 * search->steps), *rows;
     folding f;
     peak *peaks;
-    RC_TRY(mix(arena, j, &rows, &f.count));
+    RC_TRY(mix(arena, search, &rows, &f.count));
     f.rows = rows;
-    RC_TAKE(arena, f.series, j->mixed, WIDTH);
+    RC_TAKE(arena, f.series, search->mixed, WIDTH);
     RC_TAKE(arena, peaks, n / 2, 1);
-    RC_TRY(scan(arena, j, &f, products, n, lobe, thorough, peaks));
+    RC_TRY(scan(arena, search, &f, products, n, lobe, thorough, peaks));
     size_t most = thorough ? RC_MOST_RHYTHMS : 1;
     for (size_t tries = 0; tries < 2 * most && rhythms->count < most; tries++) {
         size_t top = 0;
@@ -230,8 +232,8 @@ static rc_status find(rc_arena *arena, job *j, size_t products, bool thorough,
             break;
         double frequency = (2 * top + 1) * M_PI / n;
         if (thorough)
-            frequency = refine(j, &f, peaks[top].product, frequency);
-        if (is_new(j, rhythms, frequency) && (thorough || top >= lobe))
+            frequency = refine(search, &f, peaks[top].product, frequency);
+        if (is_new(search, rhythms, frequency) && (thorough || top >= lobe))
             rhythms->frequencies[rhythms->count++] = frequency;
         for (size_t k = top - rc_min(top, lobe); k < rc_min(top + lobe + 1, n / 2); k++)
             peaks[k].height = 0;
@@ -241,20 +243,20 @@ static rc_status find(rc_arena *arena, job *j, size_t products, bool thorough,
 
 rc_status rc_find_rhythms(const rc_problem *problem, size_t channels, size_t reach, bool thorough,
                           rc_rhythms *rhythms) {
-    job j = {problem, rhythms->times, channels, .start = SIZE_MAX};
+    line_search search = {problem, rhythms->times, channels, .start = SIZE_MAX};
     size_t end = 0;
     for (const rc_span *span = problem->rows.spans;
          span < problem->rows.spans + problem->rows.count; span++) {
-        j.start = rc_min(j.start, j.times[span->first]);
-        end = rc_max(end, j.times[span->end - 1] + 1);
+        search.start = rc_min(search.start, search.times[span->first]);
+        end = rc_max(end, search.times[span->end - 1] + 1);
     }
-    j.length = end - j.start;
-    j.steps = rc_min(j.length, thorough ? THOROUGH_STEPS : QUICK_STEPS);
-    j.mixed = thorough ? j.length : j.steps;
+    search.length = end - search.start;
+    search.steps = rc_min(search.length, thorough ? THOROUGH_STEPS : QUICK_STEPS);
+    search.mixed = thorough ? search.length : search.steps;
     size_t products = rc_min(rc_max(thorough ? THOROUGH_PRODUCTS : QUICK_PRODUCTS, 2 * channels),
                              2 * channels * (reach + 1));
     rc_arena arena = {0};
-    rc_status status = find(&arena, &j, products, thorough, rhythms);
+    rc_status status = find(&arena, &search, products, thorough, rhythms);
     rc_arena_free(&arena);
     return status;
 }

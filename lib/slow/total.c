@@ -43,15 +43,15 @@ typedef struct {
     double rounding; /* of the weakest whitened direction */
     bool exact;
     size_t taps;
-} job;
+} filter_choice;
 
 /* Each input counts once: the residuals of its repeats are not independent. */
-static rc_status choose_rows(job *j) {
-    const rc_recording *r = j->recording;
-    rc_arena *arena = j->al.arena;
+static rc_status choose_rows(filter_choice *choice) {
+    const rc_recording *r = choice->recording;
+    rc_arena *arena = choice->al.arena;
     rc_recording once = *r;
     bool *seen;
-    j->rows = r->usable;
+    choice->rows = r->usable;
     if (!r->independent.places)
         return RC_SUCCESS;
     once.arena = arena;
@@ -63,78 +63,81 @@ static rc_status choose_rows(job *j) {
          seen[r->independent.places[row.first]] = true)
         once.marks[row.first] = seen[r->independent.places[row.first]] ? RC_MARK_STATES : 0;
     RC_TRY(rc_list_usable(&once));
-    j->rows = once.usable;
+    choice->rows = once.usable;
     return RC_SUCCESS;
 }
 
-static rc_status standardise(job *j) {
-    const rc_recording *r = j->recording;
+static rc_status standardise(filter_choice *choice) {
+    const rc_recording *r = choice->recording;
     rc_whitening w;
-    rc_buffer stored, input = rc_zeros(&j->al, r->centred.rows, r->centred.columns);
-    RC_TRY(j->al.status);
-    RC_TRY(rc_whiten_rows(j->al.arena, r->states, j->rows, true, r->options, &w));
-    RC_TRY(rc_store_whitened(j->al.arena, &w, r->options, &stored));
+    rc_buffer stored, input = rc_zeros(&choice->al, r->centred.rows, r->centred.columns);
+    RC_TRY(choice->al.status);
+    RC_TRY(rc_whiten_rows(choice->al.arena, r->states, choice->rows, true, r->options, &w));
+    RC_TRY(rc_store_whitened(choice->al.arena, &w, r->options, &stored));
     for (size_t i = 0; i < stored.rows * stored.columns; i++)
         stored.data[i] *= sqrt((double)w.rows);
-    j->rounding = roundings * DBL_EPSILON * w.condition;
-    j->states = rc_columns(rc_readable(stored), RC_COLUMN_STATES, RC_COLUMN_STATES + w.rank);
+    choice->rounding = roundings * DBL_EPSILON * w.condition;
+    choice->states = rc_columns(rc_readable(stored), RC_COLUMN_STATES, RC_COLUMN_STATES + w.rank);
     for (size_t c = 0; c < input.columns; c++) {
         const double *series = &RC_AT(r->centred, 0, c);
         double gain = sqrt(rc_rows_total(r->whole) / rc_dot(series, series, input.rows));
         for (size_t t = 0; t < input.rows; t++)
             RC_AT(input, t, c) = gain * series[t];
     }
-    j->input = rc_readable(input);
+    choice->input = rc_readable(input);
     return RC_SUCCESS;
 }
 
 /* Whether the filters and their free responses leave the states half of the rows. */
-static bool is_affordable(const job *j, size_t order) {
-    size_t rows = rc_rows_total(j->rows), filters = order * j->input.columns, pieces = 0;
-    for (size_t i = 0; i < j->rows.count; i++)
-        pieces += !i || j->rows.spans[i].trial_first != j->rows.spans[i - 1].trial_first;
-    return filters <= MOST_FILTERS && 2 * (filters + pieces * order + j->states.columns) <= rows;
+static bool is_affordable(const filter_choice *choice, size_t order) {
+    size_t rows = rc_rows_total(choice->rows), filters = order * choice->input.columns, pieces = 0;
+    for (size_t i = 0; i < choice->rows.count; i++)
+        pieces += !i || choice->rows.spans[i].trial_first != choice->rows.spans[i - 1].trial_first;
+    return filters <= MOST_FILTERS &&
+           2 * (filters + pieces * order + choice->states.columns) <= rows;
 }
 
 /* False if not even the states' own poles are affordable. */
-static bool choose_poles(job *j) {
-    size_t rows = rc_rows_total(j->rows);
+static bool choose_poles(filter_choice *choice) {
+    size_t rows = rc_rows_total(choice->rows);
     double longest = (double)rows / LAST_RUNG;
-    for (int rich = !j->exact; rich >= 0; rich--) {
-        j->all = j->own;
-        for (size_t i = 0; rich && i < j->own.count; i++)
-            if (cabs(j->own.values[i]) > lone_pole && !rc_is_undamped(j->own.values[i], rows))
-                rc_add_pole(&j->all,
-                            j->own.values[i] * pow(cabs(j->own.values[i]), step_ratio - 1));
-        for (int rung = 0; !j->exact && FIRST_RUNG * pow(step_ratio, rung) <= longest; rung++)
-            rc_add_pole(&j->all, exp(-1 / (FIRST_RUNG * pow(step_ratio, rung))));
-        for (size_t k = 0; k < (rich ? j->taps : j->taps / 4); k++)
-            rc_add_pole(&j->all, 0);
-        if (is_affordable(j, j->all.order))
+    for (int rich = !choice->exact; rich >= 0; rich--) {
+        choice->all = choice->own;
+        for (size_t i = 0; rich && i < choice->own.count; i++)
+            if (cabs(choice->own.values[i]) > lone_pole &&
+                !rc_is_undamped(choice->own.values[i], rows))
+                rc_add_pole(&choice->all, choice->own.values[i] *
+                                              pow(cabs(choice->own.values[i]), step_ratio - 1));
+        for (int rung = 0; !choice->exact && FIRST_RUNG * pow(step_ratio, rung) <= longest; rung++)
+            rc_add_pole(&choice->all, exp(-1 / (FIRST_RUNG * pow(step_ratio, rung))));
+        for (size_t k = 0; k < (rich ? choice->taps : choice->taps / 4); k++)
+            rc_add_pole(&choice->all, 0);
+        if (is_affordable(choice, choice->all.order))
             return true;
     }
     return false;
 }
 
 /* False if too little of the rows lies in pieces that are long enough. */
-static bool make_design(job *j, rc_design *design) {
-    size_t rows = rc_min(rc_rows_total(j->rows),
-                         MOST_VALUES / (j->all.order * j->input.columns + j->states.columns));
+static bool make_design(filter_choice *choice, rc_design *design) {
+    size_t rows =
+        rc_min(rc_rows_total(choice->rows),
+               MOST_VALUES / (choice->all.order * choice->input.columns + choice->states.columns));
     rc_rows used = {0};
-    if (!j->al.status)
-        j->al.status = rc_slice_rows(j->al.arena, j->rows, 0, rows, &used);
-    *design = rc_make_design(&j->al, j->recording, j->states, used, &j->all);
-    return !j->al.status && 3 * design->pieces.rows > 2 * rows;
+    if (!choice->al.status)
+        choice->al.status = rc_slice_rows(choice->al.arena, choice->rows, 0, rows, &used);
+    *design = rc_make_design(&choice->al, choice->recording, choice->states, used, &choice->all);
+    return !choice->al.status && 3 * design->pieces.rows > 2 * rows;
 }
 
 /* Within the directions that are signal, the fit is a linear system. Its transition matrix is that
  * of the bank, projected on them. Poles that never decay are kept, since the fit holds nothing
  * undriven. */
-static void project_poles(job *j, const rc_design *d, const rc_reverse *fit) {
-    rc_algebra *al = &j->al;
+static void project_poles(filter_choice *choice, const rc_design *d, const rc_reverse *fit) {
+    rc_algebra *al = &choice->al;
     rc_array fitted = rc_cross(al, fit->weights, fit->weights);
     rc_array noise = rc_cross(al, rc_readable(fit->residual), rc_readable(fit->residual));
-    double ratio = rc_signal_ratio(j->states.columns, fit->weights.rows);
+    double ratio = rc_signal_ratio(choice->states.columns, fit->weights.rows);
     double chance = (double)fit->weights.rows / d->pieces.rows;
     rc_spectrum shares =
         rc_diagonalise(al, fitted, rc_unit_basis(al, rc_add_scaled(al, fitted, chance, noise)));
@@ -144,83 +147,87 @@ static void project_poles(job *j, const rc_design *d, const rc_reverse *fit) {
     weights =
         rc_transposed(rc_matmul(al, weights, rc_unit_basis(al, rc_cross(al, weights, weights))));
     rc_array transition = rc_readable(rc_zeros(al, sure.columns, sure.columns));
-    for (size_t c = 0, order = d->bank.order; c < j->input.columns; c++) {
+    for (size_t c = 0, order = d->bank.order; c < choice->input.columns; c++) {
         rc_array own = rc_transposed(rc_columns(weights, c * order, (c + 1) * order));
         transition = rc_add_scaled(al, transition, 1, rc_in_basis(al, d->bank.transition, own));
     }
-    size_t count = j->own.count;
-    j->own.count = j->own.order = 0;
+    size_t count = choice->own.count;
+    choice->own.count = choice->own.order = 0;
     for (size_t i = 0; i < count; i++)
-        if (rc_is_undamped(j->own.values[i], d->pieces.rows))
-            rc_add_pole(&j->own, j->own.values[i]);
-    rc_add_eigenvalues(al, transition, RC_LEAST_POLE, d->pieces.rows, &j->own);
+        if (rc_is_undamped(choice->own.values[i], d->pieces.rows))
+            rc_add_pole(&choice->own, choice->own.values[i]);
+    rc_add_eigenvalues(al, transition, RC_LEAST_POLE, d->pieces.rows, &choice->own);
 }
 
 /* Keeps whichever poles leave the least variance for each degree of freedom. */
-static void refine_poles(job *j) {
-    rc_arena mark = *j->al.arena;
+static void refine_poles(filter_choice *choice) {
+    rc_arena mark = *choice->al.arena;
     double least = INFINITY;
     rc_design d;
-    j->best = j->own;
-    for (int round = 0; round < ROUNDS && choose_poles(j) && make_design(j, &d); round++) {
-        rc_reverse fit = rc_fit_reverse(&j->al, &d, j->input, false);
+    choice->best = choice->own;
+    for (int round = 0; round < ROUNDS && choose_poles(choice) && make_design(choice, &d);
+         round++) {
+        rc_reverse fit = rc_fit_reverse(&choice->al, &d, choice->input, false);
         double freedom =
             (double)d.pieces.rows - (double)(d.pieces.count * d.free.columns + fit.weights.rows);
         double variance = rc_inner(rc_readable(fit.residual), rc_readable(fit.residual)) / freedom;
         if (!(variance < least))
             break;
         least = variance;
-        j->best = j->own;
-        project_poles(j, &d, &fit);
-        rc_arena_rewind(j->al.arena, mark);
+        choice->best = choice->own;
+        project_poles(choice, &d, &fit);
+        rc_arena_rewind(choice->al.arena, mark);
     }
-    j->own = j->best;
+    choice->own = choice->best;
 }
 
-static rc_status estimate(job *j, bool only_exact, rc_total *total) {
-    const rc_options *options = j->recording->options;
-    RC_TRY(choose_rows(j));
+static rc_status estimate(filter_choice *choice, bool only_exact, rc_total *total) {
+    const rc_options *options = choice->recording->options;
+    RC_TRY(choose_rows(choice));
     if (only_exact) /* then few rows are as good as many */
-        RC_TRY(rc_slice_rows(j->al.arena, j->rows, 0, EXACT_ROWS, &j->rows));
-    if (j->recording->states.columns > MOST_STATES ||
-        rc_rows_total(j->rows) < 4 * j->recording->states.columns + TAPS)
+        RC_TRY(rc_slice_rows(choice->al.arena, choice->rows, 0, EXACT_ROWS, &choice->rows));
+    if (choice->recording->states.columns > MOST_STATES ||
+        rc_rows_total(choice->rows) < 4 * choice->recording->states.columns + TAPS)
         return RC_SUCCESS;
-    RC_TRY(standardise(j));
-    if (!j->states.columns)
+    RC_TRY(standardise(choice));
+    if (!choice->states.columns)
         return RC_SUCCESS;
-    rc_arena mark = *j->al.arena;
-    j->exact = rc_add_first_poles(&j->al, j->states, j->input, j->rows, j->rounding, &j->own);
-    if (only_exact && !j->exact)
-        return j->al.status;
-    if (!j->exact)
-        refine_poles(j);
+    rc_arena mark = *choice->al.arena;
+    choice->exact = rc_add_first_poles(&choice->al, choice->states, choice->input, choice->rows,
+                                       choice->rounding, &choice->own);
+    if (only_exact && !choice->exact)
+        return choice->al.status;
+    if (!choice->exact)
+        refine_poles(choice);
     /* If the residual shows the input within reach of more taps, a second fit gets them. */
-    for (int fits = 0; fits < 2 && !j->al.status && choose_poles(j); fits++) {
+    for (int fits = 0; fits < 2 && !choice->al.status && choose_poles(choice); fits++) {
         rc_design design;
-        rc_arena_rewind(j->al.arena, mark);
+        rc_arena_rewind(choice->al.arena, mark);
         RC_TRY(rc_report(options, "fitting slow states", (fits + 1) / 3.0));
-        if (!make_design(j, &design))
+        if (!make_design(choice, &design))
             break;
-        rc_verdict verdict = rc_judge_design(&j->al, j->recording, &design, j->input);
-        if (!j->al.status && !(total->high - total->low < verdict.total.high - verdict.total.low))
+        rc_verdict verdict =
+            rc_judge_design(&choice->al, choice->recording, &design, choice->input);
+        if (!choice->al.status &&
+            !(total->high - total->low < verdict.total.high - verdict.total.low))
             *total = verdict.total;
-        j->taps += verdict.missed_lags;
-        if (!verdict.missed_lags || j->exact ||
-            !is_affordable(j, j->all.order + verdict.missed_lags))
+        choice->taps += verdict.missed_lags;
+        if (!verdict.missed_lags || choice->exact ||
+            !is_affordable(choice, choice->all.order + verdict.missed_lags))
             break;
     }
-    return j->al.status == RC_ERROR_ILL_CONDITIONED ? RC_SUCCESS : j->al.status;
+    return choice->al.status == RC_ERROR_ILL_CONDITIONED ? RC_SUCCESS : choice->al.status;
 }
 
 rc_status rc_slow_memory(const rc_recording *r, bool only_exact, rc_total *total) {
     rc_arena arena = {0};
-    job *j;
+    filter_choice *choice;
     *total = (rc_total){NAN, NAN, NAN, NAN};
-    RC_TAKE(&arena, j, 1, 1);
-    j->al.arena = &arena;
-    j->recording = r;
-    j->taps = TAPS;
-    rc_status status = estimate(j, only_exact, total);
+    RC_TAKE(&arena, choice, 1, 1);
+    choice->al.arena = &arena;
+    choice->recording = r;
+    choice->taps = TAPS;
+    rc_status status = estimate(choice, only_exact, total);
     rc_arena_free(&arena);
     return status;
 }
