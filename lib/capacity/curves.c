@@ -6,6 +6,18 @@
 #include <math.h>
 #include <stdio.h>
 
+/* If chance fits more of a target than the first, the correction magnifies errors over tenfold and
+ * the recording is refused. Above the second it is told. */
+static const double most_floor = 0.9;
+static const double notable_floor = 0.1;
+
+/* How often an unrelated lag exceeds the level of chance that is reported. */
+static const double false_alarms = 0.01;
+
+/* How often it makes a curve seem cut short; and the least capacity that does. */
+static const double false_endings = 1e-4;
+static const double least_ending = 1e-4;
+
 /* Point i of a curve sums the targets first + i step + c channel_step over the channels c. */
 typedef struct {
     size_t length, first, channels, channel_step;
@@ -71,21 +83,21 @@ static double chance_level(const rc_regression *fit, size_t channels, double p) 
 
 static rc_status describe(rc_capacity *result, const rc_regression *fit, size_t channels,
                           const char *targets, const rc_options *options) {
-    if (fit->corrects && fit->floor > 0.9)
+    if (fit->corrects && fit->floor > most_floor)
         return RC_FAIL(
             RC_ERROR_DATA,
             "too few independent samples: %g rows let %g state directions fit %.0f%% of "
             "any target by chance. Ten times the rows, or a tenth of the states, would do",
             result->figures[RC_FIGURE_ROWS], result->figures[RC_FIGURE_RANK], 100 * fit->floor);
     result->figures[RC_FIGURE_FLOOR] = fit->floor * channels;
-    result->figures[RC_FIGURE_CHANCE] = chance_level(fit, channels, 0.01);
+    result->figures[RC_FIGURE_CHANCE] = chance_level(fit, channels, false_alarms);
     const char *const estimators[] = {
         [RC_ESTIMATOR_CORRECTED] = "R^2 of a linear readout, with the finite-sample bias removed",
         [RC_ESTIMATOR_RAW] = "raw in-sample R^2 of a linear readout",
         [RC_ESTIMATOR_HELD_OUT] = "squared correlation of a ridge readout on held-out rows"};
     snprintf(result->method, sizeof result->method, "%s; %s", estimators[options->estimator],
              targets);
-    if (fit->corrects && fit->floor > 0.1)
+    if (fit->corrects && fit->floor > notable_floor)
         rc_result_note(result, RC_LIMIT_SAMPLES,
                        "The recording is short for so many states: chance alone fits %.0f%% of a "
                        "target. That is taken off, but leaves wide errors.",
@@ -94,14 +106,14 @@ static rc_status describe(rc_capacity *result, const rc_regression *fit, size_t 
 }
 
 static bool ends_above(const rc_points *points, double level) {
-    return points->length && points->values[points->length - 1] > fmax(level, 1e-4);
+    return points->length && points->values[points->length - 1] > fmax(level, least_ending);
 }
 
 static void note_memory(rc_capacity *result, const rc_regression *fit, size_t channels,
                         const rc_bounds *bounds) {
     const rc_points *memory = &result->curves[RC_CURVE_MEMORY];
     const rc_points *forecast = &result->curves[RC_CURVE_FORECAST];
-    double level = chance_level(fit, channels, 1e-4);
+    double level = chance_level(fit, channels, false_endings);
     if (ends_above(memory, level))
         rc_result_note(result, RC_LIMIT_LAGS,
                        "The memory curve is still above chance at lag %zu, the last one measured.",

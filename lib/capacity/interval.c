@@ -23,6 +23,12 @@ static const double widening = 20;
 /* A short sample shows a slow signal with less than its true variance. */
 static const double unseen_factor = 1.5;
 
+/* An interval from 0 to this share of the bound says nothing. */
+static const double nearly_all = 0.9;
+
+/* The time scales for each state that a refusal asks for. */
+static const double ample = 30;
+
 /* Rounding in the sums, and in a model's poles. */
 static const double least_error = 1e-4;
 
@@ -113,17 +119,18 @@ static void add_own_forecast(const rc_innovations *model, size_t horizon, size_t
     }
 }
 
-/* A forecast's total grows with the input's correlation time, so it is unsure by the same factor as
- * the spectrum. Where chance is high the curve ends early. Beyond it, the states may forecast as
- * large a share of what the input's own past does as they may within it. */
+/* Where chance is high the curve ends early. Beyond it, the states may forecast as large a share of
+ * what the input's own past does as they may within it. The total grows with the input's
+ * correlation time, and a sample that shows too short a one also gives too short an error. So the
+ * upper end is raised by one error of the spectrum: the root of its `factor`. */
 static void extend_forecast(rc_points *forecast, const rc_recording *r, double factor,
                             double bound) {
     double within = DBL_MIN, beyond = 0;
     for (size_t c = 0; c < r->centred.columns; c++)
         add_own_forecast(&r->innovations[c], forecast->length, r->centred.rows, &within, &beyond);
     allow_for_tail(forecast, bound);
-    double high = fmax(forecast->high, factor * forecast->total);
-    forecast->high = fmin(high + beyond * fmin(high / within, 1), bound);
+    double tail = beyond * fmin(forecast->high / within, 1);
+    forecast->high = fmin(sqrt(factor) * (forecast->high + tail), bound);
 }
 
 rc_status rc_model_memory(const rc_recording *r, size_t lags, rc_total *total) {
@@ -175,7 +182,6 @@ static rc_status allow_for_slowness(rc_points *memory, const rc_recording *r, do
 }
 
 static rc_status refuse(const rc_capacity *result, const rc_recording *r) {
-    const double ample = 30; /* time scales for each state */
     double rows = (double)rc_rows_total(r->usable), rank = result->figures[RC_FIGURE_RANK];
     double scale = fmax((double)r->time_scale, result->figures[RC_FIGURE_FLOOR] * rows / rank);
     char or_fewer[48] = "";
@@ -193,7 +199,6 @@ static rc_status refuse(const rc_capacity *result, const rc_recording *r) {
 
 rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
                                 const rc_bounds *bounds) {
-    const double nearly_all = 0.9;
     rc_points *memory = &result->curves[RC_CURVE_MEMORY],
               *forecast = &result->curves[RC_CURVE_FORECAST];
     double bound = result->figures[RC_FIGURE_BOUND];

@@ -56,8 +56,8 @@ static bool is_linear_memory(const ipc_estimate *run) {
 static rc_status find_reach(ipc_estimate *run) {
     enum {
         POWERS = 3,
-        SHORT_REACH = 64,
-        LONG_REACH = 256
+        SHORT_REACH = 64, /* is worth a twelfth of the rows */
+        LONG_REACH = 256  /* is worth a fiftieth, or rows that the washout takes anyway */
     };
     size_t length = run->recording->input->rows, count = run->drive.channels * POWERS;
     rc_arena mark = *run->arena;

@@ -1,11 +1,21 @@
 /* Capacities of a system: a simulation, then the estimators of a recording. */
 #include "base/keep.h"
 #include "capacity/recording.h"
+#include "capacity/terms.h"
 #include "recording/examine.h"
 #include "recording/scales.h"
 #include "system/filter.h"
 
 #include <math.h>
+
+/* States that keep this much of their correlation over a thirtieth of the run would still be slow
+ * for the longest one. */
+static const double undamped = 0.999;
+
+/* The Lyapunov exponents are asked for their sign, which this many rows settle. */
+enum {
+    LYAPUNOV_ROWS = 2000
+};
 
 typedef struct {
     rc_arena arena;
@@ -47,7 +57,6 @@ static rc_status run_once(simulation *s, const rc_system *system, const rc_input
 
 /* Whether a longer run would show more: the states are slow for this one, but do decay. */
 static rc_status needs_more(const simulation *s, bool *more) {
-    const double undamped = 0.999;
     rc_arena arena = {0};
     rc_recording r = {&arena, &s->options, rc_series_of(s->recording), s->states,
                       rc_trials_of(s->recording)};
@@ -106,7 +115,7 @@ rc_status rc_capacity_system_memory(rc_capacity **capacity, const rc_system *sys
 static rc_status diagnose(const simulation *s, const rc_system *system, rc_capacity *result) {
     double *largest = &result->figures[RC_FIGURE_LYAPUNOV];
     rc_array series = rc_series_of(s->recording);
-    series.rows = rc_min(s->recording->starts[1], 2000);
+    series.rows = rc_min(s->recording->starts[1], LYAPUNOV_ROWS);
     RC_TRY(rc_lyapunov(system, series, &s->options, largest,
                        &result->figures[RC_FIGURE_LOCAL_LYAPUNOV]));
     if (*largest >= 0)
@@ -131,7 +140,7 @@ static rc_status measure_ipc(simulation *s, const rc_system *system, const rc_in
         RC_TRY(rc_options_set_basis(&s->options, uniform ? RC_BASIS_LEGENDRE : RC_BASIS_HERMITE,
                                     input->center, input->scale));
     RC_TRY(rc_capacity_ipc(capacity, s->recording, &s->states, &s->options));
-    bool unexplained = (*capacity)->figures[RC_FIGURE_UNEXPLAINED] >= 0.02;
+    bool unexplained = (*capacity)->figures[RC_FIGURE_UNEXPLAINED] >= RC_NOTABLY_UNEXPLAINED;
     return unexplained ? diagnose(s, system, *capacity) : RC_SUCCESS;
 }
 

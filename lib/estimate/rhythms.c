@@ -16,18 +16,24 @@
 
 enum {
     WIDTH = RC_PERIODOGRAM_WIDTH,
-    QUICK_STEPS = 2048,
+    QUICK_STEPS = 2048, /* the look that every IPC with capacity to spare can afford */
     QUICK_PRODUCTS = 24,
-    THOROUGH_STEPS = 32768,
+    THOROUGH_STEPS = 32768, /* the look of a time-variant IPC */
     THOROUGH_PRODUCTS = 256,
     LOBE = 4 /* half the width of a line under Hann's window, in bins of a twice padded transform */
 };
 
+/* That any product shows a line by chance. */
 static const double false_alarms = 1e-3;
 
 /* The floor of a product with a polynomial that the states hold is not flat, but at most this many
  * times its mean. */
 static const double unevenness = 2;
+
+/* A line in the residual itself stands this many times above the bins beside it, which a resonance
+ * does not. It holds this share of the power, which rounding and leakage do not. */
+static const double contrast = 100;
+static const double least_share = 1e-3;
 
 typedef struct {
     const rc_problem *problem;
@@ -159,7 +165,6 @@ static double threshold_of(const double *series, size_t steps, double chance) {
 
 /* The residual's own spectrum need not be flat, so a line is judged by the bins on either side. */
 static void mark_lines(const double *power, size_t bins, size_t lobe, peak *peaks) {
-    const double contrast = 100, least_share = 1e-3;
     double least = least_share * rc_sum(power, bins);
     for (size_t k = 3 * lobe; k < bins; k++) {
         double below = rc_sum(power + k - 3 * lobe, 2 * lobe), above = below;

@@ -1,0 +1,240 @@
+/* Each part of the memory's interval, on the kind of system that needs it. */
+#include "recording/examine.h"
+#include "recording/findings.h"
+#include "recording/scales.h"
+#include "slow/systems.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    double held, width, bias, scatter, error, refused; /* means over the recordings */
+} survey;
+
+/* Records one kind of system many times. Without a count of lags the total is over all of them. */
+static survey survey_of(kind k, size_t rows, size_t lags, rc_curve curve, size_t runs) {
+    survey sum = {0};
+    for (uint64_t seed = 0; seed < runs; seed++) {
+        known_system s = draw_system(k, 7 * seed);
+        pair p = {zeros(rows, 1), zeros(rows, k.states)};
+        rc_options options = DEFAULTS;
+        options.lags = lags;
+        record(&s, p.z, p.x, seed);
+        if (attempt(rc_capacity_memory, p.z, p.x, 1, &options) == RC_SUCCESS) {
+            const rc_capacity *got = results[result_count - 1];
+            double truth = sum_of(curve == RC_CURVE_MEMORY ? s.memory : s.forecast, s.span,
+                                  lags == RC_UNSET ? s.span : lags + 1);
+            double low = rc_capacity_low(got, curve), high = rc_capacity_high(got, curve);
+            double miss = rc_capacity_total(got, curve) - truth;
+            assert_between(low, 0, high);
+            sum.held += low <= truth && truth <= high;
+            sum.width += high - low;
+            sum.bias += miss;
+            sum.scatter += miss * miss;
+            sum.error += rc_capacity_total_error(got, curve);
+        } else {
+            sum.refused++;
+        }
+        release(NULL);
+    }
+    double count = runs - sum.refused;
+    return (survey){sum.held / count,          sum.width / count, sum.bias / count,
+                    sqrt(sum.scatter / count), sum.error / count, sum.refused / runs};
+}
+
+/* For normal errors, a 95% interval is 3.9 times as wide as their scatter. These hard cases may
+ * take three times that. */
+static void assert_holds_tightly(survey got) {
+    assert_between(got.held, 0.93, 1);
+    assert_between(got.width, 0, 12 * got.scatter);
+    assert_between(got.refused, 0, 0.1);
+}
+
+TEST(a_sum_of_lags_is_held_when_the_groups_are_short_beside_the_memory) {
+    assert_holds_tightly(survey_of((kind){"given", 4, 10, .noise = 0.05, .phi = 0.9}, 600, 100,
+                                   RC_CURVE_MEMORY, 150));
+}
+
+TEST(the_upper_end_holds_a_tail_that_sinks_into_chance) {
+    assert_holds_tightly(
+        survey_of((kind){"tail", 6, 10, .noise = 1.5}, 2000, RC_UNSET, RC_CURVE_MEMORY, 150));
+}
+
+TEST(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see) {
+    assert_holds_tightly(survey_of((kind){"faint", 12, 100, 1e-6, 1.5, .useless = 11}, 1000,
+                                   RC_UNSET, RC_CURVE_MEMORY, 100));
+}
+
+TEST(a_sum_of_given_lags_allows_for_what_slow_states_do_not_show) {
+    assert_holds_tightly(
+        survey_of((kind){"slow given", 4, 500, .noise = 0.01}, 600, 100, RC_CURVE_MEMORY, 40));
+}
+
+TEST(the_forecast_is_held_when_the_input_is_slow_for_the_recording) {
+    assert_holds_tightly(survey_of((kind){"forecast", 2, 3, .noise = 0.05, .phi = 0.95}, 1000,
+                                   RC_UNSET, RC_CURVE_FORECAST, 150));
+    assert_holds_tightly(
+        survey_of((kind){"forecast chance", 20, 10, 0, 0.3, 0.97, .noise_pole = 0.95}, 1500,
+                  RC_UNSET, RC_CURVE_FORECAST, 40));
+}
+
+TEST(slow_states_that_fit_a_slow_input_by_chance_keep_none_of_it) {
+    const kind unrelated = {"unrelated", 100, 0, 0, 30, 0.9, .noise_pole = 0.9, .unrelated = true};
+    const size_t rows[] = {600, 2000};
+    for (size_t i = 0; i < 2; i++) {
+        survey got = survey_of(unrelated, rows[i], 10, RC_CURVE_MEMORY, 24);
+        assert_close(got.bias, 0, 3 * got.scatter / sqrt(24));
+        assert_between(got.held, 0.93, 1);
+        assert_between(got.error, 0.7 * got.scatter, 3 * got.scatter);
+    }
+}
+
+static rc_buffer slow_noise(double pole, size_t rows, size_t columns, uint64_t seed) {
+    rc_buffer x = draw(GAUSSIAN, rows, columns, seed);
+    for (size_t i = columns; i < rows * columns; i++)
+        x.data[i] = pole * x.data[i - columns] + sqrt(1 - pole * pole) * x.data[i];
+    return x;
+}
+
+static const rc_capacity *measure_targets(rc_buffer targets, rc_buffer states) {
+    rc_array y = rc_readable(targets), x = rc_readable(states);
+    assert_success(rc_capacity_targets(&results[result_count], &y, &x, NULL));
+    return results[result_count++];
+}
+
+TEST(slow_supplied_targets_keep_nothing_by_chance_either) {
+    const rc_capacity *got =
+        measure_targets(slow_noise(0.9, 800, 20, 1), slow_noise(0.9, 800, 100, 2));
+    assert_close(rc_capacity_total(got, RC_CURVE_TARGETS) / 20, 0, 0.07);
+}
+
+/* A sinusoid read backwards is the same sinusoid, which the states hold. That is half the target.
+ */
+TEST(a_line_in_the_spectrum_is_not_taken_for_chance) {
+    rc_buffer y = slow_noise(0.9, 6000, 1, 1), x = slow_noise(0.9, 6000, 40, 2);
+    for (size_t t = 0; t < y.rows; t++) {
+        RC_AT(x, t, 0) = cos(0.3 * t);
+        RC_AT(x, t, 1) = sin(0.3 * t);
+        y.data[t] += sqrt(2) * RC_AT(x, t, 0);
+    }
+    assert_close(rc_capacity_total(measure_targets(y, x), RC_CURVE_TARGETS), 0.5, 0.06);
+}
+
+/* The tables give 2.093 for 19 degrees of freedom, and 2.365 for 7. */
+TEST(the_interval_of_white_targets_is_students) {
+    const size_t rows[] = {400, 20000};
+    const double quantiles[] = {2.365, 2.093};
+    for (size_t i = 0; i < 2; i++) {
+        rc_buffer x = draw(GAUSSIAN, rows[i], 5, 1);
+        const rc_capacity *got = measure_targets(plus_noise(x, 1, 2), x);
+        double half =
+            rc_capacity_high(got, RC_CURVE_TARGETS) - rc_capacity_total(got, RC_CURVE_TARGETS);
+        assert_close(half / rc_capacity_total_error(got, RC_CURVE_TARGETS), quantiles[i], 0.05);
+    }
+}
+
+static const rc_capacity *measure_kind(kind k, size_t rows) {
+    known_system s = draw_system(k, 1);
+    pair p = {zeros(rows, 1), zeros(rows, k.states)};
+    record(&s, p.z, p.x, 1);
+    return measure(rc_capacity_memory, p.z, p.x, NULL);
+}
+
+static bool is_modelled(const rc_capacity *got) {
+    return strstr(rc_capacity_method(got), "over all lags");
+}
+
+TEST(a_long_curve_gets_the_models_total_and_a_short_one_its_sum) {
+    const rc_capacity *for_its_rows = measure_kind((kind){"", 8, 25, 3, 1e-9}, 1600);
+    const rc_capacity *in_itself = measure_kind((kind){"", 8, 300, 3, 1e-9}, 40000);
+    assert_close(memory_of(for_its_rows), 8, 1e-4);
+    assert_close(memory_of(in_itself), 8, 1e-4);
+    assert_between(rc_capacity_low(in_itself, RC_CURVE_MEMORY), 7.995, 7.9999);
+    assert_false(is_modelled(measure_kind((kind){"", 8, 10, 3, 1e-9}, 10000)));
+}
+
+static bool is_slow(rc_buffer z, rc_buffer x, size_t *time_scale) {
+    rc_recording r = {
+        &scratch, &DEFAULTS, rc_readable(z), rc_readable(x), {(size_t[]){0, z.rows}, 1}};
+    assert_success(rc_examine_speed(&r));
+    *time_scale = r.time_scale;
+    return rc_is_slow(&r);
+}
+
+/* The lags tried on 64,000 rows are 250, 500, 1,000 and 2,000. */
+TEST(the_time_scale_is_the_last_lag_with_a_correlation_above_chance) {
+    rc_buffer z = draw(GAUSSIAN, 64000, 1, 1);
+    size_t scale;
+    assert_false(is_slow(z, slow_noise(1 - 1 / 30.0, z.rows, 4, 2), &scale));
+    assert_int_equal(scale, 0);
+    assert_false(is_slow(z, slow_noise(1 - 1 / 250.0, z.rows, 1, 2), &scale));
+    assert_int_equal(scale, 250);
+    assert_true(is_slow(z, slow_noise(1 - 1 / 8000.0, z.rows, 4, 2), &scale));
+    /* A twentieth of this state is slow, and so that much of its capacity is at stake. */
+    assert_false(is_slow(z, plus_noise(slow_noise(1 - 1e-4, z.rows, 1, 2), 4.5, 3), &scale));
+}
+
+static size_t number_after(const char *words) {
+    const char *found = strstr(rc_error_message(), words);
+    assert_non_null(found);
+    return (size_t)strtod(found + strlen(words), NULL);
+}
+
+TEST(a_refusal_asks_for_rows_that_do) {
+    rc_buffer z = draw(GAUSSIAN, 200000, 1, 1), x = slow_noise(0.98, z.rows, 6, 2);
+    assert_refused(attempt(rc_capacity_memory, rc_buffer_part(z, 0, 0, 400, 1),
+                           rc_buffer_part(x, 0, 0, 400, 6), 1, NULL),
+                   RC_ERROR_DATA, "could be anything");
+    size_t rows = number_after("About ");
+    assert_between((double)rows, 1600, 20000);
+    const rc_capacity *got = measure(rc_capacity_memory, rc_buffer_part(z, 0, 0, rows, 1),
+                                     rc_buffer_part(x, 0, 0, rows, 6), NULL);
+    assert_close(rc_capacity_low(got, RC_CURVE_MEMORY), 0, 0);
+}
+
+TEST(a_high_floor_is_told_and_one_near_1_is_refused) {
+    rc_buffer z = draw(GAUSSIAN, 400, 1, 1);
+    rc_options options = DEFAULTS;
+    options.lags = 2;
+    assert_null(strstr(
+        rc_capacity_notes(measure(rc_capacity_memory, z, draw(GAUSSIAN, 400, 20, 2), &options)),
+        "chance alone"));
+    assert_non_null(strstr(
+        rc_capacity_notes(measure(rc_capacity_memory, z, draw(GAUSSIAN, 400, 80, 2), &options)),
+        "chance alone fits 20%"));
+    assert_refused(attempt(rc_capacity_memory, z, draw(GAUSSIAN, 400, 370, 2), 1, &options),
+                   RC_ERROR_DATA, "too few independent samples");
+}
+
+/* Half of the input at lag 3 is 0.0005 of the state, which so many rows tell from chance. */
+TEST(a_curve_is_cut_short_if_its_last_lag_holds_a_capacity_worth_telling) {
+    rc_buffer z = draw(GAUSSIAN, 1000000, 1, 1), x = zeros(z.rows, 1);
+    rc_options options = DEFAULTS;
+    options.lags = 3;
+    for (size_t faint = 0; faint < 2; faint++) {
+        for (size_t t = 3; t < z.rows; t++)
+            x.data[t] = z.data[t] + sqrt(faint ? 4e-5 : 5e-4) * z.data[t - 3];
+        assert_int_equal(
+            !(rc_capacity_limits(measure(rc_capacity_memory, z, x, &options)) & RC_LIMIT_LAGS),
+            faint);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_sum_of_lags_is_held_when_the_groups_are_short_beside_the_memory),
+        CASE(the_upper_end_holds_a_tail_that_sinks_into_chance),
+        CASE(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see),
+        CASE(a_sum_of_given_lags_allows_for_what_slow_states_do_not_show),
+        CASE(the_forecast_is_held_when_the_input_is_slow_for_the_recording),
+        CASE(slow_states_that_fit_a_slow_input_by_chance_keep_none_of_it),
+        CASE(slow_supplied_targets_keep_nothing_by_chance_either),
+        CASE(a_line_in_the_spectrum_is_not_taken_for_chance),
+        CASE(the_interval_of_white_targets_is_students),
+        CASE(a_long_curve_gets_the_models_total_and_a_short_one_its_sum),
+        CASE(the_time_scale_is_the_last_lag_with_a_correlation_above_chance),
+        CASE(a_refusal_asks_for_rows_that_do),
+        CASE(a_high_floor_is_told_and_one_near_1_is_refused),
+        CASE(a_curve_is_cut_short_if_its_last_lag_holds_a_capacity_worth_telling),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
