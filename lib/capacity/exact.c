@@ -1,12 +1,16 @@
 /* The exact capacities of a linear system, with how they were found and what limits them. */
 #include "capacity/result.h"
 #include "input/bounds.h"
+#include "linear/errors.h"
 #include "linear/solve.h"
 
 #include <float.h>
 #include <math.h>
 #include <rescap/linear.h>
 #include <stdio.h>
+
+static const double listed_enough = 0.999; /* of the total, for the lags to need no note */
+static const double promised_with_noise = 1e-7;
 
 static rc_status keep_curve(rc_capacity *result, rc_curve which, const rc_exact_curve *curve,
                             double error, double total_error) {
@@ -62,7 +66,7 @@ static void describe(rc_capacity *result, const char *what, const rc_system *sys
         rc_result_note(result, RC_LIMIT_CONDITIONING,
                        "Rounding decides how the channels share the lags, so only the totals are "
                        "known; any noise gives the curves too.");
-    else if (memory->listed < 0.999 * memory->total)
+    else if (memory->listed < listed_enough * memory->total)
         rc_result_note(result, RC_LIMIT_LAGS,
                        "The listed lags hold %.4g of the memory; the rest lies beyond lag %zu.",
                        memory->listed, memory->length - 1);
@@ -111,8 +115,7 @@ static rc_status find_capacities(rc_arena *arena, const rc_system *system, const
 
     /* Under white noise a total without other noise is a count, and nothing is forecast. */
     bool white = !bounds.length, noisy = system->noise > 0 || system->observation.noise > 0;
-    double total_error =
-        (curves->error + curves->drift) * (rank + curves->memory.total + curves->forecast.total);
+    double total_error = curves->error * (rank + curves->memory.total + curves->forecast.total);
     if (white && !noisy) {
         curves->memory.total = rank;
         total_error = 0;
@@ -126,7 +129,7 @@ static rc_status find_capacities(rc_arena *arena, const rc_system *system, const
         widen(&result->curves[RC_CURVE_FORECAST], s.seen, white ? 0 : bounds.spectral);
         describe_rank(result, system, s.reached);
     }
-    if (curves->error > (noisy ? 1e-7 : 1e-10))
+    if (curves->error > (noisy ? promised_with_noise : RC_PROMISED_ERROR))
         rc_result_note(result, RC_LIMIT_CONDITIONING,
                        "The system is ill-conditioned: a lag may be off by %.1g.", curves->error);
     if (!white)
@@ -156,8 +159,7 @@ static rc_status find_fisher(rc_arena *arena, const rc_system *system, const rc_
     RC_TRY(rc_solve_fisher(arena, system, options, &s));
     const rc_exact_curve *memory = &s.curves.memory;
     double error = s.curves.error * rc_largest(memory->values, memory->length);
-    RC_TRY(keep_curve(result, RC_CURVE_MEMORY, memory, error,
-                      (s.curves.error + s.curves.drift) * memory->total));
+    RC_TRY(keep_curve(result, RC_CURVE_MEMORY, memory, error, s.curves.error * memory->total));
     describe(result, "the Fisher memory curve (Ganguli, Huh and Sompolinsky 2008)", system, &s);
     if (system->noise == 0 && system->observation.noise == 0)
         rc_result_note(result, 0, "Each state is taken to receive noise of deviation 1.");

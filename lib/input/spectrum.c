@@ -48,10 +48,12 @@ static void climb(const curve *f, double middle, double reach, rc_peak *best) {
     rc_peak right = point_on(f, low + golden * 2 * reach);
     for (int round = 0; round < 36; round++)
         if (left.height > right.height) {
-            high = right.frequency, right = left;
+            high = right.frequency;
+            right = left;
             left = point_on(f, high - golden * (high - low));
         } else {
-            low = left.frequency, left = right;
+            low = left.frequency;
+            left = right;
             right = point_on(f, low + golden * (high - low));
         }
     keep_higher(best, left);

@@ -40,7 +40,10 @@ INLINE void react_row(rc_reaction m, double input, const double *drive, double *
         store(above + j,
               m.spread_a * near_a + ((m.keep_a - rate) * a + (input * load(drive + j) + m.feed)));
         store(above + w + j, m.spread_b * near_b + (rate * a + m.keep_b * b));
-        a_before = a, a = a_after, b_before = b, b = b_after;
+        a_before = a;
+        a = a_after;
+        b_before = b;
+        b = b_after;
     }
     above[m.cells] = above[0];
     above[w + m.cells] = above[w];

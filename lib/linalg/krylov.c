@@ -90,7 +90,9 @@ static rc_status lanczos(rc_arena *arena, rc_operator a, double *now, double tol
             check += 4 + check / 4;
         }
         double *spare = before;
-        before = now, now = next, next = spare;
+        before = now;
+        now = next;
+        next = spare;
     }
 }
 

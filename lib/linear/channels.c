@@ -16,9 +16,16 @@
 
 #include <string.h>
 
-static const double last_bits = 4 * DBL_EPSILON;
 static const double worst_condition = 1e5; /* of a pole, for eigenvectors to be worth a try */
 static const double error_over_change = 4; /* since one change can happen to be small */
+
+/* An output that adds less than this share of itself to those before it may only repeat them. The
+ * dense method then decides. */
+static const double least_pivot = 1e-8;
+
+enum {
+    RANDOM_SUMS = 2 /* of the channels, on which the error is measured if that saves runs */
+};
 
 /* The channels' independent mixtures, which are white too. Rounding would otherwise give a channel
  * that repeats others a direction of its own, and with it a full share of the memory. */
@@ -70,7 +77,6 @@ static rc_status read_all(rc_arena *arena, const rc_modal *system, const rc_opti
 
 /* For y = F x + noise v, the readout is the top of the Q in the QR of F^T stacked on noise I. */
 static rc_status observe(rc_arena *arena, size_t outputs, double noise, reading *r) {
-    const double least_pivot = 1e-8; /* below it, an output repeats those before it */
     size_t top = 2 * r->cascade.sections, rows = top + outputs;
     double *stack, *triangle;
     RC_TAKE(arena, stack, rows, outputs);
@@ -94,11 +100,12 @@ static rc_status observe(rc_arena *arena, size_t outputs, double noise, reading 
 }
 
 /* Points `*impulses` at a row for each channel. The twin repeats only the last `*repeated` rows. Of
- * many channels those are two random sums of them all, whose changes add up to about as much as the
+ * many channels those are random sums of them all, whose changes add up to about as much as the
  * channels' own do. */
 static rc_status choose_impulses(rc_arena *arena, const mixtures *mixed, rc_array *impulses,
                                  size_t *repeated) {
-    size_t channels = mixed->channels, sums = channels > 4 ? 2 : 0, runs = channels + sums;
+    size_t channels = mixed->channels, sums = channels > 2 * RANDOM_SUMS ? RANDOM_SUMS : 0,
+           runs = channels + sums;
     double *rows;
     RC_TAKE(arena, rows, runs, mixed->count);
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 13);
@@ -145,7 +152,8 @@ static rc_status list_lags(rc_arena *arena, const reading readings[2], const mix
         change = sum <= change ? change : sum;
         RC_TRY(rc_append_channels(arena, memory, values));
     }
-    curves->error = isnan(change) ? INFINITY : error_over_change * change + last_bits * (order + 1);
+    curves->error =
+        isnan(change) ? INFINITY : error_over_change * change + RC_LAST_BITS * (order + 1);
     return rc_forecast_nothing(arena, options, curves);
 }
 
@@ -242,7 +250,7 @@ rc_status rc_channel_curves(rc_arena *arena, rc_pair pair, const rc_options *opt
         rc_product(1, pair.weights, rc_column_major(mixed.basis, mixed.channels, mixed.count), 0,
                    rc_column_major_buffer(both + n * n, n, mixed.count));
         for (size_t i = 0; copy && i < n * (n + mixed.count); i++)
-            both[i] *= 1 + last_bits * rc_random_signed(&random);
+            both[i] *= 1 + RC_LAST_BITS * rc_random_signed(&random);
         pairs[copy] = pair;
         pairs[copy].channels = mixed.count;
         pairs[copy].matrix = rc_column_major(both, n, n);
@@ -250,7 +258,7 @@ rc_status rc_channel_curves(rc_arena *arena, rc_pair pair, const rc_options *opt
     }
     *curves = (rc_exact_curves){.error = INFINITY};
     RC_TRY(attempt(arena, by_eigenvectors, pairs, &mixed, options, curves));
-    if (curves->error > 10 * RC_WANTED_ERROR)
+    if (curves->error > RC_PROMISED_ERROR)
         RC_TRY(attempt(arena, by_schur_form, pairs, &mixed, options, curves));
     return RC_SUCCESS;
 }
@@ -268,7 +276,8 @@ static void copy_mode(const rc_system *system, const rc_layer *layer, const mixt
         double complex sum = 0;
         for (size_t k = 0; k < mixed->channels; k++)
             sum += layer->weights[i * mixed->channels + k] * mixed->basis[k + j * mixed->channels];
-        sum *= turn * (1 + jolt * rc_random_signed(&random));
+        double along = rc_random_signed(&random), across = rc_random_signed(&random);
+        sum *= turn * (1 + jolt * (along + I * across));
         modal->g[mode * m + j] = paired ? sum : creal(sum);
     }
     for (size_t k = 0; k < modal->outputs; k++) {
@@ -309,7 +318,7 @@ rc_status rc_layer_curves(rc_arena *arena, const rc_system *system, const rc_lay
     double noise = system->observation.noise / rc_arma_deviation(input);
     for (size_t copy = 0; copy < 2; copy++) {
         rc_modal modal;
-        RC_TRY(copy_layer(arena, system, layer, &mixed, copy * last_bits, &modal));
+        RC_TRY(copy_layer(arena, system, layer, &mixed, copy * RC_LAST_BITS, &modal));
         RC_TRY(read_all(arena, &modal, options, &readings[copy]));
         if (modal.outputs)
             RC_TRY(observe(arena, modal.outputs, noise, &readings[copy]));

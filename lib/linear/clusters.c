@@ -11,12 +11,15 @@
 #include <string.h>
 
 enum {
-    PANEL = 32 /* columns between matrix products */
+    PANEL = 32,      /* columns between matrix products */
+    LEAST_STEPS = 16 /* of rc_climb_past_zero */
 };
 
 /* Two poles share a cluster if they lie within this many times their moves in the twins. That also
  * closes the ring into which rounding scatters a Jordan block. */
 static const double overlap = 2;
+
+static const double most_work = 1e9; /* states^3 times any further steps */
 
 typedef struct {
     size_t n;
@@ -138,7 +141,7 @@ static rc_status find_bases(rc_arena *arena, clustering *c, size_t copy) {
             rows[i + j * n] = conj(x[j + i * n]);
     memset(x, 0, n * n * sizeof *x);
     rc_complex_product(n, n, n, 1, z, n, rows, n, x, n);
-    if (!(rc_largest((const double *)x, 2 * n * n) < 1e100))
+    if (!(rc_largest((const double *)x, 2 * n * n) < sqrt(DBL_MAX)))
         return RC_SUCCESS;
 
     RC_TAKE(arena, parts, n, 2 * n);
@@ -319,7 +322,7 @@ static rc_status keep_range(rc_arena *arena, size_t all, rc_twins *twins, double
 
 rc_status rc_climb_past_zero(rc_arena *arena, const rc_twins *twins, const rc_options *options,
                              rc_stairs *stairs) {
-    size_t n = twins->states, most_steps = 16 + 1000000000 / n / n / n;
+    size_t n = twins->states, most_steps = LEAST_STEPS + (size_t)(most_work / n / n / n);
     rc_twins rest = *twins;
     double *basis, end = 0;
     RC_TAKE(arena, basis, n, n);

@@ -16,89 +16,96 @@
 #include "input/arma.h"
 #include "linalg/dense.h"
 #include "linalg/krylov.h"
+#include "linear/bigfloat.h"
+#include "linear/errors.h"
 #include "linear/precise.h"
-#include "linear/wide.h"
 
 #include <float.h>
 #include <string.h>
 
-#define AT(numbers, index) rc_wide_at(&r->arithmetic, numbers, index)
+#define AT(numbers, index) rc_big_at(&r->arithmetic, numbers, index)
+
+/* Beyond this, 1 - |k| has more digits by way of the transmission. */
+static const double nearly_total_reflection = 0.9;
+
+static const double negligible_power = 1e-26; /* of a response, even summed over 1e10 lags */
 
 /* Polynomials modulo theta, each as k coefficients from the constant up. */
 typedef struct {
     const rc_input *input;
     size_t k;
     rc_arithmetic arithmetic;
-    rc_wide *scalars, *forward, *backward, *spare;
-} ring;
+    rc_big *scalars, *forward, *backward, *spare;
+} quotient_ring;
 
-static void multiply_by_y(const ring *r, rc_wide *a) {
+static void multiply_by_y(const quotient_ring *r, rc_big *a) {
     const rc_arithmetic *p = &r->arithmetic;
-    rc_wide *top = r->scalars;
-    rc_wide_copy(p, top, AT(a, r->k - 1), 1);
+    rc_big *top = r->scalars;
+    rc_big_copy(p, top, AT(a, r->k - 1), 1);
     for (size_t j = r->k - 1; j > 0; j--)
-        rc_wide_copy(p, AT(a, j), AT(a, j - 1), 1);
+        rc_big_copy(p, AT(a, j), AT(a, j - 1), 1);
     a->sign = 0;
     for (size_t j = 0; j < r->input->q; j++)
-        rc_wide_add_multiple(p, AT(a, r->k - 1 - j), -r->input->ma[j], top);
+        rc_big_add_multiple(p, AT(a, r->k - 1 - j), -r->input->ma[j], top);
 }
 
-static void multiply(const ring *r, rc_wide *a, rc_wide *b) {
+static void multiply(const quotient_ring *r, rc_big *a, rc_big *b) {
     for (size_t j = 0; j < r->k; j++)
         AT(r->spare, j)->sign = 0;
     for (size_t i = r->k; i--;) {
         multiply_by_y(r, r->spare);
         for (size_t j = 0; j < r->k; j++)
-            rc_wide_add_product(&r->arithmetic, AT(r->spare, j), 1, AT(a, i), AT(b, j));
+            rc_big_add_product(&r->arithmetic, AT(r->spare, j), 1, AT(a, i), AT(b, j));
     }
-    rc_wide_copy(&r->arithmetic, a, r->spare, r->k);
+    rc_big_copy(&r->arithmetic, a, r->spare, r->k);
 }
 
-static void set_to_one(const ring *r, rc_wide *a) {
+static void set_to_one(const quotient_ring *r, rc_big *a) {
     for (size_t j = 0; j < r->k; j++)
-        rc_wide_set(&r->arithmetic, AT(a, j), j == 0);
+        rc_big_set(&r->arithmetic, AT(a, j), j == 0);
 }
 
 /* Szego's recursion: (F, G) <- (y F + k G, k y F + G). After all the stages of a section, from the
- * last to the first, F has gained its denominator and G the numerator of its all-pass. Near 1, the
- * transmission knows more digits of k than k does. */
-static void pass_stage(const ring *r, rc_stage stage) {
+ * last to the first, F has gained its denominator and G the numerator of its all-pass. */
+static void pass_stage(const quotient_ring *r, rc_stage stage) {
     const rc_arithmetic *p = &r->arithmetic;
     double size = fabs(stage.reflection), sign = copysign(1, stage.reflection);
-    double head = size > 0.9 ? sign : stage.reflection;
-    double tail = size > 0.9 ? -sign * stage.transmission * stage.transmission / (1 + size) : 0;
+    double head = size > nearly_total_reflection ? sign : stage.reflection;
+    double tail = size > nearly_total_reflection
+                      ? -sign * stage.transmission * stage.transmission / (1 + size)
+                      : 0;
     multiply_by_y(r, r->forward);
-    rc_wide_copy(p, r->spare, r->forward, r->k);
+    rc_big_copy(p, r->spare, r->forward, r->k);
     for (size_t j = 0; j < r->k; j++) {
-        rc_wide_add_multiple(p, AT(r->forward, j), head, AT(r->backward, j));
-        rc_wide_add_multiple(p, AT(r->forward, j), tail, AT(r->backward, j));
-        rc_wide_add_multiple(p, AT(r->backward, j), head, AT(r->spare, j));
-        rc_wide_add_multiple(p, AT(r->backward, j), tail, AT(r->spare, j));
+        rc_big_add_multiple(p, AT(r->forward, j), head, AT(r->backward, j));
+        rc_big_add_multiple(p, AT(r->forward, j), tail, AT(r->backward, j));
+        rc_big_add_multiple(p, AT(r->backward, j), head, AT(r->spare, j));
+        rc_big_add_multiple(p, AT(r->backward, j), tail, AT(r->spare, j));
     }
 }
 
 /* A state's r is the numerators of the sections before it, times G below its stage, times y for
  * each stage above it, times the transmissions down to it, times the denominators of the sections
  * after. */
-static void find_numerators(const ring *r, const rc_lattice *lattice, rc_wide *rows) {
+static void find_numerators(const quotient_ring *r, const rc_lattice *lattice, rc_big *rows) {
     const rc_arithmetic *p = &r->arithmetic;
     const rc_stage *stages = lattice->stages;
     size_t k = r->k;
-    rc_wide *factor = AT(r->scalars, 1);
+    rc_big *factor = AT(r->scalars, 1);
     set_to_one(r, r->forward);
     for (size_t end = lattice->order, first; end; end = first) {
         for (first = end - 1; first && !stages[first - 1].ends_section;)
             first--;
         for (size_t i = first; i < end; i++) {
-            rc_wide *row = AT(rows, i * k);
-            rc_wide_copy(p, row, i == first ? r->forward : AT(rows, (i - 1) * k), k);
+            rc_big *row = AT(rows, i * k);
+            rc_big_copy(p, row, i == first ? r->forward : AT(rows, (i - 1) * k), k);
             if (i > first)
                 multiply_by_y(r, row);
-            rc_wide_set(p, factor, stages[i].transmission);
+            rc_big_set(p, factor, stages[i].transmission);
             for (size_t j = 0; j < k; j++)
-                rc_wide_multiply(p, AT(row, j), factor, AT(row, j));
+                rc_big_multiply(p, AT(row, j), factor, AT(row, j));
         }
-        rc_wide_copy(p, r->backward, r->forward, k);
+        rc_big_copy(p, r->backward, r->forward, k);
         for (size_t i = end; i-- > first;)
             pass_stage(r, stages[i]);
     }
@@ -106,7 +113,7 @@ static void find_numerators(const ring *r, const rc_lattice *lattice, rc_wide *r
     for (size_t first = 0, end; first < lattice->order; first = end) {
         for (end = first + 1; !stages[end - 1].ends_section;)
             end++;
-        rc_wide_copy(p, r->forward, r->backward, k);
+        rc_big_copy(p, r->forward, r->backward, k);
         for (size_t i = end; i-- > first;) {
             multiply(r, AT(rows, i * k), r->backward);
             pass_stage(r, stages[i]);
@@ -116,25 +123,25 @@ static void find_numerators(const ring *r, const rc_lattice *lattice, rc_wide *r
 
 /* Gaussian elimination with the largest pivot leaves columns that double precision can take. Fills
  * `basis` (size x k) with them, or with NaN if one vanishes. */
-static void eliminate(const ring *r, size_t size, rc_wide *rows, double *basis) {
+static void eliminate(const quotient_ring *r, size_t size, rc_big *rows, double *basis) {
     const rc_arithmetic *p = &r->arithmetic;
     size_t k = r->k;
-    rc_wide *factor = r->scalars;
+    rc_big *factor = r->scalars;
     for (size_t j = 0; j < k; j++) {
         size_t pivot = 0;
         for (size_t i = 1; i < size; i++)
-            if (rc_wide_magnitude(p, AT(rows, i * k + j)) >
-                rc_wide_magnitude(p, AT(rows, pivot * k + j)))
+            if (rc_big_magnitude(p, AT(rows, i * k + j)) >
+                rc_big_magnitude(p, AT(rows, pivot * k + j)))
                 pivot = i;
-        rc_wide_invert(p, factor, AT(rows, pivot * k + j));
+        rc_big_invert(p, factor, AT(rows, pivot * k + j));
         for (size_t i = 0; i < size; i++) {
-            rc_wide_multiply(p, AT(rows, i * k + j), AT(rows, i * k + j), factor);
-            basis[i + j * size] = factor->sign ? rc_wide_get(p, AT(rows, i * k + j)) : NAN;
+            rc_big_multiply(p, AT(rows, i * k + j), AT(rows, i * k + j), factor);
+            basis[i + j * size] = factor->sign ? rc_big_get(p, AT(rows, i * k + j)) : NAN;
         }
         for (size_t later = j + 1; later < k; later++) {
-            rc_wide_copy(p, factor, AT(rows, pivot * k + later), 1);
+            rc_big_copy(p, factor, AT(rows, pivot * k + later), 1);
             for (size_t i = 0; i < size; i++)
-                rc_wide_add_product(p, AT(rows, i * k + later), -1, factor, AT(rows, i * k + j));
+                rc_big_add_product(p, AT(rows, i * k + later), -1, factor, AT(rows, i * k + j));
             AT(rows, pivot * k + later)->sign = 0;
         }
     }
@@ -149,12 +156,12 @@ static rc_status span_agrees(rc_arena *arena, const double *a, double *b, size_t
                rc_column_major_buffer(shares, k, k));
     rc_product(-1, rc_column_major(a, size, k), rc_column_major(shares, k, k), 1,
                rc_column_major_buffer(b, size, k));
-    *agrees = rc_norm(b, size * k) < 1e-12;
+    *agrees = rc_norm(b, size * k) < RC_WANTED_ERROR;
     return RC_SUCCESS;
 }
 
 /* Fills `lacking` (order x k) with the k orthonormal vectors, once two precisions agree on them. */
-static rc_status find_lacking(rc_arena *arena, const rc_lattice *joint, ring r,
+static rc_status find_lacking(rc_arena *arena, const rc_lattice *joint, quotient_ring r,
                               const rc_options *options, double *lacking, size_t *bits) {
     size_t size = joint->order, k = r.k;
     double *earlier, budget = RC_LARGE_BUDGET / 10;
@@ -166,13 +173,13 @@ static rc_status find_lacking(rc_arena *arena, const rc_lattice *joint, ring r,
             return RC_FAIL(RC_ERROR_ILL_CONDITIONED, "the order of the ARMA model is too high");
         RC_TRY(rc_report(options, "higher precision", 1 - 3.0 / limbs));
         rc_arena mark = *arena;
-        rc_wide *rows;
+        rc_big *rows;
         RC_TRY(rc_arithmetic_start(arena, limbs, &r.arithmetic));
-        RC_TRY(rc_wide_take(arena, &r.arithmetic, size, k, &rows));
-        RC_TRY(rc_wide_take(arena, &r.arithmetic, 2, 1, &r.scalars));
-        RC_TRY(rc_wide_take(arena, &r.arithmetic, k, 1, &r.forward));
-        RC_TRY(rc_wide_take(arena, &r.arithmetic, k, 1, &r.backward));
-        RC_TRY(rc_wide_take(arena, &r.arithmetic, k, 1, &r.spare));
+        RC_TRY(rc_big_take(arena, &r.arithmetic, size, k, &rows));
+        RC_TRY(rc_big_take(arena, &r.arithmetic, 2, 1, &r.scalars));
+        RC_TRY(rc_big_take(arena, &r.arithmetic, k, 1, &r.forward));
+        RC_TRY(rc_big_take(arena, &r.arithmetic, k, 1, &r.backward));
+        RC_TRY(rc_big_take(arena, &r.arithmetic, k, 1, &r.spare));
         memcpy(earlier, lacking, size * k * sizeof *earlier);
         find_numerators(&r, joint, rows);
         eliminate(&r, size, rows, lacking);
@@ -259,17 +266,16 @@ static rc_status lattice_powers(rc_arena *arena, const joint_system *s, size_t o
  * about the number of lags that matter. */
 static rc_status sum_memory(rc_arena *arena, const joint_system *s, const rc_options *options,
                             double *total, double *span) {
-    const double negligible = 1e-26;
     size_t size = s->lattice.order, lag = 0;
     double left = 1, later = 0;
     memcpy(s->v, s->input, size * sizeof *s->v);
-    for (; left > negligible && lag < size * size + 1000; lag++) {
+    for (; left > negligible_power && lag < size * size + 1000; lag++) {
         if (lag % 1024 == 0)
-            RC_TRY(rc_report(options, "total", log(left) / log(negligible)));
+            RC_TRY(rc_report(options, "total", log(left) / log(negligible_power)));
         *total += next_capacity(s, &left);
     }
     *span = (double)lag;
-    if (left <= negligible)
+    if (left <= negligible_power)
         return RC_SUCCESS;
     rc_arena mark = *arena;
     rc_powers powers;
@@ -302,7 +308,8 @@ rc_status rc_arma_curves(rc_arena *arena, const rc_lattice *lattice, const rc_in
     double span = 0;
     RC_TRY(join(arena, lattice, input, &s));
     RC_TRY(rc_start_memory(arena, 1, options, curves));
-    RC_TRY(find_lacking(arena, &s.lattice, (ring){input, s.k}, options, s.lacking, &curves->bits));
+    RC_TRY(find_lacking(arena, &s.lattice, (quotient_ring){input, s.k}, options, s.lacking,
+                        &curves->bits));
     RC_TRY(sum_memory(arena, &s, options, &memory->total, &span));
     memcpy(s.v, s.input, s.lattice.order * sizeof *s.v);
     for (double left = 1; rc_wants_more(memory) && left > 0;) {
@@ -313,7 +320,7 @@ rc_status rc_arma_curves(rc_arena *arena, const rc_lattice *lattice, const rc_in
     rc_end_with_zeros(memory);
 
     /* Each step's rotations are off by a rounding, and a response lives for a part of the span. */
-    curves->error = DBL_EPSILON * (8.0 * s.lattice.order + span / 4);
+    curves->error = 2 * RC_LAST_BITS * s.lattice.order + DBL_EPSILON * span / 4;
     RC_TRY(rc_start_forecast(arena, options, curves));
     return forecast(arena, &s, options, &curves->forecast);
 }

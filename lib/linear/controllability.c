@@ -11,6 +11,14 @@
 #include <math.h>
 #include <string.h>
 
+/* A Jordan block of five scatters its pole by this share of the spectral radius. */
+static const double scatter = 1e-3;
+
+/* A reduced system may leave out this share of the matrices, or so many times the rank's own cut,
+ * which other units weigh otherwise. */
+static const double most_left_out = 1e-8;
+static const double left_out_over_cut = 100;
+
 struct rc_controllability {
     rc_arena arena;
     size_t states;
@@ -56,7 +64,6 @@ static rc_status exact_basis(rc_arena *arena, const rc_pair *pair, const rc_spli
  * is repeated if a reached one lies as close to it as a Jordan block might scatter them. */
 static rc_status list_complement(rc_arena *arena, rc_pair pair, size_t rank, const rc_split *split,
                                  const rc_options *options, rc_mode *missed) {
-    const double scatter = 1e-3;
     size_t n = pair.states;
     double *basis = split->basis;
     double complex *values;
@@ -253,7 +260,7 @@ static rc_status reduce(rc_arena *arena, const rc_system *system, const rc_buffe
     rc_product(1, rc_transposed(basis), rc_column_major(a + n * n, n, m), 0,
                rc_column_major_buffer(c, n, m));
 
-    double share = fmax(1e-8, 100 * split.cut); /* other units weigh the cut otherwise */
+    double share = fmax(most_left_out, left_out_over_cut * split.cut);
     if (!stays_within(turned, n, rank, rank, share * rc_norm(a, n * n)) ||
         !stays_within(c, n, m, rank, share * rc_norm(c, n * m)))
         return RC_FAIL(RC_ERROR_ILL_CONDITIONED,

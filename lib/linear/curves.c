@@ -9,6 +9,7 @@
 #include "linalg/dense.h"
 #include "linalg/schur.h"
 #include "linear/coloured.h"
+#include "linear/errors.h"
 #include "linear/whiten.h"
 
 #include <float.h>
@@ -17,6 +18,11 @@
 enum {
     MOST_AUTOMATIC_LAGS = 100000
 };
+
+static const double unlisted_share = 1e-6; /* of the total, at which an automatic curve ends */
+static const double most_factor_error =
+    1e-4; /* it is of first order, so a larger one is not believed */
+static const double error_over_change = 30; /* a twin moves only the model, and not the input */
 
 static rc_status start_curve(rc_arena *arena, size_t length, rc_exact_curve *curve) {
     *curve = (rc_exact_curve){.automatic = length == RC_UNSET, .channels = 1, .most = 1};
@@ -41,14 +47,15 @@ rc_status rc_start_forecast(rc_arena *arena, const rc_options *options, rc_exact
 }
 
 bool rc_wants_more(const rc_exact_curve *curve) {
-    bool covered = curve->length > 1 && curve->listed >= (1 - 1e-6) * curve->total;
+    bool covered = curve->length > 1 && curve->listed >= (1 - unlisted_share) * curve->total;
     return curve->length < curve->room && !(curve->automatic && covered);
 }
 
 void rc_append(rc_exact_curve *curve, double value) {
-    if (rc_wants_more(curve))
-        curve->listed += curve->values[curve->length++] =
-            fmin(fmax(value, 0), curve->channels * curve->most);
+    if (!rc_wants_more(curve))
+        return;
+    curve->values[curve->length] = fmin(fmax(value, 0), curve->channels * curve->most);
+    curve->listed += curve->values[curve->length++];
 }
 
 rc_status rc_append_channels(rc_arena *arena, rc_exact_curve *curve, const double *values) {
@@ -115,7 +122,7 @@ static rc_status list_tail(rc_arena *arena, rc_array o, const rc_powers *powers,
     RC_TAKE(arena, white, o.rows, room);
     rc_copy(rc_column_major_buffer(block, size, width), v);
     size_t k = rc_spread(powers, block, &width, room);
-    for (double left = 1; rc_wants_more(curve) && left > 1e-200;) {
+    for (double left = 1; rc_wants_more(curve) && left > sqrt(DBL_MIN);) {
         RC_TRY(rc_report(options, "curve", (double)curve->length / curve->room));
         rc_array lags = rc_column_major(block, size, width);
         rc_product(1, o, lags, 0, rc_column_major_buffer(white, o.rows, width));
@@ -172,8 +179,6 @@ static rc_status find_curves(rc_arena *arena, const rc_standardizer *w, const rc
     rc_array beyond = rc_column_major(s->cross + size * 2 * span, size, channels);
     double later = 0;
     RC_TRY(rc_start_memory(arena, channels, options, curves));
-    curves->error = w->error;
-    curves->drift = ldexp(DBL_EPSILON, (int)s->powers.count - 4);
     curves->memory.most = w->model.quiet ? INFINITY : 1;
     RC_TRY(rc_sum_tail(arena, w->o, &s->powers, beyond, options, &later));
     RC_TRY(add_head(arena, w->o, behind, false, &curves->memory, later));
@@ -203,7 +208,7 @@ static rc_status measure_change(rc_arena *arena, rc_model model, const rc_input 
     RC_TAKE(arena, model.matrix, count, 1);
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 40 + twin);
     for (size_t i = 0; i < count; i++)
-        model.matrix[i] = given[i] * (1 + 4 * DBL_EPSILON * rc_random_signed(&random));
+        model.matrix[i] = given[i] * (1 + RC_LAST_BITS * rc_random_signed(&random));
     rc_standardizer w = {0};
     rc_exact_curves moved;
     RC_TRY(rc_whiten_model(arena, &model, input, options, &w));
@@ -221,16 +226,19 @@ static rc_status measure_change(rc_arena *arena, rc_model model, const rc_input 
  * curves do. Their error is then measured, on two twins. */
 static rc_status trusted_curves(rc_arena *arena, const rc_standardizer *w, const rc_input *input,
                                 const rc_options *options, rc_exact_curves *curves) {
-    const double doubtful = 1e-9, refused = 1e-4, error_over_change = 30;
-    bool measured = isfinite(w->error) && w->error > doubtful && w->moments.size > w->model.states;
+    bool measured =
+        isfinite(w->error) && w->error > RC_DOUBTFUL_FACTOR && w->moments.size > w->model.states;
     double error = w->error, changes[2];
-    if (measured || error <= refused)
+    if (measured || error <= most_factor_error)
         RC_TRY(find_curves(arena, w, options, curves));
     for (uint64_t twin = 0; measured && twin < 2; twin++)
         RC_TRY(measure_change(arena, w->model, input, twin, curves, options, &changes[twin]));
     if (measured)
-        error = curves->error = error_over_change * fmax(changes[0], changes[1]);
-    if (error <= refused)
+        error = error_over_change * fmax(changes[0], changes[1]);
+    /* Each step's rounding adds up over the life of a response, which is about a sixteenth of the
+     * lags until the powers vanish. */
+    curves->error = error + DBL_EPSILON * ldexp(1, (int)w->moments.powers.count) / 16;
+    if (error <= most_factor_error)
         return RC_SUCCESS;
     return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
                    w->model.quiet
@@ -253,7 +261,7 @@ static rc_status white_curves(rc_arena *arena, const rc_lattice *lattice, const 
         rc_lattice_step(lattice, states, memory->length == 0);
         value = rc_sum_of_squares(rc_column_major(states, lattice->order, 1));
     }
-    curves->error = 4 * DBL_EPSILON * (lattice->order + 1);
+    curves->error = RC_LAST_BITS * (lattice->order + 1);
     return rc_forecast_nothing(arena, options, curves);
 }
 

@@ -20,7 +20,6 @@ typedef struct rc_exact_curve {
 typedef struct rc_exact_curves {
     rc_exact_curve memory, forecast;
     double error; /* of a point, from rounding */
-    double drift; /* the relative error of a total, from rounding in the far powers */
     size_t bits;  /* of the arithmetic that some step took; 0 for double precision */
 } rc_exact_curves;
 

@@ -19,6 +19,11 @@ enum {
     PANEL = 16 /* columns between matrix products */
 };
 
+static const double same_within = 8; /* roundings, for two eigenvalues */
+static const double tiny = 1e-140;   /* stands for a divisor of 0; its square does not underflow */
+static const double well_outside = 1.01;
+static const double clearance = 1e-4; /* between the probes and the outermost pole */
+
 /* Rows x of `rows` x n, each to solve x (T - shift I) = what it holds. Columns of T are `stride`
  * apart. Given the `rounding` of T's diagonal, row i is instead to be the eigenvector whose entry i
  * is one. */
@@ -33,10 +38,11 @@ typedef struct {
  * vanishes too. Otherwise it is defective, and the entry is left to grow. */
 static double complex eigenvector_entry(double complex remainder, double complex pivot,
                                         double rounding, double *squares) {
-    double tolerance = 64 * rounding * rounding, size = rc_squared(pivot);
+    double tolerance = same_within * same_within * rounding * rounding, size = rc_squared(pivot);
     if (size <= tolerance && rc_squared(remainder) <= tolerance * *squares)
         return 0;
-    double complex entry = size > 1e-280 ? remainder * conj(pivot) * (1 / size) : remainder * 1e140;
+    double complex entry =
+        size > tiny * tiny ? remainder * conj(pivot) * (1 / size) : remainder / tiny;
     *squares += rc_squared(entry);
     return entry;
 }
@@ -102,11 +108,13 @@ static rc_status find_conditions(rc_arena *arena, rc_eigen *s, double complex *t
     RC_TAKE(arena, rounding, n, 1);
     RC_TAKE(arena, lengths, n, 1);
     for (size_t j = 0; j < n; j++) {
-        values[j] = s->values[n - 1 - j], rounding[j] = s->rounding[n - 1 - j];
+        values[j] = s->values[n - 1 - j];
+        rounding[j] = s->rounding[n - 1 - j];
         for (size_t i = 0; i <= j && i + j + 1 < n; i++) {
             double complex *entry = t + i + j * n, *mirror = t + (n - 1 - j) + (n - 1 - i) * n;
             double complex kept = *entry;
-            *entry = *mirror, *mirror = kept;
+            *entry = *mirror;
+            *mirror = kept;
         }
     }
     RC_TRY(find_eigenvectors(arena, t, n, values, rounding, NULL, lengths));
@@ -120,17 +128,18 @@ static rc_status find_conditions(rc_arena *arena, rc_eigen *s, double complex *t
 static double complex value_at(const rc_eigen *s, double complex pole, double complex near) {
     const rc_recipe *r = &s->recipe;
     if (r->step == 0)
-        return (pole - r->shift) / fmax(s->gain, 1e-150);
+        return (pole - r->shift) / fmax(s->gain, tiny);
     double complex sampled = (pole - r->shift) / r->gain;
-    double step = fmax(r->step * s->unit, 1e-150);
+    double step = fmax(r->step * s->unit, tiny);
     if (r->rule == RC_RULE_BILINEAR)
         return 2 * (sampled - 1) / (sampled + 1) / step;
     double complex x = clog(sampled);
     return (x + I * 2 * M_PI * round((step * cimag(near) - cimag(x)) / (2 * M_PI))) / step;
 }
 
-/* The probes lie on the unit circle, or between it and the outermost pole if that is well outside.
- * They keep clear of a pole on the circle, whose error would show only at enormous lags. */
+/* The probes lie on the unit circle, or just outside the outermost pole. They keep clear of a pole
+ * on the circle, whose error would show only at enormous lags. Those of a pole well outside lie
+ * half way to it, where they show whether rounding has scattered it there. */
 static void place_probes(rc_eigen *s, double complex *probes) {
     double angle = 0;
     double complex outermost = 0;
@@ -143,7 +152,7 @@ static void place_probes(rc_eigen *s, double complex *probes) {
         outermost = s->values[i];
     }
     double radius = s->radius.value;
-    radius = radius > 1.01 ? (1 + radius) / 2 : fmax(1, radius + 1e-4);
+    radius = radius > well_outside ? (1 + radius) / 2 : fmax(1, radius + clearance);
     for (size_t k = 0; k < PROBES; k++) {
         double complex z = radius * cexp(I * (k ? M_PI * (k - 1) / (PROBES - 2) : angle));
         probes[k] = value_at(s, z, k ? 0 : outermost);

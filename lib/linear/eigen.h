@@ -9,6 +9,9 @@
 
 #define RC_ROUNDING (8 * DBL_EPSILON) /* the relative backward error of a Schur form */
 
+/* Rounding splits a Jordan block into poles whose condition is 1 / sqrt(rounding) or more. */
+#define RC_DEFECTIVE_CONDITION 1e6
+
 /* The spectral radius of A, and the error that rounding leaves in a capacity formed from all of its
  * eigenvalues. Only when that error is small does the radius tell whether A is stable. */
 typedef struct rc_radius {
@@ -50,7 +53,7 @@ static inline double rc_uncertainty(const rc_eigen *eigen, size_t mode) {
 }
 
 static inline bool rc_may_be_defective(const rc_eigen *eigen, size_t mode) {
-    return !(eigen->conditions[mode] < 1e6);
+    return !(eigen->conditions[mode] < RC_DEFECTIVE_CONDITION);
 }
 
 static inline double rc_squared(double complex z) {

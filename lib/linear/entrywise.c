@@ -5,8 +5,11 @@
 #include "linear/rank.h"
 #include "linear/staircase.h"
 
-static const double small = 1e-8;  /* an entry's share of the largest */
-static const double agreed = 0.14; /* a tenth, as a binary logarithm */
+static const double small = 1e-8;  /* an entry's share of the largest, which half the digits miss */
+static const double agreed = 0.14; /* between a link and its twin: a tenth, as a binary logarithm */
+
+/* With no more than this share of entries, zeros are what the model says. */
+static const double sparse = 0.1;
 
 typedef struct {
     size_t large, small;
@@ -56,8 +59,8 @@ static rc_status find_links(rc_arena *arena, rc_pair pair, const rc_krylov *kryl
     return RC_SUCCESS;
 }
 
-/* Specks may be zeros that were computed, so the rank must not hang on them.
- */
+/* Specks may be zeros that were computed, so the rank must not hang on them. If a sparse matrix is
+ * too large to check, its modes stay, since double precision says nothing against them. */
 rc_status rc_judge_entrywise(rc_arena *arena, const rc_pair *pair, const rc_krylov *krylov,
                              bool decisive, const rc_options *options, rc_verdict *verdict) {
     size_t n = pair->states;
@@ -75,14 +78,18 @@ rc_status rc_judge_entrywise(rc_arena *arena, const rc_pair *pair, const rc_kryl
         RC_TRY(rc_krylov_of(arena, &clean, false, options, &without));
     if (without.rank != krylov->rank)
         return RC_SUCCESS;
-    double *given, *twin, budget = decisive ? 3 * RC_SMALL_BUDGET : RC_SMALL_BUDGET / 10;
+    bool is_sparse = c.large <= sparse * n * n;
+    double *given, *twin, budget = RC_SMALL_BUDGET * (!decisive ? 0.1 : is_sparse ? 0.5 : 3);
     RC_TAKE(arena, given, n, 1);
     RC_TAKE(arena, twin, n, 1);
     for (size_t copy = 0; copy < RC_COPIES; copy++) {
         rc_status status =
             find_links(arena, clean, &without, copy, budget, options, copy ? twin : given);
-        if (status != RC_SUCCESS)
-            return status == RC_ERROR_ILL_CONDITIONED ? RC_SUCCESS : status;
+        if (status == RC_ERROR_ILL_CONDITIONED) {
+            *verdict = is_sparse ? RC_BELIEVED : RC_IN_DOUBT;
+            return RC_SUCCESS;
+        }
+        RC_TRY(status);
         for (size_t k = 0; copy && k < krylov->rank; k++)
             if (!(fabs(twin[k] - given[k]) < agreed))
                 return RC_SUCCESS;

@@ -10,7 +10,7 @@
 /* On the exact rank. */
 typedef enum rc_verdict {
     RC_IN_DOUBT, /* or not tried */
-    RC_BELIEVED, /* it holds if the tiniest entries are right */
+    RC_BELIEVED, /* it holds if the tiniest entries are right, or nothing speaks against it */
     RC_SURE
 } rc_verdict;
 

@@ -7,6 +7,11 @@
 
 #include <math.h>
 
+static const double vanished = 1e-18; /* a power's largest entry, whose terms no sum shows */
+static const double trusted = 1e6;    /* one that has kept some digits of the smallest */
+static const double tiny = 1e-150;    /* its square is no denormal, which is slow */
+static const double huge = 1e100;     /* its square does not overflow */
+
 rc_status rc_powers_of(rc_arena *arena, rc_array a, const rc_options *options, rc_powers *powers) {
     size_t n = a.rows, modest = 1;
     *powers = (rc_powers){.count = 1, .power = {a}};
@@ -18,15 +23,15 @@ rc_status rc_powers_of(rc_arena *arena, rc_array a, const rc_options *options, r
         for (size_t i = 0; i < n * n; i++) {
             double size = isnan(square[i]) ? INFINITY : fabs(square[i]);
             largest = size > largest ? size : largest;
-            square[i] = size > 1e-150 ? square[i] : 0; /* denormals are slow */
+            square[i] = size > tiny ? square[i] : 0;
         }
-        if (largest < 1e-18) {
+        if (largest < vanished) {
             powers->vanish = true;
             return RC_SUCCESS;
         }
-        if (largest > 1e100)
+        if (largest > huge)
             break;
-        modest += modest == powers->count && largest < 1e6;
+        modest += modest == powers->count && largest < trusted;
         a = powers->power[powers->count] = rc_column_major(square, n, n);
     }
     powers->count = modest;

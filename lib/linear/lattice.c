@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Dropping what no capacity can show keeps the products clear of denormals, which are slow. */
+static const double tiny = 1e-100;
+
 static rc_stage stage_of(double reflection, bool ends_section) {
     return (rc_stage){reflection, sqrt(fmax((1 - reflection) * (1 + reflection), 0)), ends_section};
 }
@@ -35,9 +38,8 @@ void rc_lattice_step(const rc_lattice *lattice, double *states, double input) {
         input = stage->transmission * input - stage->reflection * states[i];
         outward = &states[i];
         if (stage->ends_section) {
-            /* Dropping what no capacity can show keeps the products clear of denormals. */
-            states[i] = fabs(input) > 1e-100 ? input : 0;
-            input = fabs(output) > 1e-100 ? output : 0;
+            states[i] = fabs(input) > tiny ? input : 0;
+            input = fabs(output) > tiny ? output : 0;
             outward = &output;
         }
     }

@@ -4,7 +4,8 @@
  * precision, or at a resolution that was stated. */
 #include "linear/layer.h"
 
-#include "linear/known.h"
+#include "linear/errors.h"
+#include "linear/exact_poles.h"
 #include "linear/modes.h"
 #include "linear/staircase.h"
 #include "system/diagonal.h"
@@ -35,7 +36,7 @@ typedef struct {
     double complex *rows;
 } modes;
 
-static const double slant = 0.618;
+static const double slant = 0.618; /* any value gives the same clusters, and an odd one soonest */
 
 static size_t first_of(size_t *firsts, size_t i) {
     while (firsts[i] != i)
@@ -176,7 +177,7 @@ static void find_rank(modes *m, const rc_linear_form *form, const rc_options *op
     rc_form_resolutions(form, options, &of_matrix, &of_weights);
     double norm = rc_largest(m->sizes, m->n), fine = fmax(options->resolution, DBL_EPSILON / 2);
     double gap = rc_gap_clarity(RC_JOLT_FACTOR * fine + RC_LEAST_JOLT);
-    tolerance none = {.angle = 4 * DBL_EPSILON};
+    tolerance none = {.angle = RC_LAST_BITS};
     tolerance doubt =
         at_clarity(RC_FIRM_CLARITY, rc_coarsest(of_matrix), rc_coarsest(of_weights), norm);
     doubt.speck = RC_SPECK;

@@ -9,7 +9,7 @@
 
 enum {
     MOST_WORK = 8000000, /* states^3 times channels */
-    ITERATIONS = 4
+    ITERATIONS = 4       /* each squares the ratio of the two least values */
 };
 
 static void fold_column(double complex *r, size_t n, double complex *column) {

@@ -15,6 +15,8 @@ enum {
     MOST_ENTRIES = 10000 /* of a vector B_i, since H is formed */
 };
 
+static const double most_change = 1e-8; /* of a covariance: half of its digits */
+
 /* Copies `from`, whose rows are in the pair's order, unless it has overflowed. */
 static rc_status unsort(const rc_pair *pair, rc_array from, bool square, rc_buffer to) {
     if (rc_check_finite(&from, "result") != RC_SUCCESS)
@@ -92,7 +94,8 @@ static rc_status find_covariance(rc_arena *arena, const rc_system *system, const
     for (size_t i = 0; i < n * n; i++)
         model.matrix[i] *= 1 + DBL_EPSILON * rc_random_signed(&random);
     RC_TRY(add_covariance(arena, &model, input, -1, options, change));
-    if (isnan(change.data[0]) || !(rc_norm(change.data, n * n) <= 1e-8 * rc_norm(sums, n * n))) {
+    if (isnan(change.data[0]) ||
+        !(rc_norm(change.data, n * n) <= most_change * rc_norm(sums, n * n))) {
         RC_TRY(rc_require_stable(arena, &pair, options));
         return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
                        "the matrix is too ill-conditioned for its covariance to be summed");

@@ -1,4 +1,5 @@
 sources += files(
+  'bigfloat.c',
   'cascade.c',
   'channels.c',
   'clusters.c',
@@ -8,8 +9,8 @@ sources += files(
   'design.c',
   'eigen.c',
   'entrywise.c',
+  'exact_poles.c',
   'gramian.c',
-  'known.c',
   'lattice.c',
   'layer.c',
   'margin.c',
@@ -29,5 +30,4 @@ sources += files(
   'stationary.c',
   'units.c',
   'whiten.c',
-  'wide.c',
 )

@@ -2,7 +2,7 @@
  * remains. For modes that are missed exactly, floating point says which they might be, and exact
  * arithmetic says how many:
  *
- * 1. The exact polynomials settle the poles that are known exactly (known.h).
+ * 1. The exact polynomials settle the poles that are known exactly (exact_poles.h).
  * 2. The other missed modes are the weakly reached ones (reach.h), if their number agrees. If there
  *    are more, they are those whose w^T C is small by cancellation, whatever the units. */
 #include "linear/modes.h"
@@ -10,9 +10,10 @@
 #include "linalg/dense.h"
 #include "linalg/krylov.h"
 #include "linalg/schur.h"
-#include "linear/known.h"
+#include "linear/exact_poles.h"
 #include "linear/precise.h"
 #include "linear/reach.h"
+#include "linear/staircase.h"
 
 typedef enum {
     OPEN,    /* to be judged by its reach */
@@ -25,7 +26,7 @@ typedef struct {
     rc_reach *reaches;
     fate *fates;
     rc_ranked *ranking;
-    rc_known *known;
+    rc_exact_pole *known;
     size_t known_count;
 } analysis;
 
@@ -44,7 +45,7 @@ static rc_status measure_reach(rc_arena *arena, const rc_pair *pair, bool with_s
 /* Sets aside the modes at known values, and ranks the weak ones among the rest, weakest first. */
 static size_t rank_weak(analysis *a) {
     size_t n = a->eigen.n, count = 0;
-    for (const rc_known *k = a->known; k < a->known + a->known_count; k++) {
+    for (const rc_exact_pole *k = a->known; k < a->known + a->known_count; k++) {
         rc_rank_by_distance(a->ranking, a->eigen.values, n, k->value);
         for (size_t i = 0; i < k->total; i++)
             a->fates[a->ranking[i].index] = SETTLED;
@@ -118,8 +119,8 @@ static rc_status keep_the_rest(rc_arena *arena, const analysis *a, rc_modes *res
     }
     result->error += unpaired ? INFINITY : s->radius.error + s->gain * fmin(kept, dropped);
     for (size_t j = 0; j < a->known_count; j++) {
-        const rc_known *k = &a->known[j];
-        RC_TRY(rc_divide_out_known(arena, s, *k, result->poles, &count, &result->error));
+        const rc_exact_pole *k = &a->known[j];
+        RC_TRY(rc_divide_out_exact_pole(arena, s, *k, result->poles, &count, &result->error));
         for (size_t i = 0; i < k->missed; i++)
             result->missed[result->missed_count++] =
                 rc_mode_at(rc_pole_of(s, k->value),
@@ -137,7 +138,7 @@ static rc_status drop_missed(rc_arena *arena, const rc_pair *pair, rc_krylov *kr
     RC_TAKE(arena, a.known, pair->states + 1, 1);
     RC_TRY(measure_reach(arena, pair, false, options, &a));
     result->radius = a.eigen.radius;
-    a.known_count = rc_count_known(pair, a.eigen.unit, krylov, a.known);
+    a.known_count = rc_count_exact_poles(pair, a.eigen.unit, krylov, a.known);
     size_t missed = krylov->missed.degree, weak = rank_weak(&a);
     if (missed && weak > missed) {
         RC_TRY(measure_reach(arena, pair, true, options, &a));
@@ -221,10 +222,12 @@ rc_status rc_keep_reached(rc_arena *arena, rc_rank rank, const rc_split *split,
     return rc_pair_restrict(arena, basis, rank.value, pair);
 }
 
-/* Poles this near to sharing an image go to the tests for rounding, which then decide. */
+/* Poles this near to sharing an image go to the tests for rounding, which then decide. A double
+ * pole is known only to the root of the rounding. */
 static bool are_aliases(double complex x, double complex y, double resolution) {
     double turns = round(cimag(x - y) / (2 * M_PI));
-    return turns != 0 && cabs(x - y - I * 2 * M_PI * turns) < (1e-7 + 30 * resolution) * cabs(x);
+    return turns != 0 && cabs(x - y - I * 2 * M_PI * turns) <
+                             (sqrt(DBL_EPSILON) + RC_JOLT_FACTOR * resolution) * cabs(x);
 }
 
 rc_status rc_sample_if_aliased(rc_arena *arena, const rc_options *options, rc_pair *pair) {
@@ -238,7 +241,7 @@ rc_status rc_sample_if_aliased(rc_arena *arena, const rc_options *options, rc_pa
             sum += fabs(RC_AT(pair->matrix, i, j) - RC_AT(pair->matrix, j, i)) / 2;
         skew = fmax(skew, sum);
     }
-    if (step * skew < 3)
+    if (step * skew < 3) /* well short of pi */
         return RC_SUCCESS;
     rc_arena mark = *arena;
     rc_pair matrix = *pair;

@@ -4,12 +4,12 @@
 #define RC_LINEAR_MODES_H
 
 #include "linear/eigen.h"
+#include "linear/errors.h"
 #include "linear/rank.h"
 
 #include <rescap/linear.h>
 
-#define RC_WANTED_ERROR 1e-11 /* of a lag; above it, a slower method is tried */
-#define RC_CLEAN_CUT 1e-14    /* that no exact subspace, once rounded, would much improve on */
+#define RC_CLEAN_CUT 1e-14 /* that no exact subspace, once rounded, would much improve on */
 
 typedef struct rc_modes {
     rc_radius radius;

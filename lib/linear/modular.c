@@ -89,8 +89,10 @@ static bool eliminate(elimination *e) {
         return false;
     uint32_t *row = e->factors[pivot];
     size_t state = e->pivots[pivot];
-    e->factors[pivot] = e->factors[k], e->factors[k] = row;
-    e->pivots[pivot] = e->pivots[k], e->pivots[k] = state;
+    e->factors[pivot] = e->factors[k];
+    e->factors[k] = row;
+    e->pivots[pivot] = e->pivots[k];
+    e->pivots[k] = state;
     e->inverses[e->rank++] = power(row[k], e->prime - 2, e->prime);
     return true;
 }
@@ -151,8 +153,10 @@ static rc_status start(rc_arena *arena, const rc_pair *pair, elimination *e) {
     RC_TAKE(arena, e->vector, n, 1);
     RC_TAKE(arena, e->spare, n, 1);
     RC_TAKE(arena, e->column, n, 1);
-    for (size_t i = 0; i < n; i++)
-        e->factors[i] = rows + i * (n + 1), e->pivots[i] = i;
+    for (size_t i = 0; i < n; i++) {
+        e->factors[i] = rows + i * (n + 1);
+        e->pivots[i] = i;
+    }
     return take_entries(arena, pair, e);
 }
 
@@ -208,6 +212,7 @@ size_t rc_divide_out_root(rc_residue_polynomial *polynomial, double root, uint32
             return count;
         for (size_t i = polynomial->degree; i--;)
             p[i] = (uint32_t)((p[i + 1] * z + p[i]) % prime);
-        polynomial->coefficients++, polynomial->degree--;
+        polynomial->coefficients++;
+        polynomial->degree--;
     }
 }

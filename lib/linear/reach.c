@@ -3,6 +3,12 @@
  * leave of C. */
 #include "linear/reach.h"
 
+#include "linear/errors.h"
+
+/* A mode's eigenvector turns towards a neighbour's by their rounding over their distance, and by
+ * its own condition. A missed mode's cosine stays below this many times that. */
+static const double noise_over_turn = 16;
+
 static double complex drive_product(const rc_eigen *s, size_t i, size_t j) {
     double complex sum = 0;
     for (size_t k = 0; k < s->channels; k++)
@@ -17,6 +23,7 @@ static double cosine_of(const rc_eigen *s, size_t i) {
     return fmin(sqrt(creal(drive_product(s, i, i))) / (s->lengths[i] * s->weight), 1);
 }
 
+/* The rounding of a Schur form grows slowly with its size. */
 static void find_clusters(const rc_eigen *s, rc_reach *r) {
     for (size_t i = 0; i < s->n; i++) {
         r[i].cluster = i;
@@ -25,21 +32,22 @@ static void find_clusters(const rc_eigen *s, rc_reach *r) {
             double complex gap = s->values[i] - s->values[j];
             if (fabs(creal(gap)) > near || fabs(cimag(gap)) > near || rc_may_be_defective(s, j))
                 continue;
-            for (size_t k = 0, old = r[i].cluster, new = r[j].cluster; k <= i &&old != new; k++)
-                r[k].cluster = r[k].cluster == old ? new : r[k].cluster;
+            size_t lost = r[i].cluster, kept = r[j].cluster;
+            for (size_t k = 0; k <= i && lost != kept; k++)
+                r[k].cluster = r[k].cluster == lost ? kept : r[k].cluster;
         }
     }
 }
 
 static double noise_of(const rc_eigen *s, const rc_reach *r, size_t i) {
-    double worst = 16 * DBL_EPSILON * DBL_EPSILON; /* of rounding over distance, squared */
+    double worst = RC_LAST_BITS * RC_LAST_BITS; /* of rounding over distance, squared */
     for (size_t j = 0; j < s->n; j++) {
         double rounding = s->rounding[i] + s->rounding[j];
         double distance = rc_squared(s->values[i] - s->values[j]);
         if (r[j].cluster != r[i].cluster && rounding * rounding >= worst * distance)
             worst = distance > 0 ? rounding * rounding / distance : INFINITY;
     }
-    return 16 * s->conditions[i] * sqrt(worst);
+    return noise_over_turn * s->conditions[i] * sqrt(worst);
 }
 
 /* Takes from mode j the multiple of mode i that leaves it the least drive. */

@@ -7,15 +7,21 @@
 #include <float.h>
 #include <math.h>
 
-static const double promised = 1e-10, tolerable = 1e-6; /* errors */
+/* An error that is worth a note rather than a refusal, if more bits would take too long. A radius
+ * with less is also believed. */
+static const double tolerable_error = 1e-6;
+
+/* A radius within its own error of 1 may be 1. But a large error is that of poles which a Jordan
+ * block scatters, far from the circle, so only this much of it counts. */
+static const double most_radius_error = 1e-13;
 
 /* A hidden Jordan block can scatter stable poles outside the circle. Random weights reach every
  * pole, so their lattice then settles the matter. */
 rc_status rc_judge_radius(rc_arena *arena, rc_pair pair, rc_radius radius,
                           const rc_options *options) {
-    if (radius.value < 1 - 4 * DBL_EPSILON - fmin(radius.error, 1e-13))
+    if (radius.value < 1 - RC_LAST_BITS - fmin(radius.error, most_radius_error))
         return RC_SUCCESS;
-    if (radius.error < tolerable || !isfinite(radius.value))
+    if (radius.error < tolerable_error || !isfinite(radius.value))
         return RC_FAIL(RC_ERROR_UNSTABLE,
                        "the system is unstable: its spectral radius is %.6g, not below 1",
                        radius.value);
@@ -67,10 +73,10 @@ static rc_status realise_pair(rc_arena *arena, const rc_pair *pair, rc_split *sp
     /* More bits help only where the entries, as they stand, are the system. */
     bool as_given = rank == r->rank.high && pair->recipe.step == 0;
     if (as_given && !(error <= RC_WANTED_ERROR)) {
-        double budget = error <= promised ? RC_SMALL_BUDGET : RC_LARGE_BUDGET;
+        double budget = error <= RC_PROMISED_ERROR ? RC_SMALL_BUDGET : RC_LARGE_BUDGET;
         rc_status status =
             rc_precise_lattice(arena, pair, rank, budget, options, &r->lattice, &r->bits);
-        if (status != RC_ERROR_ILL_CONDITIONED || !(error <= tolerable))
+        if (status != RC_ERROR_ILL_CONDITIONED || !(error <= tolerable_error))
             return status;
     }
     r->error = error;

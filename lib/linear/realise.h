@@ -7,8 +7,6 @@
 #include "linear/layer.h"
 #include "linear/modes.h"
 
-#define RC_MOST_ERROR 1e-2 /* of a lag; a curve with more is not given */
-
 typedef struct rc_realisation {
     rc_rank rank;
     rc_lattice lattice;

@@ -1,6 +1,6 @@
 /* Short numbers were either typed, and mean what they say, or rounded. People type whole numbers,
- * or few digits and few different values, so all else counts as rounded. A few long numbers that
- * are all near short ones, as 1.000001 and 0.99999 are, may be either. */
+ * or few digits and few different values, so all else counts as rounded. Two kinds may be either:
+ * many values of two digits, and a few long ones that are all near short ones, as 1.000001 is. */
 #include "linear/resolution.h"
 
 #include <float.h>
@@ -16,7 +16,9 @@ enum {
     SINGLE_AS_DIGITS = 9, /* the longest shortest form of a number in single precision */
 };
 
-static const double always_typed = 1e-2, never_typed = 1e-4; /* two digits, and five */
+static const double two_digits = 1e-2;    /* or fewer have a coarser rounding than this */
+static const double four_digits = 1e-4;   /* likewise */
+static const double slight_offset = 2e-3; /* in units of the second digit */
 
 typedef struct {
     int bits, digits;  /* the most that any value needs */
@@ -48,7 +50,7 @@ static void count_digits(double value, survey *s) {
 /* Whether it is a number of two digits and a slight offset. */
 static bool is_near_short(double value) {
     double tens = value / pow(10, floor(log10(value)) - 1);
-    return fabs(tens - round(tens)) < 2e-3;
+    return fabs(tens - round(tens)) < slight_offset;
 }
 
 static void examine(double value, survey *s) {
@@ -85,10 +87,10 @@ rc_resolution rc_resolution_of(const double *values, size_t count, double stated
         found = (rc_resolution){decimal, pow(10, s.place) / 2};
     if (s.digits <= SINGLE_AS_DIGITS || s.off_single <= found.relative)
         found.relative = fmax(found.relative, FLT_EPSILON / 2);
-    bool typed = found.relative > (s.different > TYPED_VALUES ? always_typed : never_typed);
-    if (s.whole || typed)
+    bool few = s.different <= TYPED_VALUES;
+    if (s.whole || (few && found.relative > four_digits))
         return finest;
-    if (s.near_short && s.different <= TYPED_VALUES && found.absolute > 0)
+    if (found.relative > two_digits || (few && s.near_short && found.absolute > 0))
         return (rc_resolution){finest.relative, 0, found.relative};
     return found;
 }

@@ -45,10 +45,12 @@ static rc_new_section add_real_mode(rc_cascade *c, double pole, const double com
     return (rc_new_section){{1, u, {{pole}}}, state, {{gain}}};
 }
 
+/* What loses more of its length in a second orthogonalisation was only rounding (Kahan). */
+static const double kept_by_a_direction = 0.5;
+
 /* Fills the orthonormal `u` (2 x channels) so that the row is a phase times c u[0] + i s u[1], and
  * returns s. If that is 0, so is u[1]. */
 static double find_plane(const double complex *row, size_t channels, double *u) {
-    const double kept_by_a_direction = 0.5; /* of its length, when orthogonalised again */
     double *second = u + channels, lengths[2];
     double complex squares = 0;
     for (size_t j = 0; j < channels; j++)

@@ -154,7 +154,7 @@ rc_status rc_solve_capacities(rc_arena *arena, const rc_system *system, const rc
         return solve_dense(arena, system, input, options, s);
     RC_TRY(rc_judge_radius(arena, (rc_pair){0}, (rc_radius){layer.radius}, options));
     RC_TRY(rc_layer_curves(arena, system, &layer, input, options, &s->curves));
-    if (observed && !(s->curves.error <= 10 * RC_WANTED_ERROR))
+    if (observed && !(s->curves.error <= RC_PROMISED_ERROR))
         return solve_dense(arena, system, input, options, s);
     s->source = from_cascade;
     s->reached = s->seen = layer.rank;
@@ -192,12 +192,12 @@ static rc_status fisher_of_layer(rc_arena *arena, const rc_layer *layer, size_t 
             for (size_t j = 0; j < channels; j++) {
                 double *term = &terms[i * channels + j];
                 values[j] += *term;
-                *term = *term > 1e-250 ? *term * rc_squared(layer->poles[i]) : 0;
+                *term = *term > DBL_MIN / DBL_EPSILON ? *term * rc_squared(layer->poles[i]) : 0;
             }
         left = rc_largest(values, channels);
         RC_TRY(rc_append_channels(arena, memory, values));
     }
-    curves->error = 4 * DBL_EPSILON * (n + memory->length);
+    curves->error = RC_LAST_BITS * (n + memory->length);
     return rc_forecast_nothing(arena, options, curves);
 }
 

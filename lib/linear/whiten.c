@@ -6,18 +6,19 @@
 #include "linalg/dense.h"
 #include "linalg/krylov.h"
 #include "linalg/schur.h"
+#include "linear/bigfloat.h"
 #include "linear/realise.h"
-#include "linear/wide.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
 enum {
-    MOST_REFINED_STATES = 1000
+    MOST_REFINED_STATES = 1000,
+    DIRECTIONS = 8 /* along one alone, misses of both signs can cancel */
 };
 
-/* By how much R^T R misses the equation that defines it, along a random whitened direction. */
+/* By how much R^T R misses the equation that defines it, along random whitened directions. */
 static rc_status measure_residual(rc_arena *arena, const rc_standardizer *w, double *residual) {
     const rc_stationary *s = &w->moments;
     size_t n = w->o.rows, size = s->size, sources = s->sources.columns;
@@ -25,18 +26,20 @@ static rc_status measure_residual(rc_arena *arena, const rc_standardizer *w, dou
     RC_TAKE(arena, y, rc_max(n, sources), 1);
     RC_TAKE(arena, t, size, 2);
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 3);
-    for (size_t i = 0; i < n; i++)
-        y[i] = rc_random_signed(&random);
     rc_array now = rc_column_major(t, size, 1), before = rc_column_major(t + size, size, 1);
-    rc_product(1, rc_transposed(w->o), rc_column_major(y, n, 1), 0,
-               rc_column_major_buffer(t, size, 1));
-    rc_product(1, rc_transposed(s->powers.power[0]), now, 0,
-               rc_column_major_buffer(t + size, size, 1));
-    rc_product(1, rc_transposed(s->sources), now, 0, rc_column_major_buffer(y, sources, 1));
-    rc_multiply_by_triangle(s->factor, size, t, 2);
-    double fed = rc_sum_of_squares(before) + rc_sum_of_squares(rc_column_major(y, sources, 1));
-    double held = rc_sum_of_squares(now);
-    *residual = fed == held ? 0 : n * fabs(fed / held - 1);
+    for (size_t k = 0; k < DIRECTIONS; k++) {
+        for (size_t i = 0; i < n; i++)
+            y[i] = rc_random_signed(&random);
+        rc_product(1, rc_transposed(w->o), rc_column_major(y, n, 1), 0,
+                   rc_column_major_buffer(t, size, 1));
+        rc_product(1, rc_transposed(s->powers.power[0]), now, 0,
+                   rc_column_major_buffer(t + size, size, 1));
+        rc_product(1, rc_transposed(s->sources), now, 0, rc_column_major_buffer(y, sources, 1));
+        rc_multiply_by_triangle(s->factor, size, t, 2);
+        double fed = rc_sum_of_squares(before) + rc_sum_of_squares(rc_column_major(y, sources, 1));
+        double held = rc_sum_of_squares(now), miss = fed == held ? 0 : n * fabs(fed / held - 1);
+        *residual = miss <= *residual ? *residual : miss;
+    }
     return RC_SUCCESS;
 }
 
@@ -117,51 +120,51 @@ rc_status rc_whiten_model(rc_arena *arena, const rc_model *model, const rc_input
     }
     condition += squared_condition(w->root, n, w->o);
     RC_TRY(measure_residual(arena, w, &residual));
-    double error = 8 * DBL_EPSILON * (sqrt(condition) + colour) + residual;
+    double error = RC_ROUNDING * (sqrt(condition) + colour) + residual;
     w->error = isnan(error) ? INFINITY : error;
     return RC_SUCCESS;
 }
 
-/* A matrix in wide numbers, column-major, and where it is rounded to. */
+/* A matrix in big numbers, column-major, and where it is rounded to. */
 typedef struct {
-    rc_wide *exact;
+    rc_big *exact;
     rc_buffer rounded;
-} wide_matrix;
+} big_matrix;
 
 /* Replaces X by L^-T X diag(R^T, I), for upper triangular L and R. R is n x n. */
 static rc_status change_basis(rc_arena *arena, const rc_arithmetic *p, const double *l,
-                              const double *r, size_t n, const rc_options *options, wide_matrix x) {
+                              const double *r, size_t n, const rc_options *options, big_matrix x) {
     size_t rows = x.rounded.rows, columns = x.rounded.columns;
-    rc_wide *inverses;
-    RC_TRY(rc_wide_take(arena, p, rows + 1, 1, &inverses));
-    rc_wide *sum = rc_wide_at(p, inverses, rows);
+    rc_big *inverses;
+    RC_TRY(rc_big_take(arena, p, rows + 1, 1, &inverses));
+    rc_big *sum = rc_big_at(p, inverses, rows);
     for (size_t i = 0; i < rows; i++) {
-        rc_wide_set(p, sum, l[i + i * rows]);
-        rc_wide_invert(p, rc_wide_at(p, inverses, i), sum);
+        rc_big_set(p, sum, l[i + i * rows]);
+        rc_big_invert(p, rc_big_at(p, inverses, i), sum);
     }
     for (size_t j = 0; j < columns; j++) {
         RC_TRY(rc_report(options, "higher precision", (double)j / columns));
-        rc_wide *column = rc_wide_at(p, x.exact, j * rows);
+        rc_big *column = rc_big_at(p, x.exact, j * rows);
         for (size_t i = 0; i < rows; i++) {
             sum->sign = 0;
             for (size_t k = j; k < (j < n ? n : j + 1); k++)
-                rc_wide_add_multiple(p, sum, j < n ? r[j + k * n] : 1,
-                                     rc_wide_at(p, x.exact, i + k * rows));
+                rc_big_add_multiple(p, sum, j < n ? r[j + k * n] : 1,
+                                    rc_big_at(p, x.exact, i + k * rows));
             for (size_t k = 0; k < i; k++)
-                rc_wide_add_multiple(p, sum, -l[k + i * rows], rc_wide_at(p, column, k));
-            rc_wide_multiply(p, rc_wide_at(p, column, i), sum, rc_wide_at(p, inverses, i));
-            RC_AT(x.rounded, i, j) = rc_wide_get(p, rc_wide_at(p, column, i));
+                rc_big_add_multiple(p, sum, -l[k + i * rows], rc_big_at(p, column, k));
+            rc_big_multiply(p, rc_big_at(p, column, i), sum, rc_big_at(p, inverses, i));
+            RC_AT(x.rounded, i, j) = rc_big_get(p, rc_big_at(p, column, i));
         }
     }
     return RC_SUCCESS;
 }
 
-static rc_status widen(rc_arena *arena, const rc_arithmetic *p, rc_buffer from, wide_matrix *to) {
+static rc_status widen(rc_arena *arena, const rc_arithmetic *p, rc_buffer from, big_matrix *to) {
     to->rounded = from;
-    RC_TRY(rc_wide_take(arena, p, from.rows, from.columns, &to->exact));
+    RC_TRY(rc_big_take(arena, p, from.rows, from.columns, &to->exact));
     for (size_t j = 0; j < from.columns; j++)
         for (size_t i = 0; i < from.rows; i++)
-            rc_wide_set(p, rc_wide_at(p, to->exact, i + j * from.rows), RC_AT(from, i, j));
+            rc_big_set(p, rc_big_at(p, to->exact, i + j * from.rows), RC_AT(from, i, j));
     return RC_SUCCESS;
 }
 
@@ -202,21 +205,21 @@ static rc_status refine(rc_arena *arena, const rc_pair *pair, rc_model *model,
                         const rc_input *input, const rc_options *options, rc_standardizer *w) {
     size_t n = model->states, columns = n + pair->channels, outputs = model->outputs;
     rc_arithmetic p;
-    wide_matrix motion, seen;
-    rc_wide *given;
+    big_matrix motion, seen;
+    rc_big *given;
     RC_TRY(rc_arithmetic_start(arena, limbs_for(n), &p));
-    RC_TRY(rc_wide_take(arena, &p, 1, 1, &given));
+    RC_TRY(rc_big_take(arena, &p, 1, 1, &given));
     RC_TRY(widen(arena, &p, rc_column_major_buffer(model->matrix, n, columns), &motion));
     RC_TRY(widen(arena, &p, rc_row_major_buffer(model->seen, outputs, n + outputs), &seen));
     for (size_t j = 0; j < n; j++)
         for (size_t i = 0; i < n; i++) {
-            rc_wide *entry = rc_wide_at(&p, motion.exact, i + j * n);
-            rc_wide_set(&p, entry, i == j ? pair->recipe.shift : 0);
-            rc_wide_set(&p, given, RC_AT(pair->matrix, i, j));
-            rc_wide_add_multiple(&p, entry, pair->recipe.gain, given);
+            rc_big *entry = rc_big_at(&p, motion.exact, i + j * n);
+            rc_big_set(&p, entry, i == j ? pair->recipe.shift : 0);
+            rc_big_set(&p, given, RC_AT(pair->matrix, i, j));
+            rc_big_add_multiple(&p, entry, pair->recipe.gain, given);
         }
     rc_arena mark = *arena;
-    for (size_t k = 0; k < 2 * p.limbs / 3 && w->error > 1e-10; k++) {
+    for (size_t k = 0; k < 2 * p.limbs / 3 && w->error > RC_PROMISED_ERROR; k++) {
         if (!w->moments.powers.vanish) {
             RC_TRY(tame_powers(arena, n, options, w));
             RC_TRY(outputs ? factor_outputs(arena, model, w) : RC_SUCCESS);
@@ -243,8 +246,9 @@ rc_status rc_whiten_pair(rc_arena *arena, const rc_pair *pair, const rc_input *i
     model.quiet = quiet;
     RC_TRY(rc_whiten_model(arena, &model, input, options, w));
 
-    /* Refining costs N^3 wide operations, so a large system must be further off to be worth it. */
-    if (w->error <= 1e-9 * fmax(1, pow(fmin(pair->states, MOST_REFINED_STATES) / 100, 3)))
+    /* Refining costs N^3 big operations, so a large system must be further off to be worth it. */
+    if (w->error <=
+        RC_DOUBTFUL_FACTOR * fmax(1, pow(fmin(pair->states, MOST_REFINED_STATES) / 100, 3)))
         return RC_SUCCESS;
     RC_TRY(rc_require_stable(arena, pair, options));
     if (pair->states > MOST_REFINED_STATES)

@@ -2,7 +2,11 @@
 #ifndef RC_LINEAR_WHITEN_H
 #define RC_LINEAR_WHITEN_H
 
+#include "linear/errors.h"
 #include "linear/stationary.h"
+
+/* An error from which a factor is refined or checked. It is a bound, some ten times too high. */
+#define RC_DOUBTFUL_FACTOR (10 * RC_PROMISED_ERROR)
 
 typedef struct rc_standardizer {
     rc_model model;

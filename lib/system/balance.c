@@ -44,8 +44,11 @@ static bool take_step(balancing *b) {
     for (size_t j = 0; j < n; j++)
         for (size_t i = 0; i < n; i++) {
             double t = term(b, i, j, 0);
-            sum += t, b->step[i] += t, b->step[j] -= t;
-            b->hessian[i + i * n] += t, b->hessian[j + j * n] += t;
+            sum += t;
+            b->step[i] += t;
+            b->step[j] -= t;
+            b->hessian[i + i * n] += t;
+            b->hessian[j + j * n] += t;
             b->hessian[i < j ? i + j * n : j + i * n] -= t;
         }
     for (size_t i = 0; i < n; i++) /* a Laplacian is singular */

@@ -76,7 +76,10 @@ static rc_status check_parameters(rc_arena *arena, const rc_array *rates, parame
         RC_TRY(rc_keep(arena, rates, 4, 1, "rates", &given));
         for (size_t i = 0; i < 4; i++)
             RC_TRY(rc_check_range(given[i], 0, INFINITY, "a rate"));
-        p->d_a = given[0], p->d_b = given[1], p->f = given[2], p->k = given[3];
+        p->d_a = given[0];
+        p->d_b = given[1];
+        p->f = given[2];
+        p->k = given[3];
     }
     if (!(p->f > 0 && p->f >= 4 * (p->f + p->k) * (p->f + p->k)))
         return RC_FAIL(RC_ERROR_ARGUMENT,

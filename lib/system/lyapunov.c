@@ -123,7 +123,8 @@ rc_status rc_exponents(rc_arena *arena, const rc_system *system, rc_array series
         growth += row < washout ? 0 : log(fmax(length, SMALL));
         if (spacing && row == washout + points * spacing) {
             RC_TRY(log_singular_value(&j, &value));
-            stretch += value, points++;
+            stretch += value;
+            points++;
         }
         RC_TRY(rc_filter_commit(&j.filter));
     }

@@ -134,7 +134,11 @@ static rc_status standardize(rc_arena *arena, rc_system **system, const rc_syste
     RC_TAKE(arena, mean, n, 3);
     RC_TAKE(arena, triangle, n + 1, n + 1);
     RC_TAKE(arena, r, 4 * n, n);
-    values = mean + n, lengths = values + n, copy = r + n * n, u = copy + n * n, vt = u + n * n;
+    values = mean + n;
+    lengths = values + n;
+    copy = r + n * n;
+    u = copy + n * n;
+    vt = u + n * n;
     RC_TRY(fold_states(arena, base, input, options, mean, triangle, &samples));
     bool constant = false;
     for (size_t j = 0; j < n; j++) {

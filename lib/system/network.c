@@ -26,10 +26,13 @@ static void advance_piece(void *job, size_t piece, size_t pieces) {
     const step *s = job;
     const rc_network *network = s->network;
     size_t first = 0, end = network->matrix.slices;
-    if (pieces > 1)
-        first = end * piece / pieces, end = end * (piece + 1) / pieces;
+    if (pieces > 1) {
+        first = end * piece / pieces;
+        end = end * (piece + 1) / pieces;
+    }
     kernels->multiply(&network->matrix, first, end, s->at->step % 2, s->at->variables, s->next);
-    first *= RC_SLICE, end *= RC_SLICE;
+    first *= RC_SLICE;
+    end *= RC_SLICE;
     kernels->gather_input(network, first, end, s->at->input, s->next);
     kernels->activate(network->activation, end - first, s->next + first);
     if (network->leak != 1)

@@ -132,7 +132,8 @@ static rc_status largest_modulus(rc_arena *arena, double *a, size_t n, double *r
     for (size_t i = 0; i < n; i++) {
         double x = real[i] / norm, y = imaginary[i] / norm;
         *radius = fmax(*radius, hypot(real[i], imaginary[i]));
-        sum += x, squares += x * x - y * y;
+        sum += x;
+        squares += x * x - y * y;
     }
     *traceless = fabs(sum) + fabs(squares) < 1e-12;
     return RC_SUCCESS;

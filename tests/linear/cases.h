@@ -30,6 +30,13 @@ static inline rc_buffer product(rc_array a, rc_array b) {
     return c;
 }
 
+static inline rc_buffer identity(size_t n) {
+    rc_buffer a = zeros(n, n);
+    for (size_t i = 0; i < n; i++)
+        RC_AT(a, i, i) = 1;
+    return a;
+}
+
 static inline rc_buffer scaled(rc_buffer a, double factor) {
     for (size_t i = 0; i < a.rows * a.columns; i++)
         a.data[i] *= factor;

@@ -61,8 +61,10 @@ TEST(the_units_of_the_states_do_not_matter) {
         for (size_t i = 0; i < 20; i++) {
             double unit = ldexp(1, (int)(i * 37 % 20) * 20 - 200);
             cases[k].c.data[i] *= unit;
-            for (size_t j = 0; j < 20; j++)
-                RC_AT(cases[k].a, i, j) *= unit, RC_AT(cases[k].a, j, i) /= unit;
+            for (size_t j = 0; j < 20; j++) {
+                RC_AT(cases[k].a, i, j) *= unit;
+                RC_AT(cases[k].a, j, i) /= unit;
+            }
         }
         assert_ranks(cases[k], k ? 10 : 20, k == 1 ? 10 : 20, 0);
     }
@@ -199,7 +201,10 @@ TEST(what_has_no_answer_is_refused) {
     assert_refused(rc_linear_design(&reduced, 5, 6, 0.5), RC_ERROR_ARGUMENT, "capacity");
     assert_refused(rc_linear_design(&reduced, 5, 5, 1), RC_ERROR_ARGUMENT, "radius");
     assert_refused(rc_linear_design(&reduced, SIZE_MAX, 5, 0), RC_ERROR_LIMIT, "limit");
-    rc_system_free(unstable), rc_system_free(wild), rc_system_free(deaf), rc_system_free(huge);
+    rc_system_free(unstable);
+    rc_system_free(wild);
+    rc_system_free(deaf);
+    rc_system_free(huge);
     rc_input_free(input);
 }
 
@@ -216,7 +221,8 @@ TEST(a_design_has_its_capacity_in_theory_and_in_simulation) {
         assert_close(rc_capacity_total(theory, RC_CURVE_MEMORY), wanted, 0);
         assert_close(rc_capacity_values(theory, RC_CURVE_MEMORY)[0], 1 - pow(0.95, 2.0 * wanted),
                      1e-13);
-        rc_capacity_free(simulated), rc_capacity_free(theory);
+        rc_capacity_free(simulated);
+        rc_capacity_free(theory);
     }
 }
 
@@ -263,8 +269,10 @@ TEST(the_tiny_entries_of_a_flow_are_believed) {
         N = 50
     };
     rc_buffer flow = zeros(N, N), inverse = zeros(N, N);
-    for (size_t i = 1; i < N; i++)
-        RC_AT(flow, i, i - 1) = 2 / 3.4, RC_AT(flow, i - 1, i) = 0.3 / 3.4;
+    for (size_t i = 1; i < N; i++) {
+        RC_AT(flow, i, i - 1) = 2 / 3.4;
+        RC_AT(flow, i - 1, i) = 0.3 / 3.4;
+    }
     for (int term = 0; term < 150; term++) {
         inverse = product(rc_readable(flow), rc_readable(inverse));
         for (size_t i = 0; i < N; i++)

@@ -21,7 +21,8 @@ static void assert_same_curves(rc_capacity *a, rc_capacity *b, double tolerance)
             assert_close(rc_capacity_values(a, curve)[i], rc_capacity_values(b, curve)[i],
                          tolerance);
     }
-    rc_capacity_free(a), rc_capacity_free(b);
+    rc_capacity_free(a);
+    rc_capacity_free(b);
 }
 
 /* What the all-pass filter with these poles has not yet let out of an impulse is the capacity. */
@@ -32,7 +33,8 @@ static void assert_poles(pair p, const double complex *poles, size_t count) {
         long double complex in = 0, out = 0;
         for (size_t t = 0; t < TERMS; t++) {
             out = poles[k] * out + in - conj(poles[k]) * response[t];
-            in = response[t], response[t] = out;
+            in = response[t];
+            response[t] = out;
         }
     }
     long double left = 1;
@@ -78,7 +80,8 @@ TEST(stability_is_judged_after_the_leak) {
     system = system_of(jordan_pair(1, 1.5, 0));
     VARY(system, rc_system_with_neurons, RC_ACTIVATION_IDENTITY, 0.5, NULL);
     assert_refused(rc_capacity_exact(&capacity, system, input, NULL), RC_ERROR_UNSTABLE, "1.25");
-    rc_system_free(system), rc_input_free(input);
+    rc_system_free(system);
+    rc_input_free(input);
 }
 
 TEST(a_copy_of_an_autoregression_has_its_memory) {
@@ -118,7 +121,7 @@ TEST(a_ring_has_each_of_its_double_poles_once) {
     assert_poles(rotated(ring, 2), poles, 26);
 }
 
-/* The minimal polynomial in wide arithmetic shares no step with the choice among eigenvalues. */
+/* The minimal polynomial in big arithmetic shares no step with the choice among eigenvalues. */
 TEST(eigenvalues_agree_with_the_minimal_polynomial) {
     for (uint64_t seed = 0; seed < 24; seed++) {
         size_t n = 30 + 3 * seed, rank = 0, bits = 0;
@@ -305,7 +308,9 @@ TEST(the_default_lags_cover_the_curve) {
             sum += memory(capacity)[i];
         assert_between(sum / rc_capacity_total(capacity, RC_CURVE_MEMORY), 1 - 1e-6, 1 - 1e-7);
         assert_int_equal(rc_capacity_length(capacity, RC_CURVE_FORECAST), length - 1);
-        rc_capacity_free(capacity), rc_system_free(system), rc_input_free(input);
+        rc_capacity_free(capacity);
+        rc_system_free(system);
+        rc_input_free(input);
     }
 }
 
@@ -372,7 +377,8 @@ TEST(unstable_systems_are_refused_with_or_without_noise) {
 }
 
 static int cancel_higher_precision(void *data, const char *stage, double fraction) {
-    (void)data, (void)fraction;
+    (void)data;
+    (void)fraction;
     return strcmp(stage, "higher precision") == 0;
 }
 
@@ -392,8 +398,11 @@ TEST(other_requests_are_refused_with_their_cause) {
     VARY(system, rc_system_with_neurons, RC_ACTIVATION_TANH, 1, NULL);
     assert_refused(rc_capacity_exact(&capacity, system, one, NULL), RC_ERROR_UNSUPPORTED, "linear");
     assert_null(capacity);
-    rc_input_free(one), rc_input_free(two), rc_input_free(recording);
-    rc_options_free(options), rc_system_free(system);
+    rc_input_free(one);
+    rc_input_free(two);
+    rc_input_free(recording);
+    rc_options_free(options);
+    rc_system_free(system);
 }
 
 TEST(close_poles_of_the_input_cost_no_digits) {

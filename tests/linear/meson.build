@@ -1,2 +1,2 @@
-once += ['linear/exact', 'linear/rounded', 'linear/wide']
+once += ['linear/errors', 'linear/exact', 'linear/rounded', 'linear/bigfloat']
 on_every_isa += ['linear/controllability', 'linear/models']

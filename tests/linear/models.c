@@ -17,13 +17,6 @@ static double total(const rc_capacity *capacity) {
     return rc_capacity_total(capacity, RC_CURVE_MEMORY);
 }
 
-static rc_buffer identity(size_t n) {
-    rc_buffer a = zeros(n, n);
-    for (size_t i = 0; i < n; i++)
-        RC_AT(a, i, i) = 1;
-    return a;
-}
-
 static void add_covariance(pair p, rc_buffer sources, rc_buffer h, rc_buffer sum) {
     for (size_t k = 0; k < TERMS; k++) {
         rc_array seen = rc_readable(product(rc_readable(h), rc_readable(sources)));

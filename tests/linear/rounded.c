@@ -225,8 +225,10 @@ TEST(the_entries_show_their_resolution) {
     assert_close(resolution_of(stored(many, 1), "%.9g"), 0x1p-24, 0);
     assert_close(resolution_of(stored(many, 1), "%.12g"), 0x1p-24, 0);
 
+    assert_close(resolution_of(many, "%.2f"), 5e-2, 1e-15);
+
     /* Typed numbers mean what they say. */
-    assert_close(resolution_of(many, "%.2f"), 0x1p-53, 0);
+    assert_close(resolution_of(few, "%.2f"), 0x1p-53, 0);
     assert_close(resolution_of(few, "%.4f"), 0x1p-53, 0);
     assert_close(resolution_of(scaled(many, 1e6), "%.0f"), 0x1p-53, 0);
 }
@@ -254,6 +256,14 @@ TEST(a_delay_line_keeps_its_rank_under_any_weights) {
     for (uint64_t seed = 0; seed < 12; seed++)
         assert_interval(analysed((pair){jordan_pair(60, 0, 0).a, uniform(60, 1, seed)}, 0), 60, 60,
                         60);
+
+    /* These are too long to be checked in more bits. */
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        rc_controllability *analysis =
+            analysed((pair){jordan_pair(280, 0, 0).a, uniform(280, 1, seed)}, 0);
+        assert_int_equal(rc_controllability_rank(analysis), 280);
+        rc_controllability_free(analysis);
+    }
 }
 
 static pair legendre_unit(size_t n) {

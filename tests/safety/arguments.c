@@ -107,8 +107,10 @@ static rc_buffer lay_out(size_t rows, size_t columns) {
     ptrdiff_t m = (ptrdiff_t)rows, n = (ptrdiff_t)columns, down = n, across = 1;
     const ptrdiff_t strides[][2] = {{1, m}, {-n, 1}, {-1, -m}, {2 * n + 1, -2}};
     for (size_t k = 0; k < COUNT(strides); k++)
-        if (chosen(SAME_RESULTS, "a column stride of", (double)strides[k][1]))
-            down = strides[k][0], across = strides[k][1];
+        if (chosen(SAME_RESULTS, "a column stride of", (double)strides[k][1])) {
+            down = strides[k][0];
+            across = strides[k][1];
+        }
     size_t extent = (size_t)((m - 1) * labs(down) + (n - 1) * labs(across) + 1);
     double *data = map(extent * sizeof *data);
     for (size_t i = 0; i < extent; i++)

@@ -27,7 +27,8 @@ void *__wrap_calloc(size_t count, size_t size) {
 }
 
 static int lose_patience(void *reports, const char *stage, double fraction) {
-    (void)stage, (void)fraction;
+    (void)stage;
+    (void)fraction;
     return ++*(int *)reports > 20;
 }
 

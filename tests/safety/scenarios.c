@@ -124,7 +124,9 @@ static void test_stability(const rc_system *system) {
     rc_options_set_samples(options, 50);
     CALL(rc_system_lyapunov, system, input, &largest, &local, options);
     CALL(rc_system_echo_state, system, input, &holds, &evidence, &rate, options);
-    note(largest), note(local), note(rate + holds + evidence);
+    note(largest);
+    note(local);
+    note(rate + holds + evidence);
 }
 
 static void logistic(void) {

@@ -55,8 +55,11 @@ static void check_gray_scott(size_t n, size_t probes, double period, size_t step
     rc_buffer z = uniform(4, 1, 0), a = zeros(n, n), b = zeros(n, n), w = zeros(n, n);
     rc_buffer da = zeros(n, n), db = zeros(n, n);
     rc_random random = rc_random_start(7, RC_STREAM_WEIGHTS, 0);
-    for (size_t c = 0; c < n * n; c++)
-        a.data[c] = (f + k) / steady, b.data[c] = steady, w.data[c] = rc_random_signed(&random);
+    for (size_t c = 0; c < n * n; c++) {
+        a.data[c] = (f + k) / steady;
+        b.data[c] = steady;
+        w.data[c] = rc_random_signed(&random);
+    }
     for (size_t step = 0; step < z.rows * steps; step++) {
         for (size_t c = 0; c < n * n; c++) {
             double reaction = a.data[c] * b.data[c] * b.data[c];
@@ -64,8 +67,10 @@ static void check_gray_scott(size_t n, size_t probes, double period, size_t step
                          f * (1 + iota * w.data[c] * z.data[step / steps] - a.data[c]);
             db.data[c] = 0.02 * laplacian(b, c / n, c % n) + reaction - (f + k) * b.data[c];
         }
-        for (size_t c = 0; c < n * n; c++)
-            a.data[c] += dt * da.data[c], b.data[c] += dt * db.data[c];
+        for (size_t c = 0; c < n * n; c++) {
+            a.data[c] += dt * da.data[c];
+            b.data[c] += dt * db.data[c];
+        }
     }
     rc_system *system;
     assert_success(rc_system_gray_scott(&system, period, iota, n == 100 ? 0 : n,

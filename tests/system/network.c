@@ -48,7 +48,9 @@ TEST(compressed_rows_may_be_unordered_and_repeated) {
     rc_sparse sparse = {(double[]){0.25, -1, 0.5, 0.125, 3, -3}, indices, starts, N, N};
     rc_buffer c = uniform(N, 1, 0), z = uniform(9, 1, 1), wanted = zeros(N, N),
               back = uniform(N, N, 2);
-    wanted.data[39] = 0.75, wanted.data[2] = -1, wanted.data[0] = 0.125;
+    wanted.data[39] = 0.75;
+    wanted.data[2] = -1;
+    wanted.data[0] = 0.125;
     rc_system *system, *dense;
     assert_success(rc_system_sparse(&system, &sparse, READ(c)));
     assert_success(rc_system_linear(&dense, READ(wanted), READ(c)));
@@ -193,7 +195,8 @@ TEST(a_callback_is_destroyed_once_by_its_last_user) {
 }
 
 static int stop(void *data, const char *stage, double fraction) {
-    (void)data, (void)stage;
+    (void)data;
+    (void)stage;
     return fraction > 0;
 }
 

@@ -74,7 +74,9 @@ TEST(known_exponents) {
 
 static int same_map(void *data, const double *state, const double *input, double *next) {
     const rc_system *system = data;
-    _Alignas(64) double from[128] = {0}, to[128], scratch[512] = {0};
+    _Alignas(64) double from[128] = {0};
+    to[128];
+    scratch[512] = {0};
     memcpy(from, state, system->dimension * sizeof *state);
     rc_status status = system->map->advance(
         system, &(rc_point){.variables = from, .input = input, .scratch = scratch}, to);
@@ -155,7 +157,8 @@ TEST(a_slow_system_is_given_the_time_to_forget) {
     assert_success(rc_input_uniform(&input, 1, -1, 1));
     assert_refused(rc_system_echo_state(system, input, &holds, NULL, NULL, NULL), RC_ERROR_DATA,
                    "too slowly");
-    rc_system_free(system), rc_input_free(input);
+    rc_system_free(system);
+    rc_input_free(input);
 }
 
 int main(void) {

@@ -1,12 +1,19 @@
 /* Where a Jordan block has scattered the copies of a value, no one of them is accurate, and nor are
  * their neighbours: only the polynomial of them all is. So that polynomial is divided by the missed
  * factors, and the remainder, which should vanish, measures the error. */
-#include "linear/known.h"
+#include "linear/exact_poles.h"
 
 #include "linalg/schur.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+/* The polynomial takes the scattered copies, and those of so many other poles as lie within this
+ * share of the distance to the unit circle. */
+enum {
+    MOST_NEIGHBOURS = 32
+};
+static const double neighbourhood = 0.25;
 
 static int by_key(const void *first, const void *second) {
     const rc_ranked *a = first, *b = second;
@@ -23,7 +30,8 @@ void rc_rank_by_distance(rc_ranked *ranking, const double complex *values, size_
     rc_sort_ranked(ranking, n);
 }
 
-size_t rc_count_known(const rc_pair *pair, double unit, rc_krylov *krylov, rc_known *known) {
+size_t rc_count_exact_poles(const rc_pair *pair, double unit, rc_krylov *krylov,
+                            rc_exact_pole *known) {
     size_t count = 0;
     for (size_t i = 0; i <= pair->states; i++) {
         if (i < pair->states && pair->blocks[i] != 1)
@@ -32,16 +40,19 @@ size_t rc_count_known(const rc_pair *pair, double unit, rc_krylov *krylov, rc_kn
         size_t missed = rc_divide_out_root(&krylov->missed, value, krylov->prime);
         size_t total = missed + rc_divide_out_root(&krylov->reached, value, krylov->prime);
         if (total > 1 || missed)
-            known[count++] = (rc_known){value / unit, total, missed};
+            known[count++] = (rc_exact_pole){value / unit, total, missed};
     }
     return count;
 }
 
-rc_status rc_divide_out_known(rc_arena *arena, const rc_eigen *eigen, rc_known k,
-                              double complex *values, size_t *count, double *error) {
+rc_status rc_divide_out_exact_pole(rc_arena *arena, const rc_eigen *eigen, rc_exact_pole k,
+                                   double complex *values, size_t *count, double *error) {
     for (size_t i = *count; i-- && k.missed;)
-        if (values[i] == k.value)
-            values[i] = values[--*count], k.missed--, k.total--;
+        if (values[i] == k.value) {
+            values[i] = values[--*count];
+            k.missed--;
+            k.total--;
+        }
     if (!k.missed)
         return RC_SUCCESS;
 
@@ -52,8 +63,9 @@ rc_status rc_divide_out_known(rc_arena *arena, const rc_eigen *eigen, rc_known k
     RC_TAKE(arena, near, *count, 1);
     rc_rank_by_distance(near, values, *count, k.value);
     size_t size = rc_min(k.total, *count);
-    while (size < *count && (near[size].key == near[size - 1].key ||
-                             (size < k.total + 32 && near[size].key < unit / 4)))
+    while (size < *count &&
+           (near[size].key == near[size - 1].key ||
+            (size < k.total + MOST_NEIGHBOURS && near[size].key < unit * neighbourhood)))
         size++;
 
     size_t left = size - k.missed;
