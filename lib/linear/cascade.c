@@ -121,7 +121,7 @@ static size_t longest_row(const rows *r, const bool *redundant, double complex *
     double most = -1;
     for (size_t row = 0; row < r->count; row++) {
         const double *squares = number_at(r, row, RC_BLOCK_SQUARES);
-        if (*squares<tiny && * squares> 0) {
+        if (*squares != 0 && *squares < tiny) {
             get_row(r, row, spare);
             set_row(r, row, spare);
         }

@@ -16,8 +16,8 @@
 
 #include <string.h>
 
-static const double worst_condition = 1e5; /* of a pole, for eigenvectors to be worth a try */
-static const double error_over_change = 4; /* since one change can happen to be small */
+static const double worst_condition = 1e5;  /* of a pole, for eigenvectors to be worth a try */
+static const double error_over_change = 10; /* since one change can happen to be small */
 
 /* An output that adds less than this share of itself to those before it may only repeat them. The
  * dense method then decides. */
@@ -26,6 +26,12 @@ static const double least_pivot = 1e-8;
 enum {
     RANDOM_SUMS = 2 /* of the channels, on which the error is measured if that saves runs */
 };
+
+/* A random number of size 1/2 to 1, so that no entry happens to be left out. */
+static double away_from_zero(rc_random *random) {
+    double draw = rc_random_signed(random);
+    return (draw + copysign(1, draw)) / 2;
+}
 
 /* The channels' independent mixtures, which are white too. Rounding would otherwise give a channel
  * that repeats others a direction of its own, and with it a full share of the memory. */
@@ -111,7 +117,7 @@ static rc_status choose_impulses(rc_arena *arena, const mixtures *mixed, rc_arra
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 13);
     for (size_t j = 0; j < channels; j++)
         for (size_t run = channels; run < runs; run++) {
-            double draw = rc_random_signed(&random), weight = (draw + copysign(1, draw)) / 2;
+            double weight = away_from_zero(&random);
             for (size_t k = 0; k < mixed->count; k++)
                 rows[run + k * runs] += weight * mixed->basis[j + k * channels];
         }
@@ -250,7 +256,7 @@ rc_status rc_channel_curves(rc_arena *arena, rc_pair pair, const rc_options *opt
         rc_product(1, pair.weights, rc_column_major(mixed.basis, mixed.channels, mixed.count), 0,
                    rc_column_major_buffer(both + n * n, n, mixed.count));
         for (size_t i = 0; copy && i < n * (n + mixed.count); i++)
-            both[i] *= 1 + RC_LAST_BITS * rc_random_signed(&random);
+            both[i] *= 1 + RC_LAST_BITS * away_from_zero(&random);
         pairs[copy] = pair;
         pairs[copy].channels = mixed.count;
         pairs[copy].matrix = rc_column_major(both, n, n);
@@ -276,7 +282,7 @@ static void copy_mode(const rc_system *system, const rc_layer *layer, const mixt
         double complex sum = 0;
         for (size_t k = 0; k < mixed->channels; k++)
             sum += layer->weights[i * mixed->channels + k] * mixed->basis[k + j * mixed->channels];
-        double along = rc_random_signed(&random), across = rc_random_signed(&random);
+        double along = away_from_zero(&random), across = away_from_zero(&random);
         sum *= turn * (1 + jolt * (along + I * across));
         modal->g[mode * m + j] = paired ? sum : creal(sum);
     }
@@ -284,7 +290,7 @@ static void copy_mode(const rc_system *system, const rc_layer *layer, const mixt
         double across = cimag(layer->values[i]) != 0 ? rc_observation_at(system, k, i + 1) : 0;
         double complex entry = (rc_observation_at(system, k, i) - I * across) * conj(turn);
         modal->h[k + mode * modal->outputs] =
-            (paired ? entry : creal(entry)) * (1 + jolt * rc_random_signed(&random));
+            (paired ? entry : creal(entry)) * (1 + jolt * away_from_zero(&random));
     }
 }
 
