@@ -137,7 +137,9 @@ RC_API rc_status rc_options_set_significance(rc_options *options, rc_significanc
 /** Concerns IPC and supplied targets. Default: RC_DEFINITION_COVARIANCE. */
 RC_API rc_status rc_options_set_definition(rc_options *options, rc_definition definition);
 
-/** Default: RC_PRECISION_SINGLE, with an error of about 1e-7 for each target. */
+/** Default: RC_PRECISION_SINGLE, with an error of about 1e-7 for each target. In a search, or on
+ * 30,000 rows or more, the corrected estimator multiplies in 16 bits. The error is then up to about
+ * 5e-4 / sqrt(rows), far below the sampling error. */
 RC_API rc_status rc_options_set_precision(rc_options *options, rc_precision precision);
 
 /** Default: RC_REPAIRS_AUTOMATIC. */

@@ -73,7 +73,7 @@ static void correct_group(void *context, const rc_task *task) {
             size_t count = rc_min(CHUNK, j->fit->count - first);
             rc_array y = rc_tiles_evaluate(&j->tiles, task->worker, tile, j->fit->terms + first,
                                            count, values);
-            rc_multiply_as(j->fit->rough, rc_residual(p, tile.first, tile.count), rc_transposed(y),
+            rc_multiply_as(j->fit->format, rc_residual(p, tile.first, tile.count), rc_transposed(y),
                            rc_part(j->corrections, first, 0, count, p->rank), false);
         }
         rc_weigh_rows(p, tile.first, tile.count);
@@ -94,7 +94,8 @@ static void credit(rc_fit *fit, rc_term term, double raw) {
  * products with the residual, its coordinates along the old terms, and the products of what those
  * leave of the new terms. */
 static void extend(rc_fit *fit, size_t old, rc_buffer products, size_t *kept, double *shares) {
-    double least_left = fit->rough ? 1e-3 : 1e-6; /* of a target, to stand above the rounding */
+    double least_left =
+        fit->format == RC_IN_DOUBLE ? 1e-6 : 1e-3; /* of a target, to stand above the rounding */
     size_t rank = fit->problem->rank;
     for (size_t i = 0; i < products.columns; i++) {
         const double *given = &RC_AT(products, 0, i);
@@ -162,7 +163,7 @@ static rc_status add(rc_arena *arena, rc_fit *fit, size_t count) {
     RC_TAKE(arena, shares, old + count, p->rank);
     RC_TAKE(arena, corrections, old + count, p->rank);
     rc_buffer products = rc_column_major_buffer(all, p->rank + old + count, count);
-    RC_TRY(rc_overlaps(p, fit->terms, old, fit->rough, products));
+    RC_TRY(rc_overlaps(p, fit->terms, old, fit->format, products));
     RC_TRY(reduce(arena, fit, products));
     extend(fit, old, products, kept, shares);
     for (size_t i = old; i < fit->count; i++)

@@ -10,12 +10,12 @@ typedef struct rc_fit {
     size_t most;    /* how many targets are worth their cost */
     rc_term *terms; /* in the order of fitting; the first is the constant */
     size_t count, room;
-    double *factor;     /* room x room, column-major: the Cholesky factor of their products */
-    double *covariance; /* of the residual, rank x rank; borrowed */
-    double freedom;     /* the rows, less the constant and the states */
-    double unexplained; /* the residual's variance in the sample */
-    bool rough;         /* the caller's: products are summed in single precision */
-    double survival;    /* the share of a true residual that chance has left in it */
+    double *factor;          /* room x room, column-major: the Cholesky factor of their products */
+    double *covariance;      /* of the residual, rank x rank; borrowed */
+    double freedom;          /* the rows, less the constant and the states */
+    double unexplained;      /* the residual's variance in the sample */
+    rc_number_format format; /* the caller's */
+    double survival;         /* the share of a true residual that chance has left in it */
 } rc_fit;
 
 /* The problem's residual must have zero mean, and this `covariance`, which the fit keeps true.

@@ -385,6 +385,7 @@ static rc_status run(job *j, bool tails) {
     j->thorough = tails || ipc->pool.carriers || j->problem->row_count < LONG_RECORDING / 2;
     ipc->joint = automatic ? searching || j->thorough || j->problem->row_count < LONG_RECORDING
                            : corrected && options->significance == RC_SIGNIFICANCE_JOINT;
+    j->problem->coarse = corrected && (searching || j->problem->row_count >= LONG_RECORDING);
     RC_TRY(rc_spread_start(j->arena, j->problem, &j->spread, &ipc->constant));
     ipc->ledger.residual = j->spread.plain;
     double variance = j->spread.plain.sum;
@@ -403,9 +404,11 @@ static rc_status run(job *j, bool tails) {
                 RC_TRY(measure_noise_error(j));
         }
         busy = false;
-        /* An estimate that may be exact is kept so. */
-        j->fit.rough |= rc_may_round(j->problem) && j->fit.count + ipc->ledger.count > ROUGH_FIT &&
-                        !is_accounted_for(j, variance);
+        /* An estimate that may be exact is kept so. Targets with heavy tails can nearly coincide in
+         * a sample, and fixed point could not tell them apart. */
+        if (j->fit.count + ipc->ledger.count > ROUGH_FIT && !is_accounted_for(j, variance))
+            j->fit.format =
+                rc_min(rc_format_for(j->problem), tails ? RC_IN_SINGLE : RC_IN_FIXED_POINT);
         if (ipc->joint)
             RC_TRY(fit_strongest(j, &busy));
         if (searching && !is_accounted_for(j, variance))

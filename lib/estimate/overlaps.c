@@ -29,7 +29,7 @@ typedef enum {
 
 typedef struct {
     const rc_problem *problem;
-    bool rough;
+    rc_number_format format;
     rc_term *terms;         /* by kind, then in pool order */
     size_t starts[END + 1]; /* of each kind */
     size_t *origins;        /* each one's place in the caller's list */
@@ -114,7 +114,7 @@ static rc_array rows_of(const job *j, rc_array tile, kind first, kind last) {
 /* Adds the products of the rows of a and b to those of c from `first` on. */
 static void add_products(const job *j, rc_buffer c, size_t first, rc_array a, rc_array b,
                          bool upper) {
-    rc_multiply_as(j->rough, rc_buffer_part(c, first, 0, a.rows, b.rows), a, rc_transposed(b),
+    rc_multiply_as(j->format, rc_buffer_part(c, first, 0, a.rows, b.rows), a, rc_transposed(b),
                    upper);
 }
 
@@ -214,10 +214,10 @@ static rc_status find(rc_arena *arena, job *j, rc_buffer products) {
     return fill(arena, j, products);
 }
 
-rc_status rc_overlaps(const rc_problem *problem, const rc_term *terms, size_t old, bool rough,
-                      rc_buffer products) {
+rc_status rc_overlaps(const rc_problem *problem, const rc_term *terms, size_t old,
+                      rc_number_format format, rc_buffer products) {
     rc_arena arena = {0};
-    job j = {problem, rough};
+    job j = {problem, format};
     rc_status status = arrange(&arena, &j, terms, old, old + products.columns);
     if (status == RC_SUCCESS)
         status = find(&arena, &j, products);

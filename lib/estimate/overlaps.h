@@ -5,9 +5,8 @@
 #include "estimate/term.h"
 
 /* The terms are `old` ones and then a new one for each column of `products`, which is column-major.
- * Its rows are the residual's directions and then all the terms. If `rough`, short runs of products
- * are summed in single precision. */
-rc_status rc_overlaps(const rc_problem *problem, const rc_term *terms, size_t old, bool rough,
-                      rc_buffer products);
+ * Its rows are the residual's directions and then all the terms. */
+rc_status rc_overlaps(const rc_problem *problem, const rc_term *terms, size_t old,
+                      rc_number_format format, rc_buffer products);
 
 #endif

@@ -19,14 +19,15 @@ double rc_count_targets(const rc_pool *pool, size_t degree, size_t delays) {
     counts step = {{1}}, all = {{1}};
     for (size_t c = 0; c < pool->channels; c++) {
         counts channel = {{0}};
-        for (size_t k = 0; k <= pool->basis[c].degrees; k++)
+        for (size_t k = 0; k <= rc_min(pool->basis[c].degrees, degree); k++)
             channel.of[k] = 1;
         step = combine(&step, &channel, degree);
     }
     for (; delays; delays /= 2) {
         if (delays % 2)
             all = combine(&all, &step, degree);
-        step = combine(&step, &step, degree);
+        if (delays > 1)
+            step = combine(&step, &step, degree);
     }
     return all.of[degree] * (pool->carriers + 1.0);
 }

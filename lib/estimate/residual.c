@@ -224,7 +224,7 @@ rc_status rc_fit_error(rc_arena *scratch, const rc_spread *spread, double memory
         for (rc_tile tile = {0}; rc_next_tile(spread->batches[i], RC_TILE_ROWS, &tile);) {
             size_t size = tile.count * p->rank;
             memset(mapped, 0, size * sizeof *mapped);
-            rc_multiply_as(rc_may_round(p), rc_row_major_buffer(mapped, tile.count, p->rank),
+            rc_multiply_as(rc_format_for(p), rc_row_major_buffer(mapped, tile.count, p->rank),
                            rc_row_major(x, tile.count, p->rank), missed, false);
             shares[i] += rc_dot(mapped, x, size);
             for (size_t t = tile.first; t < tile.first + tile.count; t++)

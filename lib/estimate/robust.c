@@ -76,7 +76,7 @@ static void do_item(void *context, const rc_task *task) {
         rc_tiles_evaluate(&j->tiles, task->worker, tile, j->terms + first, count, y);
         memset(p, 0, count * RC_TILE_STRIDE * sizeof *p);
         rc_multiply_as(
-            rc_may_round(j->problem), (rc_buffer){p, count, tile.count, RC_TILE_STRIDE, 1},
+            rc_format_for(j->problem), (rc_buffer){p, count, tile.count, RC_TILE_STRIDE, 1},
             rc_row_major(j->coordinates + first * rank, count, rank),
             rc_transposed(rc_readable(rc_residual(j->problem, tile.first, tile.count))), false);
         for (size_t i = 0; i < count; i++)

@@ -12,8 +12,9 @@
 #include <string.h>
 
 enum {
-    BATCH_SUMS = 4 << 20, /* doubles */
-    MOST_COLUMNS = 192,   /* in an item: bounds the memory of its spectra */
+    LEAST_SUMS = 3 << 18, /* doubles in a batch */
+    MOST_SUMS = 4 << 20,
+    MOST_COLUMNS = 192, /* in an item: bounds the memory of its spectra */
     MOST_LANES = 16,
     FEW_SHAPES = 96, /* too few to pay for transforming the states at a length of their own */
     SHAPE_COST = 16  /* generating and transforming a group costs as much as this many columns */
@@ -88,7 +89,7 @@ static void choose_blocks(rc_correlation *class) {
     class->length = rc_power_of_two(rc_max(rc_min(wanted, longest + class->delays), 64));
     for (rc_tile tile = {0}; rc_next_tile(class->rows, class->length - class->delays + 1, &tile);)
         blocks++;
-    size_t most = class->length <= 64 ? 48 : rc_clamp(32768 / class->length, 4, 64);
+    size_t most = rc_clamp(32768 / class->length, 4, 64);
     class->blocks = rc_pieces(blocks, rc_max(rc_pieces(blocks, most), 1));
 }
 
@@ -96,9 +97,10 @@ static void choose_blocks(rc_correlation *class) {
  * split that repeats the least of that work is taken. */
 static rc_status add_items(rc_arena *arena, job *j, rc_correlation class) {
     size_t lanes = j->kernels->lanes, groups = rc_pieces(class.count, lanes);
-    size_t steps = rc_pieces(class.matrix.columns, RC_COLUMN_STEP), bundles = 1, strips = 1;
+    size_t rank = j->problem->rank, steps = rc_pieces(rank, RC_COLUMN_STEP);
+    size_t bundles = 1, strips = 1;
     double least = INFINITY;
-    for (size_t s = rc_pieces(class.matrix.columns, MOST_COLUMNS); s <= steps; s++) {
+    for (size_t s = rc_max(rc_pieces(rank, MOST_COLUMNS), 1); s <= steps; s++) {
         size_t b = rc_min(rc_pieces(j->workers, s), groups);
         double columns = (double)(rc_pieces(steps, s) * RC_COLUMN_STEP);
         double cost = (double)rc_pieces(b * s, j->workers) *
@@ -114,8 +116,7 @@ static rc_status add_items(rc_arena *arena, job *j, rc_correlation class) {
         item->shapes += first * lanes, item->sums += first;
         item->count = rc_min(end * lanes, class.count) - first * lanes;
         item->left = steps * (i % strips) / strips * RC_COLUMN_STEP;
-        item->right =
-            rc_min(steps * (i % strips + 1) / strips * RC_COLUMN_STEP, class.matrix.columns);
+        item->right = rc_min(steps * (i % strips + 1) / strips * RC_COLUMN_STEP, rank);
         j->workspace_size = rc_max(j->workspace_size, j->kernels->workspace(item));
     }
     return RC_SUCCESS;
@@ -159,27 +160,20 @@ static rc_status correlate_batch(rc_arena *arena, job *j, const rc_shape *const 
 
 static rc_status visit_group(const job *j, const rc_shape *const *shapes, size_t count,
                              const double *sums, rc_visit visit, void *context) {
-    size_t lanes = j->kernels->lanes, rank = j->problem->rank, columns = RC_COLUMN_STATES + rank;
-    size_t per_delay = (columns + RC_COLUMN_STATES) * lanes;
+    size_t lanes = j->kernels->lanes, rank = j->problem->rank;
+    size_t per_delay = rc_sums_for(rank) * lanes;
     for (size_t delay = 0; delay < shapes[0]->delays; delay++, sums += per_delay) {
-        const double *states = sums + RC_COLUMN_STATES * lanes, *squared = sums + columns * lanes;
-        double energies[MOST_LANES] = {0}, scores[MOST_LANES] = {0};
-        for (size_t i = 0; i < rank; i++) {
-            double weight = j->problem->weights ? j->problem->weights[i] : 1;
-            for (size_t lane = 0; lane < lanes; lane++) {
-                double square = states[i * lanes + lane] * states[i * lanes + lane];
-                energies[lane] += square;
-                scores[lane] += weight * square;
-            }
-        }
+        const double *states = sums + RC_SUM_STATES * lanes;
+        double energies[MOST_LANES], scores[MOST_LANES];
+        j->kernels->sum_squares(states, j->problem->weights, rank, energies, scores);
         for (size_t lane = 0; lane < count && delay < shapes[lane]->delays; lane++) {
-            rc_sums target = {sums[RC_COLUMN_ONE * lanes + lane],
-                              squared[RC_COLUMN_ONE * lanes + lane],
-                              squared[RC_COLUMN_LEVERAGE * lanes + lane],
+            rc_sums target = {sums[RC_SUM_VALUES * lanes + lane],
+                              sums[RC_COLUMN_ONE * lanes + lane],
+                              sums[RC_COLUMN_LEVERAGE * lanes + lane],
                               energies[lane],
                               {states + lane, rank, 1, (ptrdiff_t)lanes, 1},
                               scores[lane],
-                              squared[RC_COLUMN_WEIGHTED_LEVERAGE * lanes + lane]};
+                              sums[RC_COLUMN_WEIGHTED_LEVERAGE * lanes + lane]};
             RC_TRY(visit(context, shapes[lane], delay, &target));
         }
     }
@@ -195,11 +189,12 @@ static int by_falling_delays(const void *a, const void *b) {
 
 static rc_status scan(rc_arena *arena, job *j, const rc_shape **shapes, size_t count,
                       rc_visit visit, void *context) {
-    size_t lanes = j->kernels->lanes,
-           per_delay = (j->problem->matrix.columns + RC_COLUMN_STATES) * lanes;
+    size_t lanes = j->kernels->lanes, per_delay = rc_sums_for(j->problem->rank) * lanes;
+    /* Each batch transforms the states again, but fresh memory costs a small job more. */
+    size_t most = rc_clamp(j->problem->row_count * j->problem->rank, LEAST_SUMS, MOST_SUMS);
     for (size_t first = 0, end = 0; first < count; first = end) {
         size_t size = 0;
-        for (; end < count && size < BATCH_SUMS; end = rc_min(end + lanes, count))
+        for (; end < count && size < most; end = rc_min(end + lanes, count))
             size += shapes[end]->delays * per_delay;
         double **sums;
         size_t groups = rc_pieces(end - first, lanes);
@@ -219,10 +214,7 @@ static rc_status scan(rc_arena *arena, job *j, const rc_shape **shapes, size_t c
 
 rc_status rc_scan(const rc_problem *problem, const rc_shape **shapes, size_t count, rc_visit visit,
                   void *context) {
-    job j = {problem,
-             problem->options->precision == RC_PRECISION_DOUBLE ? RC_KERNELS(rc_targets_double)
-                                                                : RC_KERNELS(rc_targets_single),
-             *problem->options};
+    job j = {problem, RC_KERNELS_IN(rc_format_for(problem), rc_targets), *problem->options};
     j.options.progress = report, j.options.progress_data = &j;
     qsort(shapes, count, sizeof(const rc_shape *), by_falling_delays);
     rc_arena arena = {0};

@@ -31,14 +31,18 @@ typedef struct rc_problem {
     bool whitened;      /* the residual starts with zero mean and orthonormal columns */
     double *weights;    /* of the residual's columns in a test, or NULL for ones */
     rc_scan_room *room; /* or NULL */
+    bool coarse;        /* whether fixed point will do */
 } rc_problem;
 
 static inline rc_buffer rc_residual(const rc_problem *problem, size_t first, size_t count) {
     return rc_buffer_part(problem->matrix, first, RC_COLUMN_STATES, count, problem->rank);
 }
 
-static inline bool rc_may_round(const rc_problem *problem) {
-    return problem->options->precision == RC_PRECISION_SINGLE;
+/* The cheapest format that a problem allows. */
+static inline rc_number_format rc_format_for(const rc_problem *problem) {
+    if (problem->options->precision == RC_PRECISION_DOUBLE)
+        return RC_IN_DOUBLE;
+    return problem->coarse ? RC_IN_FIXED_POINT : RC_IN_SINGLE;
 }
 
 /* Fills the ones and the leverages of some rows from their residual. */

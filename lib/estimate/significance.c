@@ -32,7 +32,9 @@ static double mean_of(const rc_options *options, size_t rows, const rc_sums *sum
 double rc_raw_capacity(const rc_options *options, size_t rows, const rc_sums *sums) {
     double norm = sums->squares - sums->values * mean_of(options, rows, sums);
     /* The polynomials have unit variance, so far less than that is a constant and its rounding. */
-    return norm > 1e-5 * sums->squares && norm > 1e-7 * rows ? fmin(sums->energy / norm, 1) : 0;
+    if (!(norm > 1e-5 * sums->squares && norm > 1e-7 * rows))
+        return 0;
+    return sums->energy < norm ? sums->energy / norm : 1;
 }
 
 /* The eigenvalues that set the chance of a score. */
@@ -86,6 +88,13 @@ static void set_floors(const rc_ledger *ledger, const rc_sums *sums, rc_term *te
     term->score.excess = term->score.floor / unrelated;
 }
 
+/* Whether a score is above a multiple of the lowest floor. Most are not, and this is quick. */
+static bool may_stand_out(const rc_ledger *ledger, const rc_sums *sums, double raw,
+                          double multiple) {
+    double score = weights_of(ledger) && raw > 0 ? raw * sums->score / sums->energy : raw;
+    return score * (double)ledger->rows > multiple * mixture_of(ledger).sum;
+}
+
 static rc_status note_surplus(rc_ledger *ledger, const rc_sums *sums, const rc_term *term) {
     float *values;
     double rows = (double)ledger->rows, floor = sums->weighted / sums->squares * rows / (rows - 1);
@@ -106,6 +115,8 @@ rc_status rc_ledger_consider(void *context, const rc_shape *shape, size_t delay,
     term.raw = term.capacity = term.score.value = rc_raw_capacity(options, ledger->rows, sums);
     if (rc_corrects_bias(options)) {
         RC_TRY(note_surplus(ledger, sums, &term));
+        if (!may_stand_out(ledger, sums, term.raw, ledger->loosest))
+            return RC_SUCCESS;
         set_floors(ledger, sums, &term);
         if (!is_sampled(&term, ledger->rows) || !stands_out(&term, ledger->loosest))
             return RC_SUCCESS;
@@ -187,8 +198,12 @@ static double wary_threshold(const rc_term *term, rc_hurdle h) {
 
 double rc_ledger_screen(const rc_ledger *ledger, rc_hurdle hurdle, const rc_shape *shape,
                         const rc_sums *sums, size_t rows) {
+    double raw = rc_raw_capacity(ledger->options, rows, sums);
+    if (raw * (double)ledger->rows <= 0.9 * (double)rows &&
+        !may_stand_out(ledger, sums, raw, hurdle.multiple))
+        return 0;
     rc_term term = {*shape, .norm = sums->squares - sums->values * sums->values / rows};
-    term.raw = term.score.value = rc_raw_capacity(ledger->options, rows, sums);
+    term.raw = term.score.value = raw;
     set_floors(ledger, sums, &term);
     term.raw *= (double)ledger->rows / rows;
     bool passes = term.score.value > wary_threshold(&term, hurdle) || term.raw > 0.9;

@@ -29,6 +29,14 @@ rc_isa rc_best_isa(void) {
     return best;
 }
 
+int rc_has_fixed_point(void) {
+#ifdef __x86_64__
+    if (rc_best_isa() == RC_ISA_AVX512)
+        return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni");
+#endif
+    return rc_best_isa() == RC_ISA_AVX2;
+}
+
 const char *rc_library_instruction_set(void) {
     return names[rc_best_isa()];
 }

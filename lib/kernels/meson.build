@@ -4,7 +4,7 @@ sources += files('dispatch.c')
 kernel_sources = files('cosine.c', 'lagged.c', 'network.c', 'reaction.c', 'residues.c', 'sections.c', 'series.c')
 kernel_sources += files('periodogram.c', 'witnesses.c')
 
-# These are built in single precision too.
+# These are built in single precision too, and in fixed point for the sets listed below.
 single_kernel_sources = files('multiply.c', 'targets.c')
 
 instruction_sets = {'portable': []}
@@ -18,11 +18,17 @@ endif
 # gcc cannot align the stack of Windows for wide vectors (its bug 54412).
 unaligned = windows and cc.get_id() == 'gcc' ? ['-Wa,-muse-unaligned-vector-move'] : []
 
+fixed_point_flags = {'avx2': [], 'avx512': ['-mavx512bw', '-mavx512vnni']}
+
 kernels = []
 foreach name, flags : instruction_sets
   foreach precision, build : {
     'double': [kernel_sources + single_kernel_sources, []],
     'single': [single_kernel_sources, ['-DRC_SINGLE']],
+    'fixed': [
+      name in fixed_point_flags ? single_kernel_sources : [],
+      ['-DRC_SINGLE', '-DRC_FIXED'] + fixed_point_flags.get(name, []),
+    ],
   }
     if build[0].length() > 0
     kernels += static_library(

@@ -7,11 +7,17 @@
  *   3. Each frequency is then a small complex matrix product that sums over the blocks.
  *   4. The products are transformed back, and added to sums that are kept in double precision.
  *
+ * Step 3 takes most of the time, so it may run in fixed point: each frequency of each series is
+ * then scaled over the blocks of the batch.
+ *
  * No target is ever stored whole, and a lane's arithmetic does not depend on its neighbours. */
 #include "kernels/targets.h"
 
 #include "kernels/fourier.h"
 #include "kernels/transpose.h"
+#ifdef RC_FIXED
+#include "kernels/fixed.h"
+#endif
 
 #include <stdbool.h>
 #include <string.h>
@@ -21,6 +27,7 @@ enum {
     PANELS = 3,            /* panels whose products are summed in registers together */
     AHEAD = 256,           /* values of a panel that are fetched before they are multiplied */
     DELAYS_AHEAD = 4,      /* and the same for rows of the sums */
+    ROWS_AHEAD = 32,       /* and of the matrix */
     RUN = 4                /* vectors of a target that are generated together */
 };
 
@@ -86,17 +93,39 @@ static void evaluate(const rc_table *table, const void *values, const rc_shape *
     }
 }
 
+/* A bin of a spectrum as it is multiplied: two reals, or two values of 16 bits in one word. */
+#ifdef RC_FIXED
+typedef int32_t word;
+typedef twins words;
+enum {
+    PARTS = 1
+};
+#else
+typedef real word;
+typedef vector words;
+enum {
+    PARTS = 2
+};
+#endif
+
 typedef struct {
     const rc_correlation *job;
     rc_table table;
     size_t hop, blocks;  /* rows in a block; blocks in the present batch */
     size_t block_stride; /* in vectors; strides are padded so that they do not alias in the cache */
-    size_t bin_stride, panel_stride; /* in reals */
+    size_t bin_stride, panel_stride, unit_stride; /* in words, words and reals */
     root *roots;
-    size_t *places;           /* where each block's n rows start in the table */
-    real *values, *states;    /* the table; spectra by panel, bin, block, part and column */
-    vector *shapes, *squares; /* spectra by block and bin */
-    vector *products;         /* spectra by column and bin */
+    rc_tile *tiles; /* the rows of each block */
+    size_t *places; /* where each block's n rows start in the table */
+    real *values;   /* the table */
+
+    vector *spectra, *squares; /* of a series in each lane, and of its square; by block and bin */
+    root *leading;             /* spectra of the leading columns, by bin, block and column */
+    word *states;              /* spectra by panel, bin, block, part and column */
+    words *shapes;             /* spectra by bin, block and part */
+    real *state_units;         /* what a word of 1 stands for, by bin and column */
+    vector *shape_units;       /* by bin */
+    vector *products;          /* spectra by column and bin */
 } batch;
 
 /* Hands out the next part of the workspace, or only counts its bytes if there is none. */
@@ -107,23 +136,30 @@ static void *carve(char *workspace, size_t *used, size_t bytes) {
 }
 
 static size_t lay_out(batch *b, const rc_correlation *job, char *workspace) {
-    size_t n = job->length, used = 0;
+    size_t n = job->length, bins = n / 2 * job->blocks, used = 0;
     *b = (batch){.job = job, .table = {job->basis, job->channels}, .hop = n - job->delays + 1};
     for (size_t i = 0; i < job->count; i++)
         rc_table_cover(&b->table, job->shapes[i], job->delays - 1);
     size_t stretches = rc_min(job->blocks, job->rows.count);
     b->table.stride = job->blocks * b->hop + stretches * b->table.history;
     b->block_stride = n + 1;
-    b->bin_stride = (job->blocks + 2) * 2 * PANEL;
-    b->panel_stride = n / 2 * b->bin_stride + 64;
+    b->bin_stride = job->blocks * PARTS * PANEL;
+    b->panel_stride = (n / 2 * b->bin_stride | 127) + 17;
+    b->unit_stride = job->right - job->left + LANES + PANEL;
     size_t panels = rc_pieces(job->right - job->left, PANEL);
     size_t polynomials = job->channels * b->table.degrees;
+    size_t spectra = job->blocks * b->block_stride * sizeof(vector);
     b->roots = carve(workspace, &used, n / 2 * sizeof(root));
+    b->tiles = carve(workspace, &used, job->blocks * sizeof(rc_tile));
     b->places = carve(workspace, &used, job->blocks * sizeof(size_t));
     b->values = carve(workspace, &used, polynomials * b->table.stride * sizeof(real));
-    b->states = carve(workspace, &used, panels * b->panel_stride * sizeof(real));
-    b->shapes = carve(workspace, &used, job->blocks * b->block_stride * sizeof(vector));
-    b->squares = carve(workspace, &used, job->blocks * b->block_stride * sizeof(vector));
+    b->spectra = carve(workspace, &used, spectra);
+    b->squares = carve(workspace, &used, job->left ? 0 : spectra);
+    b->leading = carve(workspace, &used, bins * RC_COLUMN_STATES * sizeof(root));
+    b->states = carve(workspace, &used, panels * b->panel_stride * sizeof(word));
+    b->shapes = carve(workspace, &used, bins * PARTS * sizeof(words));
+    b->state_units = carve(workspace, &used, n / 2 * b->unit_stride * sizeof(real));
+    b->shape_units = carve(workspace, &used, n / 2 * sizeof(vector));
     b->products = carve(workspace, &used, b->block_stride * PANELS * PANEL * sizeof(vector));
     return used;
 }
@@ -133,31 +169,81 @@ static size_t workspace_size(const rc_correlation *job) {
     return lay_out(&b, job, NULL);
 }
 
-/* Step 1, for the next block. Its rows follow delays - 1 zeros. */
-static void transform_states(batch *b, rc_tile tile) {
+/* Writes a bin of all the blocks' spectra to `to` as words, and returns their unit. */
+INLINE vector pack_bin(const batch *b, size_t bin, words *to) {
+    size_t m = b->job->length / 2, blocks = b->blocks, stride = b->block_stride;
+    const vector *from = b->spectra + bin;
+#ifdef RC_FIXED
+    vector re = {0}, im = {0};
+    for (size_t k = 0; k < blocks; k++) {
+        re += from[k * stride] * from[k * stride];
+        im += from[k * stride + m] * from[k * stride + m];
+    }
+    vector unit = unit_for(re + im), gain = 1 / unit;
+    for (size_t k = 0; k < blocks; k++, from += stride) {
+        __builtin_prefetch(from + 1);
+        __builtin_prefetch(from + m + 1);
+        to[k] = round_to_twins(from[0], from[m], gain);
+    }
+    return unit;
+#else
+    for (size_t k = 0; k < blocks; k++, from += stride) {
+        __builtin_prefetch(from + 1);
+        __builtin_prefetch(from + m + 1);
+        to[2 * k] = from[0];
+        to[2 * k + 1] = from[m];
+    }
+    return broadcast(1);
+#endif
+}
+
+/* The spectra of LANES columns of the matrix. A block's rows follow delays - 1 zeros. */
+static void transform_columns(const batch *b, size_t left) {
     const rc_correlation *job = b->job;
-    size_t n = job->length, lead = job->delays - 1;
-    vector *x = b->products;
-    for (size_t left = job->left; left < job->right; left += LANES) {
-        bool last = left + LANES >= job->right && tile.first + 2 * tile.count <= job->matrix.rows;
-        ptrdiff_t ahead =
-            last ? (ptrdiff_t)(tile.count * job->matrix.columns + job->left - left) : LANES;
+    size_t lead = job->delays - 1, width = job->matrix.columns;
+    for (size_t k = 0; k < b->blocks; k++) {
+        rc_tile tile = b->tiles[k];
+        vector *x = b->spectra + k * b->block_stride;
+        const double *row = &RC_AT(job->matrix, tile.first, left);
+        size_t ahead = rc_min(ROWS_AHEAD, job->matrix.rows - tile.first - tile.count) * width;
         memset(x, 0, lead * sizeof *x);
-        for (size_t i = 0; i < tile.count; i++) {
-            const double *row = &RC_AT(job->matrix, tile.first + i, left);
+        for (size_t i = 0; i < tile.count; i++, row += width) {
             x[lead + i] = load_doubles(row);
-            UNROLL for (int k = 0; k < LANES;
-                        k += 8) /* the next columns, or the next block's first */
-                __builtin_prefetch(row + k + ahead, 0, 2);
+            UNROLL for (int lane = 0; lane <= LANES; lane += 8)
+                __builtin_prefetch(row + ahead + lane, 0, 2);
         }
         memset(x + lead + tile.count, 0, (b->hop - tile.count) * sizeof *x);
-        fourier(x, n, b->roots);
-        for (size_t lane = 0; lane < rc_min(LANES, job->right - left); lane += PANEL) {
-            real *to = b->states + (left - job->left + lane) / PANEL * b->panel_stride +
-                       b->blocks * 2 * PANEL;
-            for (size_t f = 0; f < n / 2; f++, to += b->bin_stride) {
-                memcpy(to, (real *)(x + f) + lane, PANEL * sizeof *to);
-                memcpy(to + PANEL, (real *)(x + f + n / 2) + lane, PANEL * sizeof *to);
+        fourier(x, job->length, b->roots);
+    }
+}
+
+static void transform_leading_columns(const batch *b) {
+    size_t m = b->job->length / 2;
+    for (size_t left = 0; left < RC_COLUMN_STATES; left += LANES) {
+        transform_columns(b, left);
+        for (size_t k = 0; k < b->blocks; k++)
+            for (size_t f = 0; f < m; f++) {
+                const vector *x = b->spectra + k * b->block_stride + f;
+                root *to = b->leading + (f * b->blocks + k) * RC_COLUMN_STATES + left;
+                for (size_t lane = 0; lane < rc_min(LANES, RC_COLUMN_STATES - left); lane++)
+                    to[lane] = (root){x[0][lane], x[m][lane]};
+            }
+    }
+}
+
+/* Step 1. */
+static void transform_states(const batch *b) {
+    const rc_correlation *job = b->job;
+    size_t columns = job->right - job->left, parts = b->blocks * PARTS;
+    for (size_t left = 0; left < columns; left += LANES) {
+        transform_columns(b, RC_COLUMN_STATES + job->left + left);
+        for (size_t f = 0; f < job->length / 2; f++) {
+            store(b->state_units + f * b->unit_stride + left, pack_bin(b, f, b->shapes));
+            for (size_t lane = 0; lane < rc_min(LANES, columns - left); lane += PANEL) {
+                word *to = b->states + (left + lane) / PANEL * b->panel_stride + f * b->bin_stride;
+                const word *from = (const word *)b->shapes + lane;
+                for (size_t i = 0; i < parts; i++)
+                    memcpy(to + i * PANEL, from + i * LANES, PANEL * sizeof *to);
             }
         }
     }
@@ -177,9 +263,12 @@ static size_t begin_batch(batch *b, rc_tile *tile) {
         tabulate(&table, &job->rows.spans[span], tile->first, b->hop, b->values + filled);
         filled += table.history + b->hop;
         b->places[b->blocks] = filled - job->length;
-        transform_states(b, *tile);
+        b->tiles[b->blocks] = *tile;
         rows += tile->count;
     }
+    if (job->left == 0)
+        transform_leading_columns(b);
+    transform_states(b);
     return rows;
 }
 
@@ -189,7 +278,7 @@ static void transform_shapes(batch *b, const rc_shape *const *shapes, size_t cou
     int with_squares = b->job->left == 0;
     vector runs[LANES][RUN] = {0};
     for (size_t k = 0; k < b->blocks; k++) {
-        vector *y = b->shapes + k * b->block_stride, *squares = b->squares + k * b->block_stride;
+        vector *y = b->spectra + k * b->block_stride, *squares = b->squares + k * b->block_stride;
         for (size_t t = 0; t < n; t += RUN * LANES) {
             for (size_t lane = 0; lane < count; lane++) {
                 vector run[RUN];
@@ -212,35 +301,69 @@ static void transform_shapes(batch *b, const rc_shape *const *shapes, size_t cou
     }
 }
 
-/* Step 3, for the first `columns` columns from a panel on. */
-INLINE void multiply(const batch *b, const vector *spectra, const real *panel, const int columns) {
+/* Step 3 for the leading sums, in one bin. These never use fixed point: a constant column has the
+ * same spectrum in each block, so its rounding would not average out. */
+INLINE void multiply_leading(const batch *b, size_t bin) {
+    size_t m = b->job->length / 2, stride = b->block_stride;
+    vector re[RC_SUM_STATES] = {0}, im[RC_SUM_STATES] = {0};
+    const vector *values = b->spectra + bin, *squares = b->squares + bin;
+    const root *leading = b->leading + bin * b->blocks * RC_COLUMN_STATES;
+    for (size_t k = b->blocks; k--; values += stride, squares += stride) {
+        __builtin_prefetch(squares + 1);
+        __builtin_prefetch(squares + m + 1);
+        UNROLL for (int j = 0; j < RC_SUM_STATES; j++) {
+            const vector *y = j == RC_SUM_VALUES ? values : squares;
+            root x = leading[j == RC_SUM_VALUES ? RC_COLUMN_ONE : j];
+            re[j] += y[0] * x.re;
+            im[j] -= y[m] * x.re;
+            re[j] += y[m] * x.im;
+            im[j] += y[0] * x.im;
+        }
+        leading += RC_COLUMN_STATES;
+    }
+    UNROLL for (int j = 0; j < RC_SUM_STATES; j++) {
+        b->products[j * stride + bin] = re[j];
+        b->products[j * stride + bin + m] = im[j];
+    }
+}
+
+/* Adds a state's bin, times the conjugate of the shapes'. */
+INLINE void add_bin_product(words *re, words *im, const words *y, const word *x) {
+#ifdef RC_FIXED
+    *re = add_twin_products(*re, *y, *x + (twins){0});
+    *im = add_twin_products(*im, times_i(*y), *x + (twins){0});
+#else
+    *re += y[0] * x[0];
+    *im -= y[1] * x[0];
+    *re += y[1] * x[PANEL];
+    *im += y[0] * x[PANEL];
+#endif
+}
+
+/* Step 3, for some of the job's states from `left` on. */
+INLINE void multiply(const batch *b, size_t left, const int columns) {
     size_t m = b->job->length / 2, block_stride = b->block_stride, panel_stride = b->panel_stride;
+    const words *y = b->shapes;
     for (size_t f = 0; f < m; f++) {
-        vector re[PANELS * PANEL] = {0}, im[PANELS * PANEL] = {0};
-        const vector *y = spectra + f;
-        const real *x = panel + f * b->bin_stride;
-        for (size_t k = b->blocks; k--; y += block_stride, x += 2 * PANEL) {
-            vector y_re = y[0], y_im = y[m];
-            __builtin_prefetch(y + 1); /* the next frequency's */
-            __builtin_prefetch(y + m + 1);
+        words re[PANELS * PANEL] = {0}, im[PANELS * PANEL] = {0};
+        const word *x = b->states + left / PANEL * panel_stride + f * b->bin_stride;
+        for (size_t k = b->blocks; k--; y += PARTS, x += PARTS * PANEL) {
             UNROLL for (int j = 0; j < columns; j += PANEL)
                 __builtin_prefetch(x + j / PANEL * panel_stride + AHEAD);
-            UNROLL for (int j = 0; j < columns; j++) {
-                const real *at = x + j / PANEL * panel_stride + j % PANEL;
-                re[j] += y_re * at[0], im[j] -= y_im * at[0];
-                re[j] += y_im * at[PANEL], im[j] += y_re * at[PANEL];
-            }
+            UNROLL for (int j = 0; j < columns; j++)
+                add_bin_product(&re[j], &im[j], y, x + j / PANEL * panel_stride + j % PANEL);
         }
         UNROLL for (int j = 0; j < columns; j++) {
-            b->products[j * block_stride + f] = re[j];
-            b->products[j * block_stride + f + m] = im[j];
+            vector unit = b->shape_units[f] * b->state_units[f * b->unit_stride + left + j];
+            b->products[j * block_stride + f] = __builtin_convertvector(re[j], vector) * unit;
+            b->products[j * block_stride + f + m] = __builtin_convertvector(im[j], vector) * unit;
         }
     }
 }
 
 /* Step 4. */
 static void add_products(const batch *b, size_t columns, size_t delays, wide *sums) {
-    size_t n = b->job->length, width = b->job->matrix.columns + RC_COLUMN_STATES;
+    size_t n = b->job->length, width = rc_sums_for(b->job->matrix.columns - RC_COLUMN_STATES);
     for (size_t j = 0; j < columns; j++)
         inverse_fourier(b->products + j * b->block_stride, n, b->roots);
     for (size_t d = 0; d < delays; d++, sums += width) {
@@ -257,20 +380,22 @@ static void add_products(const batch *b, size_t columns, size_t delays, wide *su
 static void correlate_group(batch *b, const rc_shape *const *shapes, size_t count, wide *sums) {
     const rc_correlation *job = b->job;
     transform_shapes(b, shapes, count);
-    for (size_t left = job->left; left < job->right; left += PANELS * PANEL) {
-        const real *panel = b->states + (left - job->left) / PANEL * b->panel_stride;
-        size_t columns = rc_min(PANELS * PANEL, job->right - left);
-        if (columns > 2 * PANEL)
-            multiply(b, b->shapes, panel, 3 * PANEL);
-        else if (columns > PANEL)
-            multiply(b, b->shapes, panel, 2 * PANEL);
-        else
-            multiply(b, b->shapes, panel, PANEL);
-        add_products(b, columns, shapes[0]->delays, sums + left);
+    for (size_t f = 0; f < job->length / 2; f++) {
+        if (job->left == 0)
+            multiply_leading(b, f);
+        b->shape_units[f] = pack_bin(b, f, b->shapes + f * b->blocks * PARTS);
     }
-    if (job->left == 0) {
-        multiply(b, b->squares, b->states, RC_COLUMN_STATES);
-        add_products(b, RC_COLUMN_STATES, shapes[0]->delays, sums + job->matrix.columns);
+    if (job->left == 0)
+        add_products(b, RC_SUM_STATES, shapes[0]->delays, sums);
+    for (size_t left = 0; left < job->right - job->left; left += PANELS * PANEL) {
+        size_t columns = rc_min(PANELS * PANEL, job->right - job->left - left);
+        if (columns > 2 * PANEL)
+            multiply(b, left, 3 * PANEL);
+        else if (columns > PANEL)
+            multiply(b, left, 2 * PANEL);
+        else
+            multiply(b, left, PANEL);
+        add_products(b, columns, shapes[0]->delays, sums + RC_SUM_STATES + job->left + left);
     }
 }
 
@@ -291,9 +416,29 @@ static void correlate(const rc_correlation *job, void *workspace) {
     }
 }
 
-#ifdef RC_SINGLE
+static void sum_squares(const double *sums, const double *weights, size_t states, double *plain,
+                        double *weighted) {
+    typedef double part __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(8)));
+    enum {
+        HALVES = sizeof(wide) / sizeof(part)
+    };
+    part all[HALVES] = {0}, scores[HALVES] = {0};
+    for (size_t i = 0; i < states; i++, sums += LANES)
+        UNROLL for (int h = 0; h < HALVES; h++) {
+            part square = ((const part *)sums)[h] * ((const part *)sums)[h];
+            all[h] += square;
+            scores[h] += (weights ? weights[i] : 1) * square;
+        }
+    memcpy(plain, all, sizeof all);
+    memcpy(weighted, scores, sizeof scores);
+}
+
+#if defined(RC_FIXED)
+#define KERNELS RC_THIS_BUILD(rc_targets_fixed)
+#elif defined(RC_SINGLE)
 #define KERNELS RC_THIS_BUILD(rc_targets_single)
 #else
 #define KERNELS RC_THIS_BUILD(rc_targets_double)
 #endif
-const rc_target_kernels KERNELS = {LANES, workspace_size, correlate, tabulate, evaluate};
+const rc_target_kernels KERNELS = {LANES,       workspace_size, correlate,
+                                   sum_squares, tabulate,       evaluate};

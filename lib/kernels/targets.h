@@ -53,6 +53,16 @@ enum {
     RC_COLUMN_STATES
 };
 
+/* A scan's sums for one target. The first are those of its square times the leading columns. */
+enum {
+    RC_SUM_VALUES = RC_COLUMN_STATES,
+    RC_SUM_STATES /* from here on, its products with the states */
+};
+
+static inline size_t rc_sums_for(size_t states) {
+    return RC_SUM_STATES + states;
+}
+
 /* Rows of a matrix or a table may be read this many elements past their end. */
 enum {
     RC_OVERRUN = 64
@@ -64,12 +74,12 @@ typedef struct rc_correlation {
     size_t channels;
     rc_rows rows;
     rc_array matrix;    /* row-major */
-    size_t left, right; /* the columns; `left` is a multiple of RC_COLUMN_STEP */
+    size_t left, right; /* the states; the share that starts at 0 has the leading sums too */
     const rc_shape *const *shapes;
     size_t count;
 
-    /* For each group, delays x (columns + RC_COLUMN_STATES) x lanes sums, to which the products are
-     * added. The last columns take the squared target's products with the first of the matrix. */
+    /* For each group, delays x rc_sums_for(states) x lanes sums, to which the products are added.
+     */
     double *const *sums;
 
     size_t delays; /* no shape has more, and the first of a group has the most in it */
@@ -90,6 +100,10 @@ typedef struct rc_target_kernels {
     size_t (*workspace)(const rc_correlation *job); /* in bytes */
     void (*correlate)(const rc_correlation *job, void *workspace);
 
+    /* For each lane, the sum of the squares of some states' sums, plain and under any weights. */
+    void (*sum_squares)(const double *sums, const double *weights, size_t states, double *plain,
+                        double *weighted);
+
     /* These two are called in double precision only. `tabulate` fills a table for `count` rows
      * from `first` on, with zeros outside the span's trial and past its end. `evaluate` writes a
      * target's values on those rows, rounding their number up to a multiple of RC_OVERRUN. */
@@ -99,6 +113,7 @@ typedef struct rc_target_kernels {
                      size_t count, void *target);
 } rc_target_kernels;
 
+RC_DECLARE_KERNELS(rc_target_kernels, rc_targets_fixed);
 RC_DECLARE_KERNELS(rc_target_kernels, rc_targets_single);
 RC_DECLARE_KERNELS(rc_target_kernels, rc_targets_double);
 

@@ -164,6 +164,19 @@ TEST(a_fit_in_single_precision_agrees_with_one_in_double) {
     assert_same_curve(single, measure(rc_capacity_ipc, z, x, &options), RC_CURVE_TARGETS, 2e-6);
 }
 
+/* A capacity's sampling error is up to 1 / sqrt(rows), or 5e-3 here. */
+TEST(fixed_point_errs_by_far_less_than_the_sample) {
+    const law laws[] = {UNIFORM, BINARY, GAUSSIAN};
+    for (size_t i = 0; i < sizeof laws / sizeof *laws; i++) {
+        rc_buffer z = draw(laws[i], 40000, 1, 39), x = reservoir(z, 7, 0.8);
+        rc_options options = WINDOW(30, 0, 10);
+        options.significance = i ? RC_SIGNIFICANCE_JOINT : RC_SIGNIFICANCE_AUTOMATIC;
+        const rc_capacity *fixed = measure(rc_capacity_ipc, z, x, &options);
+        options.precision = RC_PRECISION_DOUBLE;
+        assert_same_curve(fixed, measure(rc_capacity_ipc, z, x, &options), RC_CURVE_TARGETS, 3e-6);
+    }
+}
+
 TEST(the_search_names_the_cap_that_stopped_it) {
     rc_buffer z = draw(UNIFORM, 6000, 1, 35), x = zeros(z.rows, 1);
     for (size_t t = 0; t < z.rows; t++)
@@ -428,6 +441,7 @@ int main(void) {
         CASE(the_search_finds_simple_targets_that_stand_alone),
         CASE(the_search_follows_a_chain_of_neighbours),
         CASE(a_fit_in_single_precision_agrees_with_one_in_double),
+        CASE(fixed_point_errs_by_far_less_than_the_sample),
         CASE(the_search_names_the_cap_that_stopped_it),
         CASE(exact_targets_with_heavy_tails_keep_their_degree),
         CASE(drifting_states_do_not_cost_the_search_its_rows),

@@ -26,7 +26,8 @@ static double value_of(const rc_term *term, const rc_span *span, size_t t) {
     return value;
 }
 
-static void check(rc_rows rows, bool rough) {
+static void check(rc_rows rows, rc_number_format format) {
+    const double tolerances[] = {1e-10, 2e-4, 2e-2};
     rc_random random = rc_random_start(1, RC_STREAM_MATRIX, 0);
     rc_polynomials basis = {series, 0, 1, 1, .b = {0, 1}};
     rc_options options = {.threads = 2};
@@ -53,27 +54,28 @@ static void check(rc_rows rows, bool rough) {
             for (size_t i = 0; i < HEIGHT; i++)
                 columns[i][t] = i < RANK ? matrix[t][RC_COLUMN_STATES + i]
                                          : value_of(&terms[i - RANK], span, t);
-    assert_success(rc_overlaps(&problem, terms, OLD, rough,
+    assert_success(rc_overlaps(&problem, terms, OLD, format,
                                rc_column_major_buffer((double *)products, HEIGHT, TERMS - OLD)));
     for (size_t k = OLD; k < TERMS; k++)
         for (size_t i = 0; i < HEIGHT; i++) {
             double sum = 0;
             for (size_t t = 0; t < ROWS; t++)
                 sum += columns[i][t] * columns[RANK + k][t];
-            assert_close(products[k - OLD][i], sum, rough ? 2e-4 : 1e-10);
+            assert_close(products[k - OLD][i], sum, tolerances[format]);
         }
 }
 
 TEST(products_equal_the_plain_sums) {
     const rc_span spans[] = {{150, 1000, 0}, {1010, 1777, 1000}, {2200, ROWS, 2000}};
-    check((rc_rows){spans, 1}, false);
-    check((rc_rows){spans, 3}, false);
-    check((rc_rows){spans, 3}, true);
+    check((rc_rows){spans, 1}, RC_IN_DOUBLE);
+    check((rc_rows){spans, 3}, RC_IN_DOUBLE);
+    check((rc_rows){spans, 3}, RC_IN_SINGLE);
+    check((rc_rows){spans, 3}, RC_IN_FIXED_POINT);
 }
 
 TEST(so_they_do_over_short_spans) {
     const rc_span spans[] = {{150, 300, 0}, {1010, 1100, 1000}};
-    check((rc_rows){spans, 2}, false);
+    check((rc_rows){spans, 2}, RC_IN_DOUBLE);
 }
 
 int main(void) {

@@ -38,22 +38,47 @@ TEST(multiply_adds_the_product) {
             size_t m = sizes[s][0], depth = sizes[s][1], n = sizes[s][2];
             rc_array a = random_array(m, depth, orders % 3), b = random_array(depth, n, orders / 3);
             rc_buffer whole = ones(m, n), upper = ones(m, n), rough = ones(m, n);
+            rc_buffer fixed = ones(m, n);
             rc_multiply(whole, a, b);
             rc_multiply_upper(upper, a, b);
-            rc_multiply_as(true, rough, a, b, orders % 2);
+            rc_multiply_as(RC_IN_SINGLE, rough, a, b, orders % 2);
+            rc_multiply_as(RC_IN_FIXED_POINT, fixed, a, b, orders % 2);
             for (size_t i = 0; i < m; i++)
                 for (size_t j = 0; j < n; j++) {
                     double sum = 1;
                     for (size_t k = 0; k < depth; k++)
                         sum += RC_AT(a, i, k) * RC_AT(b, k, j);
                     assert_close(RC_AT(whole, i, j), sum, 1e-15 * depth);
-                    if (j >= i || orders % 2 == 0)
+                    if (j >= i || orders % 2 == 0) {
                         assert_close(RC_AT(rough, i, j), sum, 2e-7 * depth);
+                        assert_close(RC_AT(fixed, i, j), sum, 3e-4 * sqrt(depth));
+                    }
                     if (j >= i)
                         assert_close(RC_AT(upper, i, j), sum, 1e-15 * depth);
                 }
             rc_arena_free(&arena);
         }
+}
+
+/* Equal series are the worst case for overflow, and two values the worst for a bias in rounding. */
+TEST(fixed_point_keeps_the_norm_of_bits_and_spikes_in_any_units) {
+    enum {
+        DEPTH = 1000
+    };
+    const double sizes[] = {1, 0.37, 1e-10, 1e12, 0};
+    double series[2][DEPTH] = {0};
+    for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++) {
+        for (size_t t = 0; t < DEPTH; t++)
+            series[0][t] = t % 3 ? sizes[s] : -sizes[s];
+        series[1][500] = sizes[s];
+        double products[2][2] = {0}, square = sizes[s] * sizes[s];
+        rc_array rows = rc_row_major(series[0], 2, DEPTH);
+        rc_multiply_as(RC_IN_FIXED_POINT, rc_row_major_buffer(products[0], 2, 2), rows,
+                       rc_transposed(rows), false);
+        assert_close(products[0][0], DEPTH * square, 2e-6 * DEPTH * square);
+        assert_close(products[1][1], square, 2e-6 * square);
+        assert_close(products[0][1], square, 2e-6 * square);
+    }
 }
 
 static double lagged_product(const rc_lagged *job, size_t i, size_t j) {
@@ -87,6 +112,7 @@ TEST(lagged_products_stay_inside_their_trials) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(multiply_adds_the_product),
+        cmocka_unit_test(fixed_point_keeps_the_norm_of_bits_and_spikes_in_any_units),
         cmocka_unit_test(lagged_products_stay_inside_their_trials),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
