@@ -86,6 +86,14 @@ class Intervals(Case):
         self.assertRegex(self.output(f"{job} --plot i.svg"), r"Total +at least (0\.9|1\.0)")
         self.assertIn("Total at least", labels("i.svg")[1])
 
+    def test_a_total_from_a_model_is_not_called_a_sum_of_lags(self):
+        u, x = noise(3000), [0.0]
+        for value in u:
+            x.append(0.999 * x[-1] + value)
+        self.write("slow.csv", "u,x\n" + text(zip(u, x[1:])))
+        self.assertRegex(self.output("memory slow.csv -i u"), r"Memory .* over all\s+lags")
+        self.assertRegex(self.output("memory slow.csv -i u --lags 9"), r"Memory .* over\s+lags\s+0\s+to\s+9")
+
 
 if __name__ == "__main__":
     unittest.main()

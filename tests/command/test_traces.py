@@ -63,6 +63,19 @@ class Traces(Case):
         self.write("xa", "t,x\n" + text([t + 9 * (t > 99), x] for t, x in enumerate(trace(symbols()))))
         self.refused(1, "split them differently", "memory --input ua --states xa")
 
+    def test_a_trace_that_is_not_folded_is_not_measured_in_silence(self) -> None:
+        u, slow, uneven = symbols(), [0.0], []
+        for k, value in enumerate(u):
+            uneven += [value] * (3 + int(4 * abs(u[k - 9])))
+            for _ in range(HOLD):
+                slow.append(0.85 * slow[-1] + 0.15 * value)
+        self.write("slow", text(zip(slow)))
+        self.refused(1, "Give the hold", f"{MEMORY} --input slow --states slow")
+        self.assertNotIn("hold", self.json(f"{MEMORY} --input slow --states slow --hold 1"))
+        self.write("uneven", text(zip(uneven)))
+        self.assertIn("was not folded", self.json(f"{MEMORY} --input uneven --states uneven")["notes"][0])
+        self.refused(1, "was not folded", "ipc --input uneven --states uneven")
+
     def test_symbols_with_a_clock(self) -> None:
         """The trace starts late, and loses samples part-way."""
         self.write("u", "time,u\n" + text([HOLD * t, u] for t, u in enumerate(symbols())))

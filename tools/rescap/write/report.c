@@ -120,11 +120,21 @@ static void put_bar(const page *to, const char *label, const curve *points, size
     fprintf(to->file, "%s%s\n", eighths[length % 8], to->plain);
 }
 
+/* The total of slow states may come from a model of all their lags instead. */
+static bool is_sum_of_points(curve points) {
+    double sum = 0;
+    for (size_t i = 0; i < points.length; i++)
+        sum += points.values[i];
+    return fabs(sum - points.total) < 1e-6;
+}
+
 static const char *lag_range(const job_run *work, curve points) {
     if (work->given->job->bit & EXACT_CURVES)
         return points.total_error > 0
                    ? format("over all lags, computed to within %.0e", points.total_error)
                    : "over all lags";
+    if (!has(work->given, "lags") && points.first == 0 && !is_sum_of_points(points))
+        return "over all lags";
     if (points.length == 1)
         return format("at lag %zu", points.first);
     size_t last = points.first + points.length - 1;
