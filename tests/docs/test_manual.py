@@ -9,8 +9,9 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ["BUILD"])
+BUILD = Path(os.environ["BUILD"]).resolve()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "doc").glob("*.md"))]
+PAGES_WITH_OUTPUT = [ROOT / "README.md", ROOT / "doc/walkthrough.md"]
 
 
 def blocks(page, language):
@@ -30,23 +31,30 @@ def phrases(report):
         yield words(re.sub(number, "#", phrase)), values
 
 
+def run_commands(console, folder):
+    """Runs the lines that start with $ in a folder, which gets links to doc and build."""
+    lines = console.replace("\\\n", " ").splitlines()
+    script = "\n".join(line[2:] for line in lines if line.startswith("$ "))
+    for name, target in ("doc", ROOT / "doc"), ("build", BUILD):
+        if not (Path(folder) / name).exists():
+            (Path(folder) / name).symlink_to(target)
+    environment = {**os.environ, "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"}
+    command = ["bash", "-eo", "pipefail", "-c", script]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 class Manual(unittest.TestCase):
     def test_commands_run(self):
-        environment = {**os.environ, "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"}
         for page in PAGES:
-            lines = "".join(blocks(page, "console")).replace("\\\n", " ").splitlines()
-            script = "\n".join(line[2:] for line in lines if line.startswith("$ "))
             with self.subTest(page.name), tempfile.TemporaryDirectory() as folder:
-                done = subprocess.run(
-                    ["bash", "-eo", "pipefail", "-c", script],
-                    cwd=folder,
-                    env=environment,
-                    capture_output=True,
-                    text=True,
-                    check=False,
-                )
+                done = run_commands("".join(blocks(page, "console")), folder)
                 self.assertEqual(done.returncode, 0, done.stderr)
-                if page.name == "walkthrough.md":
+                if page in PAGES_WITH_OUTPUT:
                     self.assert_shown(blocks(page, "text"), done.stdout)
 
     def assert_shown(self, shown, output):
@@ -58,7 +66,7 @@ class Manual(unittest.TestCase):
                 for text, others in printed
                 if text == wording
             )
-            self.assertTrue(any(near), f"walkthrough.md: {wording} {values}")
+            self.assertTrue(any(near), f"{wording} {values}; tests/docs/renew.py renews the output")
 
     def test_c_is_taken_from_the_example_programs(self):
         programs = [words(path.read_text()) for path in (ROOT / "doc/examples").glob("*.c")]
@@ -74,9 +82,17 @@ class Manual(unittest.TestCase):
 
     def test_links_lead_somewhere(self):
         for page in PAGES:
-            for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text()):
+            for link, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
                 with self.subTest(page.name):
-                    self.assertTrue((page.parent / link).exists(), link)
+                    target = page.parent / link if link else page
+                    self.assertTrue(target.exists(), link)
+                    self.assertTrue(not anchor or anchor in anchors(target), f"{link}#{anchor}")
+
+    def test_each_finding_and_limit_is_explained(self):
+        headers = "".join(path.read_text() for path in ROOT.glob("include/rescap/*.h"))
+        names = {name.lower() for name in re.findall(r"RC_(?:FAULT|LIMIT)_(\w+) =", headers)}
+        rows = re.findall(r"(?m)^\| `(\w+)` \|", (ROOT / "doc/results.md").read_text())
+        self.assertEqual(set(rows), names)
 
     def test_named_calls_and_tests_exist(self):
         headers = "".join(path.read_text() for path in ROOT.glob("include/rescap/*.h"))
