@@ -19,10 +19,9 @@ enum {
     MOST_AUTOMATIC_LAGS = 100000
 };
 
-static const double unlisted_share = 1e-6; /* of the total, at which an automatic curve ends */
-static const double most_factor_error =
-    1e-4; /* it is of first order, so a larger one is not believed */
-static const double error_over_change = 30; /* a twin moves only the model, and not the input */
+static const double unlisted_share = 1e-6;    /* of the total, at which an automatic curve ends */
+static const double most_factor_error = 1e-4; /* beyond it, a first-order estimate is in doubt */
+static const double error_over_change = 30;   /* a twin moves only the model, and not the input */
 
 static rc_status start_curve(rc_arena *arena, size_t length, rc_exact_curve *curve) {
     *curve = (rc_exact_curve){.automatic = length == RC_UNSET, .channels = 1, .most = 1};

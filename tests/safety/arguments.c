@@ -196,6 +196,47 @@ static const size_t *pass_indices(const size_t *indices, size_t count, size_t sp
     return copy;
 }
 
+const size_t *pass_list(index_list list) {
+    next_argument();
+    return pass_indices(list.values, list.count, list.count);
+}
+
+const char *pass_tasks(task_list tasks) {
+    static const char *const texts[] = {"",
+                                        ",",
+                                        "narma",
+                                        "narma0",
+                                        "narma2:",
+                                        "narma2:nan",
+                                        "narma2:-1",
+                                        "narma2:1e308",
+                                        "narma2:1e-308",
+                                        "narma4294967298",
+                                        "recall:",
+                                        "recall:3-",
+                                        "recall:5-2",
+                                        "recall:-1",
+                                        "recall:0-18446744073709551615",
+                                        "recall:99999999999999999999",
+                                        "predict:299",
+                                        "parity:0",
+                                        "parity:1000000",
+                                        "harmonic:0",
+                                        "square",
+                                        "recall:1,",
+                                        "%s%n",
+                                        "\xff\xfe"};
+    if (withheld())
+        return NULL;
+    for (size_t k = 0; k < COUNT(texts); k++)
+        if (chosen(ANY_RESULTS, texts[k], 1))
+            tasks.text = texts[k];
+    size_t size = strlen(tasks.text) + 1;
+    const char *copy = memcpy(map(size), tasks.text, size);
+    protect_newest();
+    return copy;
+}
+
 const rc_sparse *pass_sparse(const rc_sparse *matrix) {
     if (withheld())
         return NULL;

@@ -1,7 +1,9 @@
-/* Each argument of each call is spoiled in each way that arguments.c knows, one at a time.
+/* Each argument of each call is spoiled in each way that arguments.c knows, one at a time. Each
+ * result is also read in the wrong ways of readers.c.
  *
  * usage: hostile [SEED], which picks the elements to spoil */
 #include "check.h"
+#include "safety/readers.h"
 #include "safety/trial.h"
 
 static uint64_t seed;
@@ -10,6 +12,7 @@ static void spoil_every_argument(void **state) {
     const scenario *s = *state;
     trial reference = {0};
     start_trial(&reference, s);
+    misread_handles(&reference);
     assert_true(finish_trial(&reference, NULL));
     size_t failures = 0;
     for (size_t victim = 1; victim <= reference.arguments; victim++)

@@ -80,11 +80,10 @@ void shaped_noise(void) {
 }
 
 void observation(void) {
-    static const size_t nodes[] = {2, 0};
     rc_options *options = few_lags();
     rc_input *input = arma();
     rc_system *base = linear(), *seen = NULL;
-    CALL(rc_system_observed_at, &seen, base, nodes, 2, 0.0);
+    CALL(rc_system_observed_at, &seen, base, LIST(2, 0), 2, 0.0);
     MEASURE(rc_capacity_exact, seen, input, options);
     drive(seen, 5);
 }
@@ -101,4 +100,51 @@ void rounded_model(void) {
     CALL(rc_system_linear, &diamond, MATRIX(3, 3, 0, 0, 0, 0, 0, 0, 3, -1, 0),
          MATRIX(3, 1, 0.1, 0.3, 0));
     find_rank(diamond, options);
+}
+
+/* A delay line, entered in its middle, and reflected so that rounding fills its zeros. */
+static rc_system *reflected_line(size_t n, double pole, size_t entry, size_t channels) {
+    double a[16 * 16], c[16 * 2], v[16], squares = 0;
+    for (size_t i = 0; i < n; i++) {
+        v[i] = noise[i];
+        squares += v[i] * v[i] / 2;
+    }
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < channels; j++)
+            c[i * channels + j] = (i == entry + 2 * j) - v[i] * v[entry + 2 * j] / squares;
+        for (size_t j = 0; j < n; j++) {
+            a[i * n + j] = pole * (i == j);
+            for (size_t k = 1; k < n; k++)
+                a[i * n + j] +=
+                    ((i == k) - v[i] * v[k] / squares) * ((j == k - 1) - v[j] * v[k - 1] / squares);
+        }
+    }
+    rc_system *system = NULL;
+    CALL(rc_system_linear, &system, (&(rc_array){a, n, n, (ptrdiff_t)n, 1}),
+         (&(rc_array){c, n, channels, (ptrdiff_t)channels, 1}));
+    return system;
+}
+
+/* These take the slower methods: a Schur form, more bits, and the twins of a factor. */
+void defective_models(void) {
+    rc_options *options = few_lags();
+    rc_input *one = uniform(), *two = two_channels();
+    rc_system *whole = reflected_line(10, 0.875, 0, 1), *half = reflected_line(8, 0.5, 4, 1);
+    rc_system *double_entry = reflected_line(6, 0.5, 0, 2), *noisy = NULL, *seen = NULL;
+    MEASURE(rc_capacity_exact, whole, one, options);
+    MEASURE(rc_capacity_exact, double_entry, two, options);
+    CALL(rc_system_with_noise, &noisy, whole, 1e-12);
+    MEASURE(rc_capacity_exact, noisy, one, options);
+    CALL(rc_system_observed_at, &seen, half, LIST(0, 1), 2, 0.0);
+    MEASURE(rc_capacity_exact, seen, one, options);
+}
+
+void many_channels(void) {
+    rc_options *options = few_lags();
+    rc_input *input = NULL;
+    rc_system *layer = NULL;
+    CALL(rc_input_gaussian, &input, 5, 0.0, 1.0);
+    CALL(rc_system_diagonal, &layer, MATRIX(4, 1, 0.5, -0.5, 0.25, 0.1),
+         MATRIX(4, 1, 0, 0.5, 0, 0.9), NOISE(4, 5), NULL);
+    MEASURE(rc_capacity_exact, layer, input, options);
 }

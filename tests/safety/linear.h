@@ -8,5 +8,7 @@ void continuous_time(void);
 void shaped_noise(void);
 void observation(void);
 void rounded_model(void);
+void defective_models(void);
+void many_channels(void);
 
 #endif

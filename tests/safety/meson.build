@@ -3,7 +3,10 @@ if not cc.has_multi_link_arguments(wraps)
   subdir_done()
 endif
 
-trial_sources = ['arguments.c', 'linear.c', 'parts.c', 'scenarios.c', 'task.c', 'trace.c', 'trial.c']
+trial_sources = [
+  'arguments.c', 'linear.c', 'parts.c', 'readers.c', 'recordings.c',
+  'scenarios.c', 'task.c', 'trace.c', 'trial.c',
+]
 trials = static_library('trials', trial_sources, dependencies: test_dep)
 with_trials = {'link_with': trials, 'link_args': wraps, 'c_args': library_flags}
 safety = {'suite': 'safety', 'timeout': 600}

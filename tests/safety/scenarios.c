@@ -1,6 +1,7 @@
 /* Every public call in ordinary use. A test fails if one is missing here and in parts.c. */
 #include "safety/linear.h"
 #include "safety/parts.h"
+#include "safety/recordings.h"
 #include "safety/task.h"
 #include "safety/trace.h"
 
@@ -49,9 +50,9 @@ static void covariance_input(void) {
 }
 
 static void recorded_input(void) {
-    static const size_t lengths[] = {100, ROWS - 100};
     rc_input *input = NULL;
-    CALL(rc_input_trials, &input, (&(rc_array){response[0], ROWS, 1, 4, 1}), lengths, 2);
+    CALL(rc_input_trials, &input, (&(rc_array){response[0], ROWS, 1, 4, 1}), LIST(100, ROWS - 100),
+         2);
     sample(input);
 }
 
@@ -274,9 +275,8 @@ static void search(void) {
 }
 
 static rc_options *window(void) {
-    static const size_t delays[] = {5, 3, 1};
     rc_options *options = new_options();
-    CALL(rc_options_set_max_delays, options, delays, 3);
+    CALL(rc_options_set_max_delays, options, LIST(5, 3, 1), 3);
     return options;
 }
 
@@ -311,8 +311,8 @@ static void tokens(void) {
 static void targets(void) {
     rc_options *options = new_options();
     MEASURE(rc_capacity_targets, NOISE(ROWS, 2), STATES(ROWS), options);
-    static const size_t lengths[] = {100, ROWS - 100};
-    MEASURE(rc_capacity_trial_targets, NOISE(ROWS, 2), STATES(ROWS), lengths, 2, options);
+    MEASURE(rc_capacity_trial_targets, NOISE(ROWS, 2), STATES(ROWS), LIST(100, ROWS - 100), 2,
+            options);
 }
 
 static void declarations(void) {
@@ -463,6 +463,14 @@ const scenario scenarios[] = {
     SMALL(shaped_noise),
     SMALL(observation),
     SMALL(rounded_model),
+    SMALL(defective_models),
+    SMALL(many_channels),
+    SMALL(faulty_rows),
+    SMALL(repeated_trials),
+    SMALL(looped_input),
+    SMALL(uneven_trials),
+    SMALL(mixed_channels),
+    SMALL(faulty_stream),
     LARGE(large_estimates),
     LARGE(large_systems),
 };

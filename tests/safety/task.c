@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* A score that does not apply is NaN, and an NMSE has no bound. */
-static void read_tasks(const rc_capacity *result) {
+void read_tasks(const rc_capacity *result) {
     size_t count;
     const rc_finding *findings = rc_capacity_findings(result, &count);
     if (count && findings->kind == RC_FAULT_MISSING && current->expected == SAME_OR_ERROR)
@@ -22,19 +22,18 @@ void named_tasks(void) {
     rc_input *input = recording(ROWS);
     rc_capacity *result = NULL;
     CALL(rc_options_set_folds, options, 2);
-    CALL(rc_capacity_tasks, &result, "narma2,parity:2", input, STATES(ROWS), options);
+    CALL(rc_capacity_tasks, &result, TASKS("narma2,parity:2"), input, STATES(ROWS), options);
     read_tasks(result);
 }
 
 void own_tasks(void) {
-    static const size_t lengths[] = {200, ROWS - 200};
     rc_options *options = new_options();
     rc_capacity *result = NULL;
     rc_array *targets = &(rc_array){noise + ROWS, ROWS, 2, 1, ROWS};
     CALL(rc_options_set_test_trials, options, 1);
     CALL(rc_options_set_penalty, options, 0.1);
-    CALL(rc_capacity_own_tasks, &result, targets, NOISE(ROWS, 1), STATES(ROWS), lengths, 2,
-         options);
+    CALL(rc_capacity_own_tasks, &result, targets, NOISE(ROWS, 1), STATES(ROWS),
+         LIST(200, ROWS - 200), 2, options);
     read_tasks(result);
 }
 

@@ -61,13 +61,13 @@ void held_trace(void) {
 }
 
 void symbols_and_trace(void) {
-    static const size_t lengths[] = {80, STEPS - 80}, own[] = {80 * HOLD, SAMPLES - 80 * HOLD};
     rc_options *options = new_options();
     rc_trace *trace = NULL;
     scope s;
     record(&s);
     CALL(rc_options_set_nodes, options, 3);
-    CALL(rc_trace_fold, &trace, NOISE(STEPS, 1), &s.trace, lengths, own, 2, options);
+    CALL(rc_trace_fold, &trace, NOISE(STEPS, 1), &s.trace, LIST(80, STEPS - 80),
+         LIST(80 * HOLD, SAMPLES - 80 * HOLD), 2, options);
     read_trace(trace);
 }
 
@@ -85,13 +85,12 @@ void folded_estimate(void) {
 }
 
 void gaps_in_time(void) {
-    static const size_t lengths[] = {80, STEPS - 80};
     double stamps[STEPS];
     size_t split[STEPS];
     rc_sampling sampling = {0};
     for (size_t t = 0; t < STEPS; t++)
         stamps[t] = (double)(t < 150 ? t : t + 3);
     rc_array times = {stamps, STEPS, 1, 1, 1};
-    CALL(rc_times_split, &times, lengths, 2, 0.0, split, &sampling);
+    CALL(rc_times_split, &times, LIST(80, STEPS - 80), 2, 0.0, split, &sampling);
     note((double)sampling.trials + sampling.missing_rows + sampling.step + sampling.longest_step);
 }

@@ -98,11 +98,6 @@ void note_values(const double *values, size_t count) {
     note(digest);
 }
 
-#define NUMBER(name) KIND_##name,
-enum {
-    HANDLES(NUMBER) FIRST_IMMUTABLE = KIND_input
-};
-
 #define DEFINE(name)                                                                               \
     struct rc_##name **pass_new_##name(struct rc_##name **place) {                                 \
         attempt.kind = KIND_##name;                                                                \

@@ -76,6 +76,20 @@ void print_trial(void);
 
 /* For scenarios. */
 
+/* Arguments whose elements are spoiled too. They arrive as plain pointers. */
+typedef struct index_list {
+    const size_t *values;
+    size_t count;
+} index_list;
+
+typedef struct task_list {
+    const char *text;
+} task_list;
+
+#define LIST(...)                                                                                  \
+    ((index_list){(size_t[]){__VA_ARGS__}, sizeof((size_t[]){__VA_ARGS__}) / sizeof(size_t)})
+#define TASKS(text) ((task_list){text})
+
 #define CALL(function, ...)                                                                        \
     for (bool again = begin_call(#function); again;)                                               \
     again = end_attempt(__extension__ function(EACH(__VA_ARGS__)))
@@ -91,6 +105,7 @@ int hear_progress(void *data, const char *stage, double fraction);
 #define PASS(x)                                                                                    \
     _Generic((x), double: pass_number, int: pass_count, unsigned: pass_count, size_t: pass_count,  \
              rc_array *: pass_array, rc_array: pass_values, rc_sparse *: pass_sparse,              \
+             index_list: pass_list, task_list: pass_tasks,                                         \
              rc_buffer *: pass_buffer, rc_buffer: pass_room, rc_options **: pass_new_options,      \
              rc_input **: pass_new_input, rc_system **: pass_new_system,                           \
              rc_filter **: pass_new_filter, rc_capacity **: pass_new_capacity,                     \
@@ -113,6 +128,12 @@ int hear_progress(void *data, const char *stage, double fraction);
 HANDLES(DECLARE)
 #undef DECLARE
 
+#define KIND(name) KIND_##name,
+enum {
+    HANDLES(KIND) FIRST_IMMUTABLE = KIND_input
+};
+#undef KIND
+
 bool begin_call(const char *name);
 bool end_attempt(rc_status status);
 double pass_number(double value);
@@ -121,6 +142,8 @@ void *pass_pointer(const void *pointer);
 const rc_array *pass_array(const rc_array *array);
 const double *pass_values(rc_array array);
 const rc_sparse *pass_sparse(const rc_sparse *matrix);
+const size_t *pass_list(index_list list);
+const char *pass_tasks(task_list tasks);
 const rc_buffer *pass_buffer(const rc_buffer *shape);
 double *pass_room(rc_buffer shape);
 
