@@ -69,12 +69,12 @@ class Traces(Case):
             uneven += [value] * (3 + int(4 * abs(u[k - 9])))
             for _ in range(HOLD):
                 slow.append(0.85 * slow[-1] + 0.15 * value)
-        self.write("slow", text(zip(slow)))
-        self.refused(1, "Give the hold", f"{MEMORY} --input slow --states slow")
-        self.assertNotIn("hold", self.json(f"{MEMORY} --input slow --states slow --hold 1"))
-        self.write("uneven", text(zip(uneven)))
-        self.assertIn("was not folded", self.json(f"{MEMORY} --input uneven --states uneven")["notes"][0])
-        self.refused(1, "was not folded", "ipc --input uneven --states uneven")
+        self.write("slow", "u,x\n" + text(zip(slow, slow)))
+        self.refused(1, "Give the hold", f"{MEMORY} slow -i u")
+        self.assertNotIn("hold", self.json(f"{MEMORY} slow -i u --hold 1"))
+        self.write("uneven", "u,x\n" + text(zip(uneven, uneven)))
+        self.assertIn("was not folded", self.json(f"{MEMORY} uneven -i u")["notes"][0])
+        self.refused(1, "was not folded", "ipc uneven -i u")
 
     def test_symbols_with_a_clock(self) -> None:
         """The trace starts late, and loses samples part-way."""
