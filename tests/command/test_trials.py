@@ -103,6 +103,12 @@ class Trials(Case):
         self.write("a", "0.5\n")
         self.assertEqual(self.numbers("simulate u --system linear --matrix a --input-nodes 1 -o -"), [[1], [0.5]] * 2)
 
+    def test_times_with_a_unit_in_each_cell(self) -> None:
+        rows = [[f"{2 * t} ms" if t < 500 else f"{t / 500} s", *row] for t, row in enumerate(delay_line(600))]
+        got = self.json("memory -i u --lags 3", self.write("a", "time,u,x,y\n" + text(rows[:200] + rows[204:])))
+        self.assertEqual((got["trials"], got["missing_rows"]), (2, 4))
+        self.close([got["step_seconds"]], [0.002])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -26,10 +26,46 @@ static bool is_called(const char *name, const char *const *words, const char *co
     return false;
 }
 
+/* By the last word, as in "Time (ms)" or "t_us". */
+static double unit_of(span text) {
+    static const struct {
+        const char *words;
+        double seconds;
+    } units[] = {{"|s|sec|secs|second|seconds|", 1},
+                 {"|ms|msec|millis|milliseconds|", 1e-3},
+                 {"|us|usec|\u00b5s|\u03bcs|microseconds|", 1e-6},
+                 {"|ns|nanoseconds|", 1e-9},
+                 {"|ps|", 1e-12},
+                 {"|fs|", 1e-15},
+                 {"|min|minutes|", 60},
+                 {"|h|hours|", 3600}};
+    span word = text;
+    while (word.end > word.at && strchr(")] ", word.end[-1]))
+        word.end--;
+    for (word.at = word.end; word.at > text.at && !strchr(" _/.([", word.at[-1]);)
+        word.at--;
+    for (size_t k = 0; k < COUNT(units); k++)
+        if (is_among(word, units[k].words))
+            return units[k].seconds;
+    return 0;
+}
+
+/* In seconds, from a cell such as "1.5 ms"; otherwise NaN. */
+static double time_with_unit(span cell) {
+    const char *space = span_length(cell) ? memchr(cell.at, ' ', span_length(cell)) : NULL;
+    double number;
+    if (!space || !parse_number((span){cell.at, space}, '.', &number))
+        return NAN;
+    double unit = unit_of((span){space, cell.end});
+    return unit > 0 ? number * unit : NAN;
+}
+
 static double time_at(const table *from, size_t row, size_t column, bool day_first) {
     double time = element(&from->values, row, column);
-    return isfinite(time) || parse_clock(table_cell(from, row, column), day_first, &time) ? time
-                                                                                          : NAN;
+    if (isfinite(time))
+        return time;
+    span cell = table_cell(from, row, column);
+    return parse_clock(cell, day_first, &time) ? time : time_with_unit(cell);
 }
 
 static double duration(const table *from, size_t column, bool day_first) {
@@ -116,35 +152,11 @@ size_t best_clock(const table *from, selection counters) {
     return counters.count ? counters.columns[0] : NO_COLUMN;
 }
 
-/* By the last word, as in "Time (ms)" or "t_us". */
-static double unit_of(const char *name) {
-    static const struct {
-        const char *words;
-        double seconds;
-    } units[] = {{"|s|sec|secs|second|seconds|", 1},
-                 {"|ms|msec|millis|milliseconds|", 1e-3},
-                 {"|us|usec|\u00b5s|\u03bcs|microseconds|", 1e-6},
-                 {"|ns|nanoseconds|", 1e-9},
-                 {"|ps|", 1e-12},
-                 {"|fs|", 1e-15},
-                 {"|min|minutes|", 60},
-                 {"|h|hours|", 3600}};
-    span word = span_of(name);
-    while (word.end > word.at && strchr(")] ", word.end[-1]))
-        word.end--;
-    for (word.at = word.end; word.at > name && !strchr(" _/.([", word.at[-1]);)
-        word.at--;
-    for (size_t k = 0; k < COUNT(units); k++)
-        if (is_among(word, units[k].words))
-            return units[k].seconds;
-    return 0;
-}
-
 double seconds_in_unit(const table *from, size_t column) {
     if (is_word(from, 0, column))
         return 1;
-    double named = from->names ? unit_of(from->names[column]) : 0;
-    return named || !from->units ? named : unit_of(from->units[column]);
+    double named = from->names ? unit_of(span_of(from->names[column])) : 0;
+    return named || !from->units ? named : unit_of(span_of(from->units[column]));
 }
 
 /* Draws a line through two rows' times, and puts the rows from `first` up to `end` on it. */
