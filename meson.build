@@ -24,9 +24,15 @@ macos = host_machine.system() == 'darwin'
 if macos
   add_project_arguments('-D_DARWIN_C_SOURCE', language: 'c')
 elif windows
-  # C's own printf, which gcc would check as Microsoft's; and no DLL of the compiler's to carry.
-  add_project_arguments('-D__USE_MINGW_ANSI_STDIO', '-Wno-format', language: 'c')
-  add_project_link_arguments(cc.get_id() == 'gcc' ? '-static' : [], language: 'c')
+  add_project_arguments('-D__USE_MINGW_ANSI_STDIO', language: 'c') # C's printf, not Microsoft's
+  if cc.get_id() == 'gcc'
+    mingw = ['-Wno-format'] # it would check the formats as Microsoft's
+    mingw += '-Wno-maybe-uninitialized' # it takes structures passed by value for that
+    mingw += '-Wa,-muse-unaligned-vector-move' # it cannot align the stack for AVX (gcc bug 54412)
+    mingw += '-mcmodel=small' # or internal names would stay in the archive, as .refptr.NAME
+    add_project_arguments(mingw, language: 'c')
+    add_project_link_arguments('-static', language: 'c') # no DLL of the compiler's to carry
+  endif
 endif
 
 subdir('lib/linalg/blas')

@@ -33,7 +33,7 @@ def read_header(name: str, seen: set[str]) -> str:
     if name in seen:
         return ""
     seen.add(name)
-    text = (HERE.parent / "include" / name).read_text()
+    text = (HERE.parent / "include" / name).read_text("utf-8")
     included = [read_header(other, seen) for other in re.findall(r"<(rescap/\w+\.h)>", text)]
     text = re.sub(r"#ifdef __cplusplus.*?#endif", "", text, flags=re.S)
     return "".join(included) + re.sub(r"^#.*|RC_API ", "", text, flags=re.M)
@@ -186,7 +186,8 @@ if __name__ == "__main__":
             import cffi
 
             builder = cffi.FFI()
-            builder.cdef(CODE + "int rc_python_pace(void *, const char *, double);")
+            callbacks = (HERE / "python/callbacks.c").read_text("utf-8")
+            builder.cdef(CODE + "".join(re.findall(r"^RC_API (.*)", callbacks, flags=re.M)))
             builder.set_source("rescap._declarations", None)
             builder.emit_python_code(output)
         case _:

@@ -64,9 +64,14 @@ rescap = shared_library(
 
 # The archive holds one object, so that the names which its files share need not be global.
 objcopy = macos ? '' : find_program('objcopy')
+objects = []
+foreach part : [internals] + kernels
+  objects += part.extract_all_objects(recursive: false)
+endforeach
 linked = custom_target(
+  input: objects,
   output: 'rescap.o',
-  command: [names, 'hide', '@OUTPUT@', internals, objcopy, cc.cmd_array()],
+  command: [names, 'hide', '@OUTPUT@', objcopy, cc.cmd_array(), '@INPUT@'],
 )
 archive = static_library('rescap', linked, pic: true, install: true)
 

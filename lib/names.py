@@ -1,9 +1,9 @@
 """Lists of names that the build needs.
 
-names.py exports FILE [NAME...]   a module definition: the public calls, and these names
+names.py exports FILE             a module definition, which lists the public calls
 names.py prefixed FILE FOLDER     a header that gives the calls of scipy-openblas32 their prefix
-names.py hide FILE ARCHIVE OBJCOPY CC...
-                                  one object from an archive, with only the public calls global
+names.py hide FILE OBJCOPY CC... OBJECT...
+                                  one object from these, with only the public calls global
 """
 
 from __future__ import annotations
@@ -25,22 +25,19 @@ def public_calls() -> list[str]:
     return found_in(HEADERS, r"^RC_API [^(]*?(rc_\w+)\(")
 
 
-def hide(output: str, archive: str, objcopy: str, compiler: list[str]) -> None:
-    link = [*compiler, "-r", "-nostdlib", "-o", output]
-    if not objcopy:  # Apple's linker makes hidden names local by itself
-        subprocess.run([*link, "-Wl,-force_load," + archive], check=True)
-        return
-    subprocess.run([*link, "-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"], check=True)
-    kept = [f"-L!{name}" for name in public_calls()]
-    subprocess.run([objcopy, "--wildcard", *kept, "-Lrc_*", output], check=True)
+def hide(output: str, objcopy: str, link: list[str]) -> None:
+    subprocess.run([*link, "-r", "-nostdlib", "-o", output], check=True)
+    if objcopy:  # Apple's linker makes hidden names local by itself
+        kept = [f"-L!{name}" for name in public_calls()]
+        subprocess.run([objcopy, "--wildcard", *kept, "-Lrc_*", output], check=True)
 
 
 if __name__ == "__main__":
     job, output, *rest = sys.argv[1:]
     if job == "exports":
-        Path(output).write_text("\n".join(["EXPORTS", *public_calls(), *rest, ""]))
+        Path(output).write_text("\n".join(["EXPORTS", *public_calls(), ""]))
     elif job == "prefixed":
         calls = found_in(Path(rest[0]), r"\bscipy_((?:cblas|LAPACKE|openblas)_\w+)")
         Path(output).write_text("".join(f"#define {name} scipy_{name}\n" for name in calls))
     else:
-        hide(output, rest[0], rest[1], rest[2:])
+        hide(output, rest[0], rest[1:])

@@ -51,11 +51,14 @@ foreach name : once + on_every_isa
   endforeach
 endforeach
 
-if is_variable('command')
-  subdir('command')
-  subdir('fuzz')
-  subdir('docs')
+# These map memory, fork, or start the command and the tools of Linux.
+if not meson.is_cross_build() and not windows
+  if is_variable('command')
+    subdir('command')
+    subdir('fuzz')
+    subdir('docs')
+  endif
+  subdir('safety')
+  subdir('install')
+  subdir('bench')
 endif
-subdir('safety')
-subdir('install')
-subdir('bench')

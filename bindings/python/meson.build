@@ -1,27 +1,62 @@
-# The wheel: the package, its declarations for cffi, and a copy of the library.
-package = {'install': true, 'install_dir': python.get_install_dir() / 'rescap'}
-package += {'install_tag': 'python-runtime'}
+# The wheel: the package, its declarations for cffi, and in rescap/lib the library and the command.
+package = python.get_install_dir() / 'rescap'
+wheel = {'install_tag': 'python-runtime'}
+native = wheel + {'install': true, 'install_dir': package / 'lib', 'install_rpath': blas_rpath}
 
-install_subdir(
-  'rescap',
-  install_dir: python.get_install_dir(),
-  install_tag: 'python-runtime',
-  exclude_directories: '__pycache__',
-)
+foreach folder : ['rescap', '_rescap_command']
+  install_subdir(
+    folder,
+    install_dir: python.get_install_dir(),
+    exclude_directories: '__pycache__',
+    kwargs: wheel,
+  )
+endforeach
 declarations = custom_target(
   output: '_declarations.py',
   command: [python, files('../declare.py'), 'cffi', '@OUTPUT@'],
   build_always_stale: true, # it reads every header
-  kwargs: package,
+  install: true,
+  install_dir: package,
+  kwargs: wheel,
 )
+
+link_args = []
+
+# A BLAS from scipy-openblas32 is carried too, with its licences. On macOS it looks in ../.dylibs.
+if blas_is_package
+  native += {'install_rpath': ''}
+  own_folder = macos ? '@loader_path' : '$ORIGIN'
+  link_args += windows ? [] : '-Wl,-rpath,' + own_folder
+  listing = 'import glob, sys; print(*glob.glob(glob.escape(sys.argv[1]) + sys.argv[2]), sep="\\n")'
+  foreach pattern, folder : {
+    '/lib/*.so*': 'lib',
+    '/lib/*.d[ly]*': 'lib',
+    '/.dylibs/*': '.dylibs',
+    '-*.dist-info/licenses/*': 'lib',
+  }
+    found = run_command(python, '-c', listing, blas_name, pattern, check: true).stdout().strip()
+    install_data(found == '' ? [] : found.split('\n'), install_dir: package / folder, kwargs: wheel)
+  endforeach
+endif
+
+suffix = {'windows': 'dll', 'darwin': 'dylib'}.get(host_machine.system(), 'so')
 bundled = shared_module(
   'rescap',
-  'pace.c',
+  'callbacks.c',
+  c_args: '-D_GNU_SOURCE',
+  link_args: link_args + (windows ? ['-Wl,--export-all-symbols'] : []),
   include_directories: public_headers,
-  name_suffix: 'so',
+  name_suffix: suffix,
   link_whole: internals,
   dependencies: dependencies,
-  install_rpath: blas_rpath,
-  kwargs: package,
+  kwargs: native,
 )
-alias_target('python', declarations, bundled)
+bundled_command = executable(
+  'rescap',
+  command_alone,
+  link_args: link_args,
+  link_with: command_parts,
+  dependencies: command_dep,
+  kwargs: native,
+)
+alias_target('python', declarations, bundled, bundled_command)

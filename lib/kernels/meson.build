@@ -15,9 +15,6 @@ if host_machine.cpu_family() == 'x86_64'
   }
 endif
 
-# gcc cannot align the stack of Windows for wide vectors (its bug 54412).
-unaligned = windows and cc.get_id() == 'gcc' ? ['-Wa,-muse-unaligned-vector-move'] : []
-
 fixed_point_flags = {'avx2': [], 'avx512': ['-mavx512bw', '-mavx512vnni']}
 
 kernels = []
@@ -34,7 +31,7 @@ foreach name, flags : instruction_sets
     kernels += static_library(
       name + '-' + precision,
       build[0],
-      c_args: library_flags + flags + unaligned + build[1] + ['-ffp-contract=fast', '-fno-math-errno'],
+      c_args: library_flags + flags + build[1] + ['-ffp-contract=fast', '-fno-math-errno'],
       include_directories: internal_headers,
       dependencies: dependencies,
       gnu_symbol_visibility: 'hidden',

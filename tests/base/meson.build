@@ -1,4 +1,4 @@
 once += ['base/arena']
 once += ['base/options']
-once += ['base/processors']
+once += host_machine.system() == 'linux' ? ['base/processors'] : []
 once += ['base/random']

@@ -7,7 +7,7 @@ numbers = executable(
 test('command/numbers', numbers, suite: 'command')
 
 # The others run the command as a user would, with Python's standard library alone.
-mpirun = find_program('mpirun', required: false)
+mpirun = find_program('mpirun.' + mpi.name(), 'mpirun', required: false)
 write_hdf5 = hdf5.found() ? [executable('write_hdf5', 'write_hdf5.c', dependencies: hdf5)] : []
 environment = {
   'WRITE_HDF5': hdf5.found() ? write_hdf5[0].full_path() : '',

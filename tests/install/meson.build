@@ -14,3 +14,15 @@ if is_variable('trials') and get_option('b_sanitize') == 'none' and not get_opti
     suite: 'install',
   )
 endif
+
+if is_variable('command')
+  test(
+    'install/clusters',
+    python,
+    args: ['-B', files('clusters.py'), command, mpi.found() and mpirun.found() ? mpirun.full_path() : ''],
+    env: {'INSTALLED_MPI_HELPER': helper_folder / 'rescap-mpi'},
+    depends: command_helpers,
+    suite: 'install',
+    timeout: 300,
+  )
+endif

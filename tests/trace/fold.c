@@ -183,7 +183,7 @@ TEST(glitches_stay_in_their_rows) {
     rc_fold fold = folded(series, trace, 1, options);
     assert_close(distance(fold.series, z, 0), 0, 0);
     for (size_t i = 0; i < fold.states.rows * 15; i++)
-        assert_true(isnan(fold.states.data[i]) == (i == 700 * 15 + 3 * 3 + 2));
+        assert_true((bool)isnan(fold.states.data[i]) == (i == 700 * 15 + 3 * 3 + 2));
     rc_finding found = rc_unfold_finding(&fold, (rc_finding){0, RC_SIDE_STATES, 700, 701, 11});
     assert_true(found.first == 14043 && found.end == 14047 && found.channel == 2);
     found = rc_unfold_finding(&fold, (rc_finding){0, RC_SIDE_BOTH, 10, 30, -1});

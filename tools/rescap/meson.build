@@ -69,6 +69,7 @@ command_parts = static_library(
   'options.c',
   'recording.c',
   'simulate.c',
+  'sweep/cluster.c',
   'sweep/grid.c',
   'sweep/journal.c',
   'sweep/plot.c',
@@ -89,7 +90,8 @@ command_parts = static_library(
 )
 with_parts = {'link_with': command_parts, 'install': true, 'install_rpath': blas_rpath}
 
-command = executable('rescap', 'sweep/alone.c', dependencies: command_dep, kwargs: with_parts)
+command_alone = files('sweep/alone.c')
+command = executable('rescap', command_alone, dependencies: command_dep, kwargs: with_parts)
 if not windows
   run_command('ln', '-sfn', 'tools/rescap/rescap', meson.project_build_root() / 'rescap', check: false)
 endif

@@ -1,6 +1,8 @@
 """How values, errors and callbacks cross to C. Each argument is converted by its declared type."""
 
+import ctypes
 import operator
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,14 +17,27 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._declarations import ffi as ffi
 
-lib = ffi.dlopen(str(Path(__file__).with_name("librescap.so")))
+_SUFFIX = {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
+_PATH = str(Path(__file__).parent / "lib" / f"librescap.{_SUFFIX}")
+_with_gil = ctypes.PyDLL(_PATH)  # loaded first, as on Windows this also finds the BLAS beside it
+lib = ffi.dlopen(_PATH)
+
+_INTERPRETER = (
+    "PyGILState_Ensure",
+    "PyGILState_Release",
+    "PyObject_CallFunction",
+    "Py_DecRef",
+    "PyErr_CheckSignals",
+    "PyErr_Fetch",
+    "PyErr_Restore",
+)
+_addresses = [ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p) for name in _INTERPRETER]
+_with_gil.rc_python_start((ctypes.c_void_p * len(_addresses))(*_addresses))
 
 Array = NDArray[np.float64]
 
 OUT = object()
 """Stands for an argument that the call sets."""
-
-_thread = threading.local()  # `raised` holds a callback's exception until C has returned
 
 
 class Finding(NamedTuple):
@@ -74,7 +89,7 @@ def _snapshot(ctype: Any, value: Any) -> object:
         return value
     if isinstance(value, Handle):
         return value._recipe or value  # a recipe does not keep the C object alive
-    if ctype.kind == "function":
+    if ctype.kind == "function" or ctype.cname == "void *":
         return _Callback()
     if ctype == _VIEWS[1]:
         return _Deferred(np.empty, (np.shape(value),))
@@ -199,17 +214,11 @@ def copied(pointer: Any, length: int) -> Array:
     return np.frombuffer(ffi.buffer(pointer, 8 * length)).copy()
 
 
-def callback(ctype: str, function: Callable[..., None]) -> Any:
-    """`function` for C to call. What it raises, Ctrl-C included, comes out of the pending call."""
-
-    def run(_data: object, *arguments: object) -> int:
-        function(*arguments)
-        return 0
-
-    def keep(_kind: object, raised: BaseException, _traceback: object) -> None:
-        _thread.raised = raised
-
-    return ffi.callback(ctype, run, error=1, onerror=keep)
+def callback_data(*functions: Callable[..., object]) -> Any:
+    """The data with which the callbacks of callbacks.c call these functions. What one raises,
+    Ctrl-C included, comes out of the pending call."""
+    addresses = ffi.new("void *[]", [ffi.cast("void *", id(each)) for each in functions])
+    return ffi.gc(addresses, lambda _: functions)
 
 
 _VIEWS = ffi.typeof("rc_array *"), ffi.typeof("rc_buffer *")
@@ -267,8 +276,6 @@ def _output(ctype: Any, cell: Any) -> Any:
 
 
 def _failure(status: int) -> BaseException:
-    if (raised := vars(_thread).pop("raised", None)) is not None:
-        return raised  # type: ignore[no-any-return]
     message = (
         ffi.string(lib.rc_error_message()) or ffi.string(lib.rc_status_name(status))
     ).decode()
@@ -291,8 +298,9 @@ def call(function: Any, *arguments: object) -> list[Any]:
     for argument in arguments:
         if isinstance(argument, Handle):
             argument._vet(function, arguments)
-    ctypes = _parameters(function)
-    converted = list(map(_convert, ctypes, arguments))
+    types = _parameters(function)
+    converted = list(map(_convert, types, arguments))
     if status := function(*converted):
+        _with_gil.rc_python_raise()
         raise _failure(status)
-    return [_output(ctypes[i], converted[i]) for i, given in enumerate(arguments) if given is OUT]
+    return [_output(types[i], converted[i]) for i, given in enumerate(arguments) if given is OUT]

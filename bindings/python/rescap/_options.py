@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, TypedDict
 
-from ._ffi import Handle, c_name, call, callback, ffi, lib
+from ._ffi import Handle, c_name, call, callback_data, lib
 from ._input import Input
 
 
@@ -133,20 +133,13 @@ _HEEDED = {
     "rc_linear_memory_vectors": "resolution",
 }
 
-# Python handles signals whenever it runs, so a callback that does nothing lets Ctrl-C cancel.
-_WAKE = callback("rc_progress_callback", lambda _stage, _fraction: None)
-_PACED = ffi.addressof(lib, "rc_python_pace"), ffi.new("rc_progress_callback *", _WAKE)
-
 
 def _listener(progress: Callable[[str, float], object] | None) -> tuple[Any, Any]:
     """The C callback and its data."""
-    if progress is None:
-        return _PACED if threading.current_thread() is threading.main_thread() else (None, None)
-
-    def report(stage: Any, fraction: float) -> None:
-        progress(ffi.string(stage).decode(), fraction)
-
-    return callback("rc_progress_callback", report), None
+    if progress is not None:
+        return lib.rc_python_progress, callback_data(progress)
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    return lib.rc_python_signals if on_main_thread else None, None
 
 
 def _set(handle: Handle, keyword: str, given: dict[str, Any]) -> None:

@@ -8,7 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._capacity import Capacity, measure
-from ._ffi import OUT, Array, Handle, Mutable, call, callback, copied, ffi, lib, name_of, vector
+from ._ffi import (
+    OUT,
+    Array,
+    Handle,
+    Mutable,
+    call,
+    callback_data,
+    copied,
+    ffi,
+    lib,
+    name_of,
+    vector,
+)
 from ._input import Input, as_input
 from ._options import Options, c_options
 from ._structure import Controllability, EchoState, KernelRanks, Lyapunov, Mode, MorphismErrors
@@ -42,14 +54,15 @@ def generate(
     return matrix
 
 
-def _wrap(ctype: str, function: Callable[..., ArrayLike], sizes: list[int], length: int) -> Any:
-    """`function`, from vectors of `sizes` to one of `length`, as a C callback."""
+def _wrap(function: Callable[..., ArrayLike], sizes: list[int], length: int) -> Callable[..., None]:
+    """`function`, from vectors of `sizes` to one of `length`, as one of their addresses."""
 
-    def apply(*pointers: Any) -> None:
+    def apply(*addresses: int) -> None:
+        pointers = [ffi.cast("double *", address) for address in addresses]
         image = vector(function(*map(copied, pointers, sizes)), length, "the callback's result")
         ffi.memmove(pointers[-1], image, image.nbytes)
 
-    return callback(ctype, apply)
+    return apply
 
 
 def _parts(values: ArrayLike) -> tuple[ArrayLike, ArrayLike | None]:
@@ -101,8 +114,8 @@ class System(Handle):
     ) -> Self:
         """x[t] = map(x[t-1], z[t]), from `initial` or zero. The map must depend on its arguments
         alone, since it is also called off the trajectory."""
-        step = _wrap("rc_state_callback", map, [states, channels], states)
-        arguments = states, channels, initial, step, None, None
+        step = callback_data(_wrap(map, [states, channels], states))
+        arguments = states, channels, initial, lib.rc_python_step, step, None
         return cls._make(lib.rc_system_callback, *arguments, keep=step)
 
     @classmethod
@@ -218,8 +231,9 @@ class System(Handle):
 
     def through_bijection(self, forward: Map, inverse: Map) -> Self:
         """This system in the coordinates forward(x)."""
-        maps = [_wrap("rc_map_callback", f, [self.states], self.states) for f in (forward, inverse)]
-        return self._derive(lib.rc_system_through_bijection, *maps, None, None, keep=maps)
+        maps = callback_data(*(_wrap(f, [self.states], self.states) for f in (forward, inverse)))
+        arguments = lib.rc_python_map, lib.rc_python_second_map, maps, None
+        return self._derive(lib.rc_system_through_bijection, *arguments, keep=maps)
 
     def standardized(self, input: Drive = None, **options: Unpack[Options]) -> Self:
         """This system in coordinates with zero mean and unit covariance (Proposition 2.5)."""
@@ -299,8 +313,8 @@ class System(Handle):
         self, second: "System", map: Map, series: ArrayLike, **options: Unpack[Options]
     ) -> MorphismErrors:
         """How far `map` is from a morphism to `second` (Definition 2.2) under `series`."""
-        image = _wrap("rc_map_callback", map, [self.states], second.states)
-        arguments = self, second, image, None, series, OUT, OUT, c_options(options)
+        image = callback_data(_wrap(map, [self.states], second.states))
+        arguments = self, second, lib.rc_python_map, image, series, OUT, OUT, c_options(options)
         return MorphismErrors(*call(lib.rc_system_test_morphism, *arguments))
 
     def controllability(self, **options: Unpack[Options]) -> Controllability:

@@ -13,19 +13,22 @@ if blas_is_package
     output: 'prefixed.h',
     command: [names, 'prefixed', '@OUTPUT@', blas_name / 'include'],
   )
+  private_libraries = ['-L' + blas_folder, '-lscipy_openblas']
+  linking = {'dependencies': cc.find_library('scipy_openblas', dirs: blas_folder)}
+  if get_option('python') and not windows # meson would leave the folder in the wheel's search path
+    linking = {'link_args': private_libraries}
+  endif
   blas = [
     declare_dependency(
       compile_args: [
         '-isystem' + blas_name / 'include',
         '-include' + meson.current_build_dir() / 'prefixed.h',
       ],
-      dependencies: windows ? [] : cc.find_library('scipy_openblas', dirs: blas_folder),
-      link_args: windows ? blas_folder / 'scipy_openblas.lib' : [],
+      kwargs: linking,
     ),
   ]
   have_openblas = true
   required = []
-  private_libraries = ['-L' + blas_folder, '-lscipy_openblas']
 else
   # Debian keeps LAPACKE apart from OpenBLAS; conda-forge and FlexiBLAS have it inside.
   required = [blas_name]
@@ -48,7 +51,7 @@ too_wide = false
 foreach type : ['blasint', 'CBLAS_INT', 'lapack_int']
   too_wide = too_wide or cc.sizeof(type, prefix: headers, dependencies: blas) > 4
 endforeach
-if not too_wide and not meson.is_cross_build()
+if not too_wide and not blas_is_package and not meson.is_cross_build()
   probe = cc.run(files('width.c'), dependencies: blas, name: 'LAPACK has 32-bit integers')
   too_wide = probe.compiled() and probe.returncode() == 64
 endif

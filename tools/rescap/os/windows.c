@@ -200,8 +200,10 @@ bool facts_of_path(const char *path, file_facts *facts) {
     return known;
 }
 
+/* What is open but tells nothing of itself can still be read, as a pipe is. */
 bool facts_of_descriptor(int descriptor, file_facts *facts) {
-    return facts_of_handle(handle_of(descriptor), facts);
+    HANDLE file = handle_of(descriptor);
+    return facts_of_handle(file, facts) || file != INVALID_HANDLE_VALUE;
 }
 
 static int open_shared(const char *path, DWORD access, DWORD creation, int flags) {
@@ -212,6 +214,11 @@ static int open_shared(const char *path, DWORD access, DWORD creation, int flags
 }
 
 int open_to_read(const char *path) {
+    file_facts facts;
+    if (facts_of_path(path, &facts) && facts.is_folder) {
+        errno = EISDIR;
+        return -1;
+    }
     return open_shared(path, GENERIC_READ, OPEN_EXISTING, _O_RDONLY);
 }
 

@@ -4,6 +4,7 @@
 #include "read/delimited.h"
 #include "read/npy.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -101,14 +102,18 @@ span read_source(const char *source) {
         watch_file(bytes);
     if (!kind)
         return bytes;
-    const char *helper = helper_path(kind->helper);
-    if (!helper)
+    /* The command of the Python package has no helpers, and is told of its Python. */
+    const char *helper = helper_path(kind->helper), *python = getenv("RESCAP_PYTHON");
+    if (!helper && !python)
         fail(BAD_DATA, "%s: this rescap was built without %s, which reads %s", path, kind->library,
              kind->files);
     if (!is_regular_file(path))
         fail(BAD_DATA, "%s: %s cannot come through a pipe; give the file's name", path,
              kind->files);
-    return run_helper((const char *[]){helper, path, member, NULL}, path);
+    const char *directly[] = {helper, path, member, NULL};
+    const char *in_python[] = {python,       "-P", "-m",   "_rescap_command",
+                               kind->helper, path, member, NULL};
+    return run_helper(helper ? directly : in_python, path);
 }
 
 static table parse_array(const char *source, size_t trial, span *bytes, reading how) {

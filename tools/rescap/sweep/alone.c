@@ -2,24 +2,23 @@
 #include "sweep/cluster.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* By Open MPI's mpirun, MPICH's, or a PMIx launcher such as srun. */
-static bool launched_in_parallel(void) {
-    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
-    if (!size)
-        size = getenv("PMI_SIZE");
-    return size ? strcmp(size, "1") != 0 : getenv("PMIX_RANK") != NULL;
-}
-
 cluster join_cluster(char **words) {
-    if (!launched_in_parallel())
-        return (cluster){.size = 1};
+    launch started = find_launch();
     const char *helper = helper_path("rescap-mpi");
+    if (started.tasks > 1 && !started.offers_mpi)
+        fail(BAD_USAGE,
+             "srun started %zu tasks without MPI, and each would run the whole sweep. Use 'srun "
+             "--mpi=pmix' or mpirun; or one task, as in 'srun -n 1 -c %zu'. If each task has a "
+             "sweep "
+             "of its own, unset SLURM_STEP_NUM_TASKS",
+             started.tasks, started.tasks);
+    if (started.tasks == 1 || (!helper && !started.tasks))
+        return (cluster){.size = 1};
     if (!helper)
-        fail(BAD_USAGE, "this rescap was built without MPI; run the sweep without mpirun");
-    execv(helper, words);
+        fail(BAD_USAGE, "this rescap was built without MPI; run the sweep as one task");
+    execv(helper, (void *)words);
     fail(BAD_DATA, "%s: %s", helper, strerror(errno));
 }

@@ -3,6 +3,17 @@
 #ifndef COMMAND_SWEEP_CLUSTER_H
 #define COMMAND_SWEEP_CLUSTER_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
+/* How this process was started, by what its launcher left in the environment. */
+typedef struct launch {
+    size_t tasks; /* at least this many; 0 for the first task of a launcher that does not say */
+    bool offers_mpi;
+} launch;
+
+launch find_launch(void);
+
 typedef struct cluster {
     int rank, size;
     void (*send)(int to, const char *text);

@@ -41,5 +41,9 @@ cluster join_cluster(char **words) {
         fail(BAD_DATA, "this MPI does not allow threads");
     MPI_Comm_rank(MPI_COMM_WORLD, &joined.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &joined.size);
+    if ((size_t)joined.size < find_launch().tasks)
+        fail(BAD_USAGE,
+             "the tasks cannot reach each other, so each would run the whole sweep: start "
+             "them with the mpirun of the MPI that rescap was built with");
     return joined;
 }
