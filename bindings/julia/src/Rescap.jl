@@ -7,7 +7,7 @@ Gonon, Grigoryeva and Ortega (2020).
 """
 module Rescap
 
-using Libdl: dlopen
+using Libdl: dlopen, dlsym
 using LinearAlgebra: Adjoint, Transpose
 using Serialization: Serialization, AbstractSerializer, deserialize, serialize
 using SparseArrays: SparseMatrixCSC, getcolptr, nonzeros, rowvals
@@ -26,8 +26,9 @@ export simulate, Filter, reset!, step!, run!, lyapunov, echo_state, kernel_ranks
 export controllability, controllability_matrix, exact_rank, reduced, state_covariance
 export memory_vectors
 
-const library = Sys.isapple() ? "librescap.1.dylib" : "librescap.so.1"
+library::String = "" # set when the package is loaded
 
+include("library.jl")
 include("declarations.jl")
 include("ffi.jl")
 include("options.jl")
@@ -50,8 +51,7 @@ version() = VersionNumber(unsafe_string(rc_library_version()))
 instruction_set() = Symbol(unsafe_string(rc_library_instruction_set()))
 
 function __init__()
-    isnothing(dlopen(library; throw_error = false)) &&
-        error("cannot load $library: install the rescap C library, as doc/julia.md shows")
+    global library = find_library()
 end
 
 end
