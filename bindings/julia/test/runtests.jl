@@ -1,7 +1,7 @@
 # The SparseArrays of conda-forge loads an OpenBLAS by the same name as the system's, and the first
 # one serves both. Only the one that the C tour ran on rounds as it did.
 using Libdl
-dlopen("librescap")
+dlopen(joinpath(get(ENV, "RESCAP_LIBRARY", ""), "librescap"); throw_error = false)
 
 using Rescap, Serialization, SparseArrays, Test
 
