@@ -213,7 +213,7 @@ const option options[] = {
     {"significance", "WORD", IPC, "The test that separates a capacity from chance.", .choices = significance_words},
     {"level", "P", IPC, "The level of that test. Default: 0.01; 1e-4 for chi-squared; 0.05 for surrogates."},
     {"definition", "WORD", IPC | TARGETS, "Whether the readout has an intercept. Default: covariance, which has.", .choices = definition_words},
-    {"precision", "WORD", IPC, "The precision of the inner loop. Default: single, with an error of about 1e-7.", .choices = precision_words},
+    {"precision", "WORD", IPC, "The precision of the inner loop. Default: single, whose rounding is far below the sampling error.", .choices = precision_words},
     {"shared", "K", KERNEL, "For the generalisation rank: the number of final inputs that are the same in all runs. Default: 5.", WHOLE},
     {"tolerance", "SHARE", KERNEL, "Count the singular values above this share of the largest. Default: 1e-6."},
     {"resolution", "SHARE", LINEAR | RANK, "The relative rounding of the model's entries, such as 6e-8 for single precision. Default: found from the entries."},
