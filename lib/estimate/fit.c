@@ -21,7 +21,8 @@
 #include <string.h>
 
 enum {
-    CHUNK = 128 /* fitted targets that are generated at once */
+    CHUNK = 128, /* fitted targets that are generated at once */
+    BLOCK = 96   /* new ones that are reduced at once */
 };
 
 static rc_status make_room(rc_fit *fit, size_t wanted) {
@@ -59,22 +60,22 @@ typedef struct {
     rc_tiles tiles;
     double *values;       /* for each worker, a tile of a chunk of targets */
     rc_array corrections; /* terms x rank: what each adds to the residual */
-} job;
+} correction;
 
 static void correct_group(void *context, const rc_task *task) {
-    const job *j = context;
-    const rc_problem *p = j->fit->problem;
-    rc_rows rows = j->groups[task->item];
-    double *values = j->values + task->worker * CHUNK * RC_TILE_STRIDE;
+    const correction *c = context;
+    const rc_problem *p = c->fit->problem;
+    rc_rows rows = c->groups[task->item];
+    double *values = c->values + task->worker * CHUNK * RC_TILE_STRIDE;
     for (rc_tile tile = {0};
          rc_next_tile(rows, RC_TILE_ROWS, &tile) && rc_task_continues(task, 0);) {
-        rc_tiles_move(&j->tiles, task->worker, rows, tile);
-        for (size_t first = 0; first < j->fit->count; first += CHUNK) {
-            size_t count = rc_min(CHUNK, j->fit->count - first);
-            rc_array y = rc_tiles_evaluate(&j->tiles, task->worker, tile, j->fit->terms + first,
+        rc_tiles_move(&c->tiles, task->worker, rows, tile);
+        for (size_t first = 0; first < c->fit->count; first += CHUNK) {
+            size_t count = rc_min(CHUNK, c->fit->count - first);
+            rc_array y = rc_tiles_evaluate(&c->tiles, task->worker, tile, c->fit->terms + first,
                                            count, values);
-            rc_multiply_as(j->fit->format, rc_residual(p, tile.first, tile.count), rc_transposed(y),
-                           rc_part(j->corrections, first, 0, count, p->rank), false);
+            rc_multiply_as(c->fit->format, rc_residual(p, tile.first, tile.count), rc_transposed(y),
+                           rc_part(c->corrections, first, 0, count, p->rank), false);
         }
         rc_weigh_rows(p, tile.first, tile.count);
     }
@@ -89,91 +90,147 @@ static void credit(rc_fit *fit, rc_term term, double raw) {
     fit->terms[fit->count++] = term;
 }
 
-/* Extends the factor by each new term that is still significant, and fills its row of `shares`
- * (rank wide) with the residual's coordinates along it. A column of `products` holds a new term's
- * products with the residual, its coordinates along the old terms, and the products of what those
- * leave of the new terms. */
-static void extend(rc_fit *fit, size_t old, rc_buffer products, size_t *kept, double *shares) {
-    double least_left =
-        fit->format == RC_IN_DOUBLE ? 1e-6 : 1e-3; /* of a target, to stand above the rounding */
-    size_t rank = fit->problem->rank;
-    for (size_t i = 0; i < products.columns; i++) {
-        const double *given = &RC_AT(products, 0, i);
-        double *column = fit->factor + fit->count * fit->room, *share = shares + fit->count * rank;
-        size_t earlier = fit->count - old;
-        memcpy(column, given + rank, old * sizeof *column);
-        memcpy(share, given, rank * sizeof *share);
-        for (size_t k = 0; k < earlier; k++) {
-            const double *other = fit->factor + (old + k) * fit->room + old;
-            column[old + k] =
-                (given[rank + old + kept[k]] - rc_dot(other, column + old, k)) / other[k];
-            rc_add_multiple(share, -column[old + k], shares + (old + k) * rank, rank);
-        }
-        rc_term term = fit->terms[old + i];
-        double left = given[rank + old + i] - rc_dot(column + old, column + old, earlier);
-        double raw = left > least_left * term.norm ? rc_dot(share, share, rank) / left : 0;
-        const double *weights = fit->problem->weights;
-        double score = weights && raw > 0 ? rc_weighted_squares(share, weights, rank) / left : raw;
-        if (raw > RC_LEAST_CAPACITY && score > term.score.threshold / 2) {
-            column[fit->count] = sqrt(left);
-            for (size_t s = 0; s < rank; s++)
-                share[s] /= sqrt(left);
-            kept[earlier] = i;
-            credit(fit, term, raw);
-        }
-    }
+typedef struct {
+    const rc_fit *fit;
+    bool transposed;
+    double *sides; /* column-major */
+    size_t count, each;
+} solving;
+
+static void solve_some(void *context, const rc_task *task) {
+    const solving *s = context;
+    size_t first = task->item * s->each, terms = s->fit->count;
+    rc_solve_triangle(s->fit->factor, terms, s->fit->room, s->transposed, s->sides + first * terms,
+                      rc_min(s->each, s->count - first));
 }
 
-/* Turns the products with the old terms into coordinates, and takes those out of the new terms. */
-static rc_status reduce(rc_arena *arena, const rc_fit *fit, rc_buffer products) {
-    size_t rank = fit->problem->rank, old = fit->count, added = products.columns;
-    double *along, *among;
-    RC_TAKE(arena, along, old, added);
-    RC_TAKE(arena, among, added, added);
-    rc_buffer with_old = rc_buffer_part(products, rank, 0, old, added);
-    rc_buffer packed = rc_column_major_buffer(along, old, added);
-    rc_copy(packed, rc_readable(with_old));
-    rc_solve_triangle(fit->factor, old, fit->room, true, along, added);
-    rc_copy(with_old, rc_readable(packed));
-    rc_multiply_upper(rc_row_major_buffer(among, added, added), rc_transposed(rc_readable(packed)),
-                      rc_readable(packed));
-    for (size_t k = 0; k < added; k++)
-        for (size_t i = 0; i <= k; i++)
-            RC_AT(products, rank + old + i, k) -= among[i * added + k];
+/* Solves with the factor, or its transpose, for `count` right-hand sides. */
+static rc_status solve(const rc_fit *fit, bool transposed, double *sides, size_t count) {
+    enum {
+        LEAST_SIDES = 16 /* for a worker, who reads the whole factor */
+    };
+    const rc_options *options = fit->problem->options;
+    size_t workers = rc_workers(options, count / LEAST_SIDES, pow(fit->count, 2) * count / 2);
+    solving s = {fit, transposed, sides, count, rc_max(rc_pieces(count, workers), 1)};
+    return rc_parallel(options, "fitting targets", workers, rc_pieces(count, s.each), solve_some,
+                       &s);
+}
+
+/* The terms that one call adds. */
+typedef struct {
+    size_t old;         /* how many were fitted before */
+    rc_buffer products; /* as rc_overlaps gives them */
+    size_t *kept;       /* the column of those, for each term that has been added */
+    double *shares;     /* terms x rank: the residual's coordinates along each; 0 for the old */
+} extension;
+
+/* Some of the new terms, with all that has been fitted taken out of them. */
+typedef struct {
+    size_t first, count; /* their columns of the products */
+    size_t fitted;
+    double *along;    /* count x fitted: their coordinates along the fitted terms */
+    double *among;    /* count x count: what those take of their products with each other */
+    double *residual; /* count x rank: and of their products with the residual */
+} block;
+
+static rc_status reduce(rc_arena *arena, const rc_fit *fit, const extension *e, block *b) {
+    size_t rank = fit->problem->rank, added = b->fitted - e->old;
+    RC_TAKE(arena, b->along, b->count, b->fitted);
+    RC_TAKE(arena, b->among, b->count, b->count);
+    RC_TAKE(arena, b->residual, b->count, rank);
+    for (size_t i = 0; i < b->count; i++) {
+        const double *given = &RC_AT(e->products, rank, b->first + i);
+        double *along = memcpy(b->along + i * b->fitted, given, e->old * sizeof *given);
+        for (size_t k = 0; k < added; k++)
+            along[e->old + k] = given[e->old + e->kept[k]];
+    }
+    RC_TRY(solve(fit, true, b->along, b->count));
+    rc_array along = rc_row_major(b->along, b->count, b->fitted);
+    rc_multiply_upper(rc_row_major_buffer(b->among, b->count, b->count), along,
+                      rc_transposed(along));
+    if (added)
+        rc_multiply(rc_row_major_buffer(b->residual, b->count, rank),
+                    rc_part(along, 0, e->old, b->count, added),
+                    rc_row_major(e->shares + e->old * rank, added, rank));
     return RC_SUCCESS;
+}
+
+/* The product of two terms of a block, the first of which is not the later. */
+static double overlap(const rc_fit *fit, const extension *e, const block *b, size_t i, size_t k) {
+    return RC_AT(e->products, fit->problem->rank + e->old + i, k) -
+           b->among[(i - b->first) * b->count + k - b->first];
+}
+
+/* Extends the factor by a term of the block, if it is still significant. */
+static void extend(rc_fit *fit, const extension *e, const block *b, size_t i) {
+    size_t rank = fit->problem->rank, earlier = fit->count - b->fitted;
+    double *column = fit->factor + fit->count * fit->room, *own = column + b->fitted;
+    double *share = e->shares + fit->count * rank;
+    memcpy(column, b->along + (i - b->first) * b->fitted, b->fitted * sizeof *column);
+    for (size_t s = 0; s < rank; s++)
+        share[s] = RC_AT(e->products, s, i) - b->residual[(i - b->first) * rank + s];
+    for (size_t k = 0, at = b->fitted; k < earlier; k++, at++) {
+        const double *other = fit->factor + at * fit->room + b->fitted;
+        own[k] = (overlap(fit, e, b, e->kept[at - e->old], i) - rc_dot(other, own, k)) / other[k];
+        rc_add_multiple(share, -own[k], e->shares + at * rank, rank);
+    }
+    rc_term term = fit->terms[e->old + i];
+    double left = overlap(fit, e, b, i, i) - rc_dot(own, own, earlier);
+    double least_left = fit->format == RC_IN_DOUBLE ? 1e-6 : 1e-3; /* to stand above the rounding */
+    double raw = left > least_left * term.norm ? rc_dot(share, share, rank) / left : 0;
+    const double *weights = fit->problem->weights;
+    double score = weights && raw > 0 ? rc_weighted_squares(share, weights, rank) / left : raw;
+    if (raw > RC_LEAST_CAPACITY && score > term.score.threshold / 2) {
+        column[fit->count] = sqrt(left);
+        for (size_t s = 0; s < rank; s++)
+            share[s] /= sqrt(left);
+        e->kept[fit->count - e->old] = i;
+        credit(fit, term, raw);
+    }
 }
 
 static rc_status correct(rc_arena *arena, const rc_fit *fit, rc_array corrections) {
     const rc_problem *p = fit->problem;
-    job j = {fit, .corrections = corrections};
+    correction c = {fit, .corrections = corrections};
     size_t groups = rc_clamp(p->row_count / 1024, 2, 16) / 2 * 2;
     size_t workers = rc_workers(p->options, groups, (double)fit->count * p->rank * p->row_count);
-    RC_TRY(rc_group_rows(arena, p->rows, groups, &j.groups));
-    RC_TRY(rc_tiles_take(arena, p, fit->terms, fit->count, workers, &j.tiles));
-    RC_TAKE(arena, j.values, workers * CHUNK, RC_TILE_STRIDE);
-    return rc_parallel(p->options, "fitting targets", workers, groups, correct_group, &j);
+    RC_TRY(rc_group_rows(arena, p->rows, groups, &c.groups));
+    RC_TRY(rc_tiles_take(arena, p, fit->terms, fit->count, workers, &c.tiles));
+    RC_TAKE(arena, c.values, workers * CHUNK, RC_TILE_STRIDE);
+    return rc_parallel(p->options, "fitting targets", workers, groups, correct_group, &c);
 }
 
 static rc_status add(rc_arena *arena, rc_fit *fit, size_t count) {
     const rc_problem *p = fit->problem;
-    size_t old = fit->count, *kept;
-    double *all, *shares, *corrections;
-    RC_TAKE(arena, all, p->rank + old + count, count);
-    RC_TAKE(arena, kept, count, 1);
-    RC_TAKE(arena, shares, old + count, p->rank);
-    RC_TAKE(arena, corrections, old + count, p->rank);
-    rc_buffer products = rc_column_major_buffer(all, p->rank + old + count, count);
-    RC_TRY(rc_overlaps(p, fit->terms, old, fit->format, products));
-    RC_TRY(reduce(arena, fit, products));
-    extend(fit, old, products, kept, shares);
+    size_t old = fit->count, rank = p->rank;
+    double *products, *corrections;
+    extension e = {old};
+    RC_TAKE(arena, products, rank + old + count, count);
+    RC_TAKE(arena, e.kept, count, 1);
+    RC_TAKE(arena, e.shares, old + count, rank);
+    RC_TAKE(arena, corrections, old + count, rank);
+    e.products = rc_column_major_buffer(products, rank + old + count, count);
+    RC_TRY(rc_overlaps(p, fit->terms, old, fit->format, e.products));
+    for (size_t first = 0; first < count; first += BLOCK) {
+        rc_arena mark = *arena;
+        block b = {first, rc_min(BLOCK, count - first), fit->count};
+        RC_TRY(reduce(arena, fit, &e, &b));
+        for (size_t i = first; i < first + b.count; i++)
+            extend(fit, &e, &b, i);
+        rc_arena_rewind(arena, mark);
+    }
+    size_t added = fit->count - old;
+    if (!added)
+        return RC_SUCCESS;
     for (size_t i = old; i < fit->count; i++)
-        for (size_t s = 0; s < p->rank; s++)
-            corrections[s * fit->count + i] = -shares[i * p->rank + s];
-    rc_array negated = rc_column_major(corrections, fit->count, p->rank);
-    rc_multiply(rc_row_major_buffer(fit->covariance, p->rank, p->rank), rc_transposed(negated),
-                rc_row_major(shares, fit->count, p->rank));
-    rc_solve_triangle(fit->factor, fit->count, fit->room, false, corrections, p->rank);
-    return correct(arena, fit, rc_column_major(corrections, fit->count, p->rank));
+        for (size_t s = 0; s < rank; s++)
+            corrections[s * fit->count + i] = -e.shares[i * rank + s];
+    rc_array negated = rc_column_major(corrections, fit->count, rank);
+    rc_multiply(rc_row_major_buffer(fit->covariance, rank, rank),
+                rc_transposed(rc_part(negated, old, 0, added, rank)),
+                rc_row_major(e.shares + old * rank, added, rank));
+    RC_TRY(solve(fit, false, corrections, rank));
+    return correct(arena, fit, negated);
 }
 
 rc_status rc_fit_add(rc_fit *fit, const rc_term *terms, size_t count) {

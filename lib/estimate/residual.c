@@ -5,6 +5,7 @@
  * directions that hold too little to matter, and finds less in large echo state networks. */
 #include "estimate/residual.h"
 
+#include "base/parallel.h"
 #include "estimate/significance.h"
 #include "linalg/dense.h"
 #include "regress/gram.h"
@@ -16,9 +17,24 @@ static double variance_of(const rc_spread *spread, size_t direction) {
     return fmax(spread->covariance[direction * (spread->problem->rank + 1)], 0);
 }
 
-static void weigh_all_rows(const rc_problem *p) {
-    for (const rc_span *span = p->rows.spans; span < p->rows.spans + p->rows.count; span++)
-        rc_weigh_rows(p, span->first, span->end - span->first);
+typedef struct {
+    const rc_problem *problem;
+    rc_rows *groups;
+} weighing;
+
+static void weigh_group(void *context, const rc_task *task) {
+    const weighing *w = context;
+    rc_rows rows = w->groups[task->item];
+    for (const rc_span *span = rows.spans; span < rows.spans + rows.count; span++)
+        rc_weigh_rows(w->problem, span->first, span->end - span->first);
+}
+
+static rc_status weigh_all_rows(rc_arena *arena, const rc_problem *p) {
+    weighing w = {p};
+    size_t groups = rc_natural_groups(p->row_count, 0);
+    RC_TRY(rc_group_rows(arena, p->rows, groups, &w.groups));
+    size_t workers = rc_workers(p->options, groups, 8.0 * p->row_count * p->rank);
+    return rc_parallel(p->options, "whitening", workers, groups, weigh_group, &w);
 }
 
 /* The corrected estimates treat the constant as the first target fitted, in either definition. */
@@ -102,8 +118,7 @@ rc_status rc_spread_start(rc_arena *arena, rc_problem *p, rc_spread *spread, dou
     rc_arena_rewind(arena, mark);
     spread->weighted = spread->plain;
     memcpy(spread->first, spread->covariance, n * n * sizeof *spread->first);
-    weigh_all_rows(p);
-    return RC_SUCCESS;
+    return weigh_all_rows(arena, p);
 }
 
 /* The residual's variance, times the harmonic mean of its directions' variances. The first sees the
@@ -161,9 +176,8 @@ static rc_status align(rc_arena *arena, rc_spread *spread) {
         spread->covariance[s * n + s] = variances[s];
         p->weights[s] = variances[s] > cap ? cap / variances[s] : 1;
     }
-    weigh_all_rows(p);
     spread->aligned = rc_coarseness(spread);
-    return RC_SUCCESS;
+    return weigh_all_rows(arena, p);
 }
 
 rc_status rc_spread_update(rc_arena *arena, rc_spread *spread) {
@@ -179,18 +193,39 @@ rc_status rc_spread_update(rc_arena *arena, rc_spread *spread) {
     return RC_SUCCESS;
 }
 
+/* Work on the sample, with a batch for an item. */
+typedef struct {
+    const rc_spread *spread;
+    rc_array missed;
+    double *tiles; /* two for each worker */
+    double shares[RC_BATCHES];
+} sampling;
+
+static float *sample_of(const rc_spread *spread, size_t batch) {
+    size_t rows = 0;
+    for (size_t i = 0; i < batch; i++)
+        rows += rc_rows_total(spread->batches[i]);
+    return spread->sample + rows * spread->problem->rank;
+}
+
+static void keep_batch(void *context, const rc_task *task) {
+    const rc_spread *spread = context;
+    float *to = sample_of(spread, task->item);
+    for (rc_tile row = {0}; rc_next_tile(spread->batches[task->item], 1, &row);) {
+        rc_buffer from = rc_residual(spread->problem, row.first, 1);
+        for (size_t s = 0; s < from.columns; s++)
+            *to++ = (float)from.data[s];
+    }
+}
+
 rc_status rc_spread_keep_sample(rc_arena *arena, rc_spread *spread) {
     const rc_problem *p = spread->problem;
-    size_t rows = 0;
     RC_TRY(rc_sample_batches(arena, p, &spread->batches));
     for (size_t i = 0; i < RC_BATCHES; i++)
-        rows += rc_rows_total(spread->batches[i]);
-    RC_TAKE(arena, spread->sample, rows, p->rank);
-    double *to = spread->sample;
-    for (size_t i = 0; i < RC_BATCHES; i++)
-        for (rc_tile row = {0}; rc_next_tile(spread->batches[i], 1, &row); to += p->rank)
-            memcpy(to, rc_residual(p, row.first, 1).data, p->rank * sizeof *to);
-    return RC_SUCCESS;
+        spread->sample_rows += rc_rows_total(spread->batches[i]);
+    RC_TAKE(arena, spread->sample, spread->sample_rows, p->rank);
+    size_t workers = rc_workers(p->options, RC_BATCHES, 8.0 * spread->sample_rows * p->rank);
+    return rc_parallel(p->options, "fitting targets", workers, RC_BATCHES, keep_batch, spread);
 }
 
 /* M, one less the covariance of all that has been fitted, in the columns of the start. */
@@ -211,28 +246,39 @@ static rc_status find_missed(rc_arena *arena, const rc_spread *spread, rc_array 
 
 /* The fitted capacity is the rank less tr(X^-1 E), for the covariances X of the states and E of the
  * residual. A row with whitened state x and residual e therefore moves it by x^T M x - |e|^2. The
- * errors of the single terms largely cancel in that. Rows within the memory of each other err
- * together, and batches lose about the share of that which lies across their ends. */
+ * errors of the single terms largely cancel in that. */
+static void sum_batch(void *context, const rc_task *task) {
+    sampling *work = context;
+    const rc_problem *p = work->spread->problem;
+    const float *sample = sample_of(work->spread, task->item);
+    double *x = work->tiles + task->worker * 2 * RC_TILE_ROWS * p->rank, share = 0;
+    double *mapped = x + RC_TILE_ROWS * p->rank;
+    for (rc_tile tile = {0};
+         rc_next_tile(work->spread->batches[task->item], RC_TILE_ROWS, &tile);) {
+        size_t size = tile.count * p->rank;
+        for (size_t i = 0; i < size; i++)
+            x[i] = *sample++;
+        memset(mapped, 0, size * sizeof *mapped);
+        rc_multiply_as(rc_format_for(p), rc_row_major_buffer(mapped, tile.count, p->rank),
+                       rc_row_major(x, tile.count, p->rank), work->missed, false);
+        share += rc_dot(mapped, x, size);
+        for (size_t t = tile.first; t < tile.first + tile.count; t++)
+            share -= RC_AT(p->matrix, t, RC_COLUMN_LEVERAGE);
+    }
+    work->shares[task->item] = share;
+}
+
+/* Rows within the memory of each other err together, and batches lose about the share of that which
+ * lies across their ends. */
 rc_status rc_fit_error(rc_arena *scratch, const rc_spread *spread, double memory, double *error) {
     const rc_problem *p = spread->problem;
-    const double *x = spread->sample;
-    double shares[RC_BATCHES] = {0}, *mapped, rows = 0;
-    rc_array missed;
-    RC_TRY(find_missed(scratch, spread, &missed));
-    RC_TAKE(scratch, mapped, RC_TILE_ROWS, p->rank);
-    for (size_t i = 0; i < RC_BATCHES; i++)
-        for (rc_tile tile = {0}; rc_next_tile(spread->batches[i], RC_TILE_ROWS, &tile);) {
-            size_t size = tile.count * p->rank;
-            memset(mapped, 0, size * sizeof *mapped);
-            rc_multiply_as(rc_format_for(p), rc_row_major_buffer(mapped, tile.count, p->rank),
-                           rc_row_major(x, tile.count, p->rank), missed, false);
-            shares[i] += rc_dot(mapped, x, size);
-            for (size_t t = tile.first; t < tile.first + tile.count; t++)
-                shares[i] -= RC_AT(p->matrix, t, RC_COLUMN_LEVERAGE);
-            x += size;
-            rows += (double)tile.count;
-        }
+    double rows = (double)spread->sample_rows;
+    size_t workers = rc_workers(p->options, RC_BATCHES, rows * p->rank * p->rank);
+    sampling work = {spread};
+    RC_TRY(find_missed(scratch, spread, &work.missed));
+    RC_TAKE(scratch, work.tiles, workers * 2 * RC_TILE_ROWS, p->rank);
+    RC_TRY(rc_parallel(p->options, "fitting targets", workers, RC_BATCHES, sum_batch, &work));
     double unbroken = rows / RC_BATCHES * (rows < p->row_count ? 1 : RC_RUN_OF_BATCHES);
-    *error = rc_batch_error(shares) * sqrt(p->row_count / rows * (1 + memory / unbroken));
+    *error = rc_batch_error(work.shares) * sqrt(p->row_count / rows * (1 + memory / unbroken));
     return RC_SUCCESS;
 }

@@ -22,7 +22,8 @@ typedef struct rc_spread {
 
     double *first, *rotation; /* the covariance at the start; from those columns to the present */
     rc_rows *batches;         /* RC_BATCHES samples of the rows, or NULL until they are kept */
-    double *sample;           /* the residual at the start, in those rows */
+    float *sample;            /* the residual at the start, in those rows */
+    size_t sample_rows;
 } rc_spread;
 
 /* Centres the residual if the options need that, and fills the leverages. Sets `*constant` to the

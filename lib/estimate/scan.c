@@ -12,8 +12,8 @@
 #include <string.h>
 
 enum {
-    LEAST_SUMS = 3 << 18, /* doubles in a batch */
-    MOST_SUMS = 4 << 20,
+    LEAST_BATCH = 4 << 20, /* bytes of sums */
+    MOST_BATCH = 24 << 20,
     MOST_COLUMNS = 192, /* in an item: bounds the memory of its spectra */
     MOST_LANES = 16,
     FEW_SHAPES = 96, /* too few to pay for transforming the states at a length of their own */
@@ -60,6 +60,7 @@ typedef struct {
     size_t item_count, item_room;
     char *workspace;
     size_t workspace_size;
+    double *values; /* the sums of the targets that are being visited */
     rc_scan_room *room;
 } job;
 
@@ -131,7 +132,7 @@ static size_t class_of(const rc_shape *shape) {
 }
 
 static rc_status correlate_batch(rc_arena *arena, job *j, const rc_shape *const *shapes,
-                                 size_t count, double *const *sums) {
+                                 size_t count, char *const *sums) {
     const rc_problem *p = j->problem;
     size_t lanes = j->kernels->lanes;
     double operations = (double)p->row_count * rc_round_up(count, lanes) * (p->rank + SHAPE_COST);
@@ -159,13 +160,14 @@ static rc_status correlate_batch(rc_arena *arena, job *j, const rc_shape *const 
 }
 
 static rc_status visit_group(const job *j, const rc_shape *const *shapes, size_t count,
-                             const double *sums, rc_visit visit, void *context) {
+                             const char *group, rc_visit visit, void *context) {
     size_t lanes = j->kernels->lanes, rank = j->problem->rank;
-    size_t per_delay = rc_sums_for(rank) * lanes;
-    for (size_t delay = 0; delay < shapes[0]->delays; delay++, sums += per_delay) {
+    size_t per_delay = rc_sums_for(rank) * j->kernels->sum_size;
+    const double *sums = j->values;
+    for (size_t delay = 0; delay < shapes[0]->delays; delay++, group += per_delay) {
         const double *states = sums + RC_SUM_STATES * lanes;
         double energies[MOST_LANES], scores[MOST_LANES];
-        j->kernels->sum_squares(states, j->problem->weights, rank, energies, scores);
+        j->kernels->read_sums(group, j->problem->weights, rank, j->values, energies, scores);
         for (size_t lane = 0; lane < count && delay < shapes[lane]->delays; lane++) {
             rc_sums target = {sums[RC_SUM_VALUES * lanes + lane],
                               sums[RC_COLUMN_ONE * lanes + lane],
@@ -189,18 +191,21 @@ static int by_falling_delays(const void *a, const void *b) {
 
 static rc_status scan(rc_arena *arena, job *j, const rc_shape **shapes, size_t count,
                       rc_visit visit, void *context) {
-    size_t lanes = j->kernels->lanes, per_delay = rc_sums_for(j->problem->rank) * lanes;
+    size_t lanes = j->kernels->lanes,
+           per_delay = rc_sums_for(j->problem->rank) * j->kernels->sum_size;
     /* Each batch transforms the states again, but fresh memory costs a small job more. */
-    size_t most = rc_clamp(j->problem->row_count * j->problem->rank, LEAST_SUMS, MOST_SUMS);
+    size_t most = rc_clamp(j->problem->row_count * j->problem->rank * sizeof(double), LEAST_BATCH,
+                           MOST_BATCH);
     for (size_t first = 0, end = 0; first < count; first = end) {
         size_t size = 0;
         for (; end < count && size < most; end = rc_min(end + lanes, count))
             size += shapes[end]->delays * per_delay;
-        double **sums;
+        char **sums;
         size_t groups = rc_pieces(end - first, lanes);
         RC_TAKE(arena, sums, groups, 1);
-        RC_TRY(reuse(&j->room->sums, size * sizeof(double), true));
-        sums[0] = (double *)j->room->sums.bytes;
+        RC_TAKE(arena, j->values, rc_sums_for(j->problem->rank), lanes);
+        RC_TRY(reuse(&j->room->sums, size, true));
+        sums[0] = j->room->sums.bytes;
         for (size_t g = 1; g < groups; g++)
             sums[g] = sums[g - 1] + shapes[first + (g - 1) * lanes]->delays * per_delay;
         j->done = (double)first / count, j->share = (double)(end - first) / count;

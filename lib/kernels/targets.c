@@ -5,7 +5,7 @@
  *   1. The states' blocks are transformed, a state in each lane.
  *   2. For each group of shapes, their blocks are generated and transformed, a shape in each lane.
  *   3. Each frequency is then a small complex matrix product that sums over the blocks.
- *   4. The products are transformed back, and added to sums that are kept in double precision.
+ *   4. The products are transformed back, and added to sums.
  *
  * Step 3 takes most of the time, so it may run in fixed point: each frequency of each series is
  * then scaled over the blocks of the batch.
@@ -97,12 +97,14 @@ static void evaluate(const rc_table *table, const void *values, const rc_shape *
 #ifdef RC_FIXED
 typedef int32_t word;
 typedef twins words;
+typedef vector sum; /* its rounding is less than that of the products */
 enum {
     PARTS = 1
 };
 #else
 typedef real word;
 typedef vector words;
+typedef wide sum;
 enum {
     PARTS = 2
 };
@@ -362,22 +364,22 @@ INLINE void multiply(const batch *b, size_t left, const int columns) {
 }
 
 /* Step 4. */
-static void add_products(const batch *b, size_t columns, size_t delays, wide *sums) {
+static void add_products(const batch *b, size_t columns, size_t delays, sum *sums) {
     size_t n = b->job->length, width = rc_sums_for(b->job->matrix.columns - RC_COLUMN_STATES);
     for (size_t j = 0; j < columns; j++)
         inverse_fourier(b->products + j * b->block_stride, n, b->roots);
     for (size_t d = 0; d < delays; d++, sums += width) {
-        const wide *later = sums + (d + DELAYS_AHEAD < delays ? DELAYS_AHEAD * width : 0);
+        const sum *later = sums + (d + DELAYS_AHEAD < delays ? DELAYS_AHEAD * width : 0);
         for (size_t j = 0; j < columns; j++) {
-            UNROLL for (int k = 0; k < LANES; k += 8)
-                __builtin_prefetch((const double *)(later + j) + k, 1);
+            UNROLL for (size_t byte = 0; byte < sizeof(sum); byte += 64)
+                __builtin_prefetch((const char *)(later + j) + byte, 1);
             sums[j] +=
-                __builtin_convertvector(b->products[j * b->block_stride + d] * (2 / (real)n), wide);
+                __builtin_convertvector(b->products[j * b->block_stride + d] * (2 / (real)n), sum);
         }
     }
 }
 
-static void correlate_group(batch *b, const rc_shape *const *shapes, size_t count, wide *sums) {
+static void correlate_group(batch *b, const rc_shape *const *shapes, size_t count, sum *sums) {
     const rc_correlation *job = b->job;
     transform_shapes(b, shapes, count);
     for (size_t f = 0; f < job->length / 2; f++) {
@@ -411,26 +413,26 @@ static void correlate(const rc_correlation *job, void *workspace) {
             if (!job->continues(job->data, (done + rows * ((double)g / groups)) / total))
                 return;
             correlate_group(&b, job->shapes + g * LANES, rc_min(LANES, job->count - g * LANES),
-                            (wide *)job->sums[g]);
+                            (sum *)job->sums[g]);
         }
     }
 }
 
-static void sum_squares(const double *sums, const double *weights, size_t states, double *plain,
-                        double *weighted) {
-    typedef double part __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(8)));
-    enum {
-        HALVES = sizeof(wide) / sizeof(part)
-    };
-    part all[HALVES] = {0}, scores[HALVES] = {0};
-    for (size_t i = 0; i < states; i++, sums += LANES)
-        UNROLL for (int h = 0; h < HALVES; h++) {
-            part square = ((const part *)sums)[h] * ((const part *)sums)[h];
-            all[h] += square;
-            scores[h] += (weights ? weights[i] : 1) * square;
+static void read_sums(const void *sums, const double *weights, size_t states, double *values,
+                      double *energies, double *scores) {
+    double plain[LANES] = {0}, weighted[LANES] = {0};
+    for (size_t i = 0; i < rc_sums_for(states); i++)
+        ((wide *)values)[i] = __builtin_convertvector(((const sum *)sums)[i], wide);
+    values += RC_SUM_STATES * LANES;
+    for (size_t i = 0; i < states; i++, values += LANES) {
+        double weight = weights ? weights[i] : 1;
+        _Pragma("GCC unroll 1") for (int lane = 0; lane < LANES; lane++) {
+            plain[lane] += values[lane] * values[lane];
+            weighted[lane] += weight * values[lane] * values[lane];
         }
-    memcpy(plain, all, sizeof all);
-    memcpy(weighted, scores, sizeof scores);
+    }
+    memcpy(energies, plain, sizeof plain);
+    memcpy(scores, weighted, sizeof weighted);
 }
 
 #if defined(RC_FIXED)
@@ -440,5 +442,5 @@ static void sum_squares(const double *sums, const double *weights, size_t states
 #else
 #define KERNELS RC_THIS_BUILD(rc_targets_double)
 #endif
-const rc_target_kernels KERNELS = {LANES,       workspace_size, correlate,
-                                   sum_squares, tabulate,       evaluate};
+const rc_target_kernels KERNELS = {LANES,     sizeof(sum), workspace_size, correlate,
+                                   read_sums, tabulate,    evaluate};

@@ -78,9 +78,9 @@ typedef struct rc_correlation {
     const rc_shape *const *shapes;
     size_t count;
 
-    /* For each group, delays x rc_sums_for(states) x lanes sums, to which the products are added.
+    /* For each group, delays x rc_sums_for(states) sums, to which the products are added.
      */
-    double *const *sums;
+    char *const *sums;
 
     size_t delays; /* no shape has more, and the first of a group has the most in it */
     size_t length; /* of a transform: a power of two from 64 on, above `delays` */
@@ -96,13 +96,14 @@ enum {
 };
 
 typedef struct rc_target_kernels {
-    size_t lanes;
+    size_t lanes, sum_size;                         /* the bytes of one sum in all lanes */
     size_t (*workspace)(const rc_correlation *job); /* in bytes */
     void (*correlate)(const rc_correlation *job, void *workspace);
 
-    /* For each lane, the sum of the squares of some states' sums, plain and under any weights. */
-    void (*sum_squares)(const double *sums, const double *weights, size_t states, double *plain,
-                        double *weighted);
+    /* Copies the sums of a group at one delay to `values`. For each lane, it sums the squares of
+     * the products with the states: plain, and under the weights if there are any. */
+    void (*read_sums)(const void *sums, const double *weights, size_t states, double *values,
+                      double *energies, double *scores);
 
     /* These two are called in double precision only. `tabulate` fills a table for `count` rows
      * from `first` on, with zeros outside the span's trial and past its end. `evaluate` writes a
