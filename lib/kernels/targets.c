@@ -69,26 +69,38 @@ static void tabulate(const rc_table *table, const rc_span *span, size_t first, s
     }
 }
 
-/* RUN vectors of a shape, from the row whose place in the first polynomial is `row`. */
-INLINE void generate(const rc_table *table, const real *row, const rc_shape *shape, vector y[RUN]) {
-    UNROLL for (int v = 0; v < RUN; v++) y[v] = broadcast(1);
-    if (shape->carrier) {
-        const real *p = row + shape->carrier * table->degrees * table->stride;
-        UNROLL for (int v = 0; v < RUN; v++) y[v] = load(p + v * LANES);
+/* Where a shape's factors lie in a table, from a row's place in the first polynomial. */
+typedef struct {
+    size_t count;
+    ptrdiff_t offsets[RC_MOST_DEGREE + 1];
+} recipe;
+
+INLINE void write_recipe(const rc_table *table, const rc_shape *shape, recipe *r) {
+    for (r->count = 0; r->count < shape->count; r->count++) {
+        const rc_factor *f = &shape->factors[r->count];
+        size_t polynomial = f->channel * table->degrees + f->degree - 1;
+        r->offsets[r->count] = (ptrdiff_t)(polynomial * table->stride) - (ptrdiff_t)f->delay;
     }
-    for (size_t i = 0; i < shape->count; i++) {
-        const rc_factor *f = &shape->factors[i];
-        const real *p =
-            row + (f->channel * table->degrees + f->degree - 1) * table->stride - f->delay;
-        UNROLL for (int v = 0; v < RUN; v++) y[v] *= load(p + v * LANES);
+    if (shape->carrier)
+        r->offsets[r->count++] = (ptrdiff_t)(shape->carrier * table->degrees * table->stride);
+}
+
+/* RUN vectors of a shape, from a row on. */
+INLINE void generate(const real *row, const recipe *r, vector y[RUN]) {
+    UNROLL for (int v = 0; v < RUN; v++) y[v] = broadcast(1);
+    for (size_t i = 0; i < r->count; i++) {
+        const real *factor = row + r->offsets[i];
+        UNROLL for (int v = 0; v < RUN; v++) y[v] *= load(factor + v * LANES);
     }
 }
 
 static void evaluate(const rc_table *table, const void *values, const rc_shape *shape, size_t delay,
                      size_t count, void *target) {
+    recipe r;
+    write_recipe(table, shape, &r);
     for (size_t t = 0; t < count; t += RUN * LANES) {
         vector y[RUN];
-        generate(table, (const real *)values + table->history - delay + t, shape, y);
+        generate((const real *)values + table->history - delay + t, &r, y);
         UNROLL for (int v = 0; v < RUN; v++) store((real *)target + t + v * LANES, y[v]);
     }
 }
@@ -277,14 +289,18 @@ static size_t begin_batch(batch *b, rc_tile *tile) {
 /* Step 2. */
 static void transform_shapes(batch *b, const rc_shape *const *shapes, size_t count) {
     size_t n = b->job->length;
-    int with_squares = b->job->left == 0;
+    bool with_squares = b->job->left == 0;
     vector runs[LANES][RUN] = {0};
+    recipe recipes[LANES];
+    for (size_t lane = 0; lane < count; lane++)
+        write_recipe(&b->table, shapes[lane], &recipes[lane]);
     for (size_t k = 0; k < b->blocks; k++) {
         vector *y = b->spectra + k * b->block_stride, *squares = b->squares + k * b->block_stride;
         for (size_t t = 0; t < n; t += RUN * LANES) {
+            const real *row = b->values + b->places[k] + t;
             for (size_t lane = 0; lane < count; lane++) {
                 vector run[RUN];
-                generate(&b->table, b->values + b->places[k] + t, shapes[lane], run);
+                generate(row, &recipes[lane], run);
                 UNROLL for (int v = 0; v < RUN; v++) runs[lane][v] = run[v];
             }
             for (size_t v = 0; v < RUN; v++) {
@@ -292,14 +308,14 @@ static void transform_shapes(batch *b, const rc_shape *const *shapes, size_t cou
                 UNROLL for (int i = 0; i < LANES; i++) square[i] = runs[i][v];
                 transpose(square);
                 UNROLL for (int i = 0; i < LANES; i++) y[t + v * LANES + i] = square[i];
+                if (with_squares)
+                    UNROLL for (int i = 0; i < LANES; i++) squares[t + v * LANES + i] =
+                        square[i] * square[i];
             }
         }
-        if (with_squares) {
-            for (size_t t = 0; t < n; t++)
-                squares[t] = y[t] * y[t];
-            fourier(squares, n, b->roots);
-        }
         fourier(y, n, b->roots);
+        if (with_squares)
+            fourier(squares, n, b->roots);
     }
 }
 
