@@ -74,7 +74,7 @@ static rc_status find_reach(ipc_estimate *run) {
     rc_rows all = {&(rc_span){0, length, 0, length}, 1};
     RC_TRY(rc_normalise(run->arena, rc_column_major(values, length, count), all, &frame, &normal));
     rc_lags lags = {rc_readable(normal)};
-    RC_TRY(rc_choose_lags(run->arena, run->recording, 1, false, &lags));
+    RC_TRY(rc_choose_lags(run->arena, run->recording, 1, false, &lags, NULL));
     rc_arena_rewind(run->arena, mark);
     size_t most = rc_longest_affordable(run->recording);
     size_t cheap = rc_min(rc_max(rc_min(SHORT_REACH, most / 4), most / 16), LONG_REACH);

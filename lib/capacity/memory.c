@@ -13,7 +13,7 @@ typedef struct {
     const rc_recording *recording;
     rc_lags lags;
     rc_rows rows;
-    rc_whitening whitening;
+    rc_whitening directions, whitening; /* the first are kept from choosing the lags */
     rc_regression fit;
 } memory_fit;
 
@@ -31,7 +31,7 @@ static rc_status choose_lags(memory_fit *memory) {
     rc_lags cover = memory->lags;
     if (memory->lags.lags == RC_UNSET || memory->lags.horizon == RC_UNSET)
         RC_TRY(rc_choose_lags(memory->arena, memory->recording, bounds.gershgorin,
-                              memory->lags.horizon == RC_UNSET, &cover));
+                              memory->lags.horizon == RC_UNSET, &cover, &memory->directions));
     memory->lags.lags = memory->lags.lags == RC_UNSET ? cover.lags : memory->lags.lags;
     memory->lags.horizon = memory->lags.horizon == RC_UNSET ? cover.horizon : memory->lags.horizon;
     return RC_SUCCESS;
@@ -47,8 +47,8 @@ static rc_status regress(memory_fit *memory, rc_rows rows, bool white) {
         return RC_FAIL(RC_ERROR_LIMIT, "the lags of all channels make %zu targets; the limit is %d",
                        targets, RC_MOST_TARGETS);
     RC_TRY(rc_independent_groups(memory->arena, r, rows, count, &groups));
-    RC_TRY(rc_whiten(memory->arena, r->states, groups, count, true, memory->options,
-                     &memory->whitening));
+    RC_TRY(rc_whiten_fewer(memory->arena, r->states, groups, count, &memory->directions,
+                           memory->options, &memory->whitening));
     RC_TRY(rc_lag_moments(memory->arena, &memory->whitening, &memory->lags, memory->options,
                           &moments));
     return rc_regress(memory->arena, &memory->whitening, &moments, true,

@@ -57,7 +57,7 @@ rc_status rc_independent_groups(rc_arena *arena, const rc_recording *r, rc_rows 
 }
 
 rc_status rc_choose_lags(rc_arena *arena, const rc_recording *r, double correlation_time,
-                         bool ahead, rc_lags *lags) {
+                         bool ahead, rc_lags *lags, rc_whitening *kept) {
     size_t most = rc_longest_affordable(r);
     bool loops = r->independent.places;
     double copies = (double)r->input->rows / (double)r->independent.distinct->rows;
@@ -67,7 +67,8 @@ rc_status rc_choose_lags(rc_arena *arena, const rc_recording *r, double correlat
         loops || r->options->washout == RC_UNSET ? most : rc_clamp(r->washout, most, RC_MOST_LAGS);
     lags->horizon = ahead ? most / 2 : 0;
     RC_TRY(rc_usable_rows(arena, r, 0, 0, &rows));
-    return rc_cover_curves(r->states, rows, r->reach, correlation_time * copies, r->options, lags);
+    return rc_cover_curves(arena, r->states, rows, r->reach, correlation_time * copies, r->options,
+                           lags, kept);
 }
 
 rc_status rc_check_window_early(size_t channels, size_t degrees, const rc_options *options) {

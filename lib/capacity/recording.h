@@ -26,9 +26,9 @@ rc_status rc_independent_groups(rc_arena *arena, const rc_recording *recording, 
 
 /* Sets the lags that cover the memory curves of `lags->series` and, if `ahead`, the horizon that
  * covers its forecasting curves. `correlation_time` is 1 for a white input, and otherwise bounds
- * how many times its floor exceeds a white one's. */
+ * how many times its floor exceeds a white one's. `kept` is as for rc_cover_curves. */
 rc_status rc_choose_lags(rc_arena *arena, const rc_recording *recording, double correlation_time,
-                         bool ahead, rc_lags *lags);
+                         bool ahead, rc_lags *lags, rc_whitening *kept);
 
 /* Refuses a window that holds too many targets even if each channel has only `degrees` polynomials.
  */

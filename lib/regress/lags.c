@@ -134,11 +134,10 @@ static size_t curve_end(const double *curve, ptrdiff_t step, size_t points, chan
     return rc_min(end + end / 4 + LEAST, points);
 }
 
-static rc_status cover(rc_arena *arena, rc_array states, rc_rows rows, size_t known,
+static rc_status cover(rc_arena *arena, rc_whitening w, rc_rows rows, size_t known,
                        double correlation_time, const rc_options *options, rc_lags *lags) {
-    rc_whitening w;
-    RC_TRY(rc_whiten_rows(arena, states, rows, true, options, &w));
-    w.groups = &rows, w.group_count = 1;
+    w.groups = &rows;
+    w.group_count = 1;
     rc_lags most = *lags, probe = *lags;
     lags->lags = lags->horizon = 0;
     for (size_t reach = rc_max(8 * w.rank + 5000, 3 * known); w.rank; reach *= 8) {
@@ -164,10 +163,16 @@ static rc_status cover(rc_arena *arena, rc_array states, rc_rows rows, size_t kn
     return RC_SUCCESS;
 }
 
-rc_status rc_cover_curves(rc_array states, rc_rows rows, size_t known, double correlation_time,
-                          const rc_options *options, rc_lags *lags) {
-    rc_arena arena = {0};
-    rc_status status = cover(&arena, states, rows, known, correlation_time, options, lags);
-    rc_arena_free(&arena);
+rc_status rc_cover_curves(rc_arena *arena, rc_array states, rc_rows rows, size_t known,
+                          double correlation_time, const rc_options *options, rc_lags *lags,
+                          rc_whitening *kept) {
+    rc_arena scratch = {0};
+    rc_whitening w;
+    rc_status status = rc_whiten_rows(&scratch, states, rows, true, options, &w);
+    if (status == RC_SUCCESS && kept)
+        status = rc_keep_directions(arena, &w, states.columns, kept);
+    if (status == RC_SUCCESS)
+        status = cover(&scratch, w, rows, known, correlation_time, options, lags);
+    rc_arena_free(&scratch);
     return status;
 }

@@ -79,7 +79,7 @@ static double white_floor(size_t rank, double rows, bool centred) {
 static void leave_out(const job *j, size_t first, size_t g, const block *all, double *work) {
     rc_regression *out = j->out;
     size_t n = j->w->frame.source.columns;
-    const double *map = j->w->grams + g * (n + 1) * (n + 1);
+    const double *map = j->w->left_out + g * (n + 1) * (n + 1);
     double norms[BLOCK], raw[BLOCK];
     block rest = *all;
     rest.products = memcpy(work, all->products, all->targets * n * sizeof *work);
@@ -152,7 +152,7 @@ rc_status rc_regression_start(rc_arena *arena, const rc_whitening *w, size_t tar
     return RC_SUCCESS;
 }
 
-rc_status rc_regress(rc_arena *arena, const rc_whitening *w, const rc_moments *m, bool centred,
+rc_status rc_regress(rc_arena *arena, rc_whitening *w, const rc_moments *m, bool centred,
                      bool white, const rc_options *options, rc_regression *out) {
     size_t targets = m->targets, n = w->frame.source.columns, items = rc_pieces(targets, BLOCK);
     size_t workers = rc_workers(options, items, (double)targets * n * n * w->group_count);

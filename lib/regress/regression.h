@@ -38,8 +38,8 @@ rc_status rc_regression_start(rc_arena *arena, const rc_whitening *whitening, si
                               bool centred, const rc_options *options, rc_regression *out);
 
 /* `white` promises that each target is uncorrelated in time. Without it, or for influences and the
- * full correction, there must be several groups, whose grams are then spoilt. */
-rc_status rc_regress(rc_arena *arena, const rc_whitening *whitening, const rc_moments *moments,
+ * full correction, there must be several groups, whose grams are then used up. */
+rc_status rc_regress(rc_arena *arena, rc_whitening *whitening, const rc_moments *moments,
                      bool centred, bool white, const rc_options *options, rc_regression *out);
 
 /* Sets the floor to the one that the corrections of these targets imply on average. */

@@ -85,7 +85,9 @@ static rc_status take_products(rc_pass pass, size_t n, bool centred, const rc_op
                                rc_whitening *w, double *gram) {
     if (pass.map.data) /* not the first pass */
         memset(w->grams, 0, w->group_count * (n + 1) * (n + 1) * sizeof *w->grams);
-    pass.groups = w->groups, pass.group_count = w->group_count, pass.grams = w->grams;
+    pass.groups = w->groups;
+    pass.group_count = w->group_count;
+    pass.grams = w->grams;
     RC_TRY(rc_run_pass(&pass, options));
     rc_sum_grams(w->grams, w->group_count, n, gram, centred ? w->mean : NULL);
     return RC_SUCCESS;
@@ -238,58 +240,65 @@ static rc_buffer states_of(rc_buffer matrix) {
                           matrix.columns - RC_COLUMN_STATES);
 }
 
-/* Stores the basis that the weights give, and corrects them. It works in the room of `c`. */
-static rc_status whiten_again(rc_arena *arena, cholesky c, bool centred, const rc_options *options,
-                              rc_whitening *w) {
-    size_t n = c.n, rank = w->rank;
+/* Stores the basis that the weights give, and leaves its products in `c`, to be factorised. */
+static rc_status store_basis(rc_arena *arena, cholesky *c, bool centred, const rc_options *options,
+                             rc_whitening *w) {
+    size_t n = c->n, rank = w->rank;
     double *zeros;
     RC_TRY(take_matrix(arena, w->frame.source.rows, rank, &w->stored));
     RC_TAKE(arena, zeros, n, 1);
     for (size_t i = 0; i < n * rank; i++)
-        c.inverse[i] = w->weights[i] / w->frame.scale[i / rank];
+        c->inverse[i] = w->weights[i] / w->frame.scale[i / rank];
     rc_pass pass = {.frame = w->frame,
                     .mean = zeros,
-                    .map = rc_row_major(c.inverse, n, rank),
+                    .map = rc_row_major(c->inverse, n, rank),
                     .store = states_of(w->stored)};
-    RC_TRY(take_products(pass, rank, centred, options, w, c.gram));
-    c.n = rank;
-    c.shift = 0;
-    for (size_t k = 0; k < rank; k++)
-        c.norms[k] = 1;
-    if (!factorise(&c))
-        return RC_FAIL(RC_ERROR_ILL_CONDITIONED, "the states are too ill-conditioned to whiten");
+    RC_TRY(take_products(pass, rank, centred, options, w, c->gram));
     w->frame = (rc_frame){.source = rc_readable(pass.store)};
-    if (!w->map)
-        RC_TAKE(arena, w->map, rank, rank);
-    rc_array inverse = rc_column_major(c.inverse, rank, rank);
-    rc_copy(rc_row_major_buffer(w->map, rank, rank), inverse);
-    size_t bytes = n * rank * sizeof(double);
-    memset(c.gram, 0, bytes);
-    rc_multiply(rc_row_major_buffer(c.gram, n, rank), rc_row_major(w->weights, n, rank), inverse);
-    memcpy(w->weights, c.gram, bytes);
-    memset(c.gram, 0, bytes);
-    rc_multiply(rc_row_major_buffer(c.gram, rank, n), rc_column_major(c.r, rank, rank),
-                rc_row_major(w->loadings, rank, n));
-    memcpy(w->loadings, c.gram, bytes);
+    c->n = rank;
+    c->shift = 0;
+    for (size_t k = 0; k < rank; k++)
+        c->norms[k] = 1;
     return RC_SUCCESS;
 }
 
-rc_status rc_whiten(rc_arena *arena, rc_array states, const rc_rows *groups, size_t group_count,
-                    bool centred, const rc_options *options, rc_whitening *w) {
-    size_t n = states.columns;
+/* Makes the stored basis of n states orthonormal, by its factor. */
+static rc_status correct_basis(rc_arena *arena, const cholesky *c, size_t n, rc_whitening *w) {
+    size_t rank = w->rank, bytes = n * rank * sizeof(double);
+    if (!w->map)
+        RC_TAKE(arena, w->map, rank, rank);
+    rc_array inverse = rc_column_major(c->inverse, rank, rank);
+    rc_copy(rc_row_major_buffer(w->map, rank, rank), inverse);
+    memset(c->gram, 0, bytes);
+    rc_multiply(rc_row_major_buffer(c->gram, n, rank), rc_row_major(w->weights, n, rank), inverse);
+    memcpy(w->weights, c->gram, bytes);
+    memset(c->gram, 0, bytes);
+    rc_multiply(rc_row_major_buffer(c->gram, rank, n), rc_column_major(c->r, rank, rank),
+                rc_row_major(w->loadings, rank, n));
+    memcpy(w->loadings, c->gram, bytes);
+    return RC_SUCCESS;
+}
+
+static rc_status begin(rc_arena *arena, rc_array states, const rc_rows *groups, size_t group_count,
+                       size_t columns, bool centred, rc_whitening *w) {
     *w = (rc_whitening){.groups = groups, .group_count = group_count};
     for (size_t g = 0; g < group_count; g++)
         w->rows += rc_rows_total(groups[g]);
+    RC_TAKE(arena, w->grams, group_count * (columns + 1), columns + 1);
+    RC_TAKE(arena, w->mean, columns, 1);
+    RC_TAKE(arena, w->center, states.columns, 1);
+    return rc_frame_of(arena, states, groups, group_count, centred, &w->frame);
+}
+
+static rc_status whiten(rc_arena *arena, rc_arena *scratch, bool centred, const rc_options *options,
+                        rc_whitening *w) {
+    size_t n = w->frame.source.columns;
     cholesky c;
-    RC_TRY(begin_cholesky(arena, n, &c));
-    RC_TRY(rc_frame_of(arena, states, groups, group_count, centred, &w->frame));
-    RC_TAKE(arena, w->grams, group_count * (n + 1), n + 1);
-    RC_TAKE(arena, w->mean, n, 1);
+    RC_TRY(begin_cholesky(scratch, n, &c));
     RC_TRY(take_products((rc_pass){.frame = w->frame}, n, centred, options, w, c.gram));
-    RC_TAKE(arena, w->center, n, 1);
     for (size_t j = 0; j < n; j++) {
         if (!isfinite(c.gram[j * n + j])) {
-            RC_TRY(rc_check_finite(&states, "states"));
+            RC_TRY(rc_check_finite(&w->frame.source, "states"));
             return RC_FAIL(RC_ERROR_DATA, "states: column %zu is too large to square", j);
         }
         w->center[j] = w->frame.shift[j] + w->mean[j] / w->frame.scale[j];
@@ -302,7 +311,79 @@ rc_status rc_whiten(rc_arena *arena, rc_array states, const rc_rows *groups, siz
     RC_TRY(sum.plain < rough_inflation && sum.offsets < most_offsets
                ? whiten_at_once(arena, &c, w)
                : find_directions(arena, &c, centred, options, w));
-    return whiten_again(arena, c, centred, options, w);
+    RC_TRY(store_basis(arena, &c, centred, options, w));
+    if (!factorise(&c))
+        return RC_FAIL(RC_ERROR_ILL_CONDITIONED, "the states are too ill-conditioned to whiten");
+    return correct_basis(arena, &c, n, w);
+}
+
+rc_status rc_whiten(rc_arena *arena, rc_array states, const rc_rows *groups, size_t group_count,
+                    bool centred, const rc_options *options, rc_whitening *w) {
+    rc_arena scratch = {0};
+    RC_TRY(begin(arena, states, groups, group_count, states.columns, centred, w));
+    rc_status status = whiten(arena, &scratch, centred, options, w);
+    rc_arena_free(&scratch);
+    return status;
+}
+
+rc_status rc_keep_directions(rc_arena *arena, const rc_whitening *w, size_t states,
+                             rc_whitening *kept) {
+    *kept = (rc_whitening){0};
+    if (!w->stored.data)
+        return RC_SUCCESS;
+    *kept = (rc_whitening){w->rows, w->rank, w->condition, w->marginal};
+    RC_TAKE(arena, kept->center, states, 1);
+    RC_TAKE(arena, kept->weights, states, w->rank);
+    RC_TAKE(arena, kept->loadings, states, w->rank);
+    memcpy(kept->center, w->center, states * sizeof(double));
+    memcpy(kept->weights, w->weights, states * w->rank * sizeof(double));
+    memcpy(kept->loadings, w->loadings, states * w->rank * sizeof(double));
+    return RC_SUCCESS;
+}
+
+/* A direction that lived mostly in the rows that have gone may be only rounding in the others. The
+ * directions `hold` if each has kept a quarter of its variance. */
+static rc_status whiten_along(rc_arena *arena, rc_arena *scratch, const rc_whitening *kept,
+                              const rc_options *options, rc_whitening *w, bool *hold) {
+    const double least_share = 0.25;
+    size_t n = w->frame.source.columns, rank = kept->rank;
+    cholesky c;
+    double *x, *y;
+    RC_TRY(begin_cholesky(scratch, n, &c));
+    RC_TAKE(scratch, x, rank, 1);
+    RC_TAKE(scratch, y, rank, 1);
+    w->rank = rank;
+    w->condition = kept->condition;
+    w->marginal = kept->marginal;
+    w->weights = kept->weights;
+    w->loadings = kept->loadings;
+    w->frame.shift = kept->center;
+    RC_TRY(store_basis(arena, &c, true, options, w));
+    *hold = factorise(&c) &&
+            pow(norm_of(rc_column_major(c.inverse, rank, rank), x, y), 2) * least_share < 1;
+    if (!*hold)
+        return RC_SUCCESS;
+    rc_multiply(rc_row_major_buffer(w->center, 1, n), rc_row_major(w->mean, 1, rank),
+                rc_row_major(w->loadings, rank, n));
+    rc_add_multiple(w->center, 1, kept->center, n);
+    return correct_basis(arena, &c, n, w);
+}
+
+rc_status rc_whiten_fewer(rc_arena *arena, rc_array states, const rc_rows *groups,
+                          size_t group_count, rc_whitening *kept, const rc_options *options,
+                          rc_whitening *w) {
+    rc_arena mark = *arena, scratch = {0};
+    bool hold = false;
+    if (kept->rank) {
+        RC_TRY(begin(arena, states, groups, group_count, kept->rank, true, w));
+        rc_status status = whiten_along(arena, &scratch, kept, options, w, &hold);
+        rc_arena_free(&scratch);
+        *kept = (rc_whitening){0};
+        if (hold || status != RC_SUCCESS)
+            return status;
+    }
+    rc_arena_rewind(arena, mark);
+    return rc_whiten(arena, states, groups, group_count, true, options, w);
 }
 
 rc_status rc_whiten_rows(rc_arena *arena, rc_array states, rc_rows rows, bool centred,
@@ -313,7 +394,7 @@ rc_status rc_whiten_rows(rc_arena *arena, rc_array states, rc_rows rows, bool ce
     return rc_whiten(arena, states, groups, count, centred, options, w);
 }
 
-rc_status rc_whiten_without_each(rc_arena *arena, const rc_whitening *w, bool centred) {
+rc_status rc_whiten_without_each(rc_arena *arena, rc_whitening *w, bool centred) {
     size_t n = w->frame.source.columns, size = (n + 1) * (n + 1);
     rc_arena mark = *arena;
     cholesky c;
@@ -340,6 +421,8 @@ rc_status rc_whiten_without_each(rc_arena *arena, const rc_whitening *w, bool ce
                 grams[i * n + j] /= c.norms[i];
         memcpy(grams + n * n, mean, n * sizeof *mean);
     }
+    w->left_out = w->grams;
+    w->grams = NULL;
     rc_arena_rewind(arena, mark);
     return RC_SUCCESS;
 }

@@ -26,6 +26,10 @@ typedef struct rc_whitening {
     const rc_rows *groups;
     size_t group_count;
     double *grams;
+
+    /* Or in their room, for each group, the map (n x n, upper triangular) and then the mean (n) of
+     * the other rows. */
+    const double *left_out;
 } rc_whitening;
 
 /* Whitens the rows in the groups; without `centred`, no mean is taken off. The rank may be 0.
@@ -33,13 +37,22 @@ typedef struct rc_whitening {
 rc_status rc_whiten(rc_arena *arena, rc_array states, const rc_rows *groups, size_t group_count,
                     bool centred, const rc_options *options, rc_whitening *whitening);
 
-/* The same, for callers that do not care about the groups. */
+/* Finding the directions of ill-conditioned states is most of the work, so they can be `kept` for a
+ * whitening of fewer rows. Its rank is 0 if there is nothing worth keeping. */
+rc_status rc_keep_directions(rc_arena *arena, const rc_whitening *whitening, size_t states,
+                             rc_whitening *kept);
+
+/* rc_whiten, centred, for some of the rows whose directions were `kept`. It uses those up. */
+rc_status rc_whiten_fewer(rc_arena *arena, rc_array states, const rc_rows *groups,
+                          size_t group_count, rc_whitening *kept, const rc_options *options,
+                          rc_whitening *whitening);
+
+/* rc_whiten, for callers that do not care about the groups. */
 rc_status rc_whiten_rows(rc_arena *arena, rc_array states, rc_rows rows, bool centred,
                          const rc_options *options, rc_whitening *whitening);
 
-/* Whitens the frame again without each group in turn. That group's grams are replaced by the map (n
- * x n, upper triangular) and then the mean (n) of the other rows. */
-rc_status rc_whiten_without_each(rc_arena *arena, const rc_whitening *whitening, bool centred);
+/* Whitens the frame again without each group in turn. The grams become `left_out`. */
+rc_status rc_whiten_without_each(rc_arena *arena, rc_whitening *whitening, bool centred);
 
 /* Makes a matrix with a row for each row of the states, laid out for a scan (kernels/targets.h),
  * and stores Q in the rows that were whitened. The frame cannot be used afterwards. */

@@ -1,1 +1,1 @@
-once += ['regress/chance']
+once += ['regress/chance', 'regress/whiten']
