@@ -10,7 +10,7 @@
 #include "regress/chance.h"
 
 enum {
-    BATCHES = 32,
+    BATCHES = RC_CHANGE_BATCHES,
     FEWEST_ROWS = 256, /* for the means of the batches to be nearly Gaussian */
     LAGS_BEFORE = 4,   /* the peak */
     LAGS = 16,
@@ -94,8 +94,7 @@ static double largest_contrast(double products[BATCHES][BATCHES], size_t widest,
     return largest;
 }
 
-/* Whether some statistics change. If so, fills `list`. */
-static bool find_changes(rc_array statistics, size_t rows, rc_change list[RC_CHANGES]) {
+bool rc_find_changes(rc_array statistics, size_t rows, rc_change list[RC_CHANGES]) {
     static const size_t widest[RC_CHANGES] = {BATCHES / 2, 2, 1};
     double products[BATCHES][BATCHES] = {0};
     rc_multiply(rc_row_major_buffer(*products, BATCHES, BATCHES), statistics,
@@ -126,7 +125,7 @@ static rc_status compare_responses(rc_arena *arena, rc_recording *r, responses *
     RC_TAKE(arena, all->workspace, workers, all->workspace_size);
     RC_TRY(
         rc_parallel(r->options, "examining the recording", workers, BATCHES, measure_batch, all));
-    r->restless |= find_changes(rc_readable(all->means), rows, changes->list);
+    r->restless |= rc_find_changes(rc_readable(all->means), rows, changes->list);
     return RC_SUCCESS;
 }
 
@@ -182,8 +181,8 @@ static rc_status compare_moments(rc_arena *arena, rc_recording *r, const rc_sket
             squares[b * width + k] = (other->squares[k] + gain * fitted->squares[k]) / count;
         }
     }
-    r->restless |= find_changes(rc_row_major(means, BATCHES, width), 0, places);
-    r->restless |= find_changes(rc_row_major(squares, BATCHES, width), 0, places);
+    r->restless |= rc_find_changes(rc_row_major(means, BATCHES, width), 0, places);
+    r->restless |= rc_find_changes(rc_row_major(squares, BATCHES, width), 0, places);
     return RC_SUCCESS;
 }
 

@@ -11,6 +11,7 @@ typedef struct rc_change {
 } rc_change;
 
 enum {
+    RC_CHANGE_BATCHES = 32,
     RC_CHANGES = 3
 };
 
@@ -20,6 +21,9 @@ typedef struct rc_changes {
      * which part changes that lie close together. Otherwise all 0. */
     rc_change list[RC_CHANGES];
 } rc_changes;
+
+/* Whether the statistics (batches x any number) of some rows change. If so, fills `list`. */
+bool rc_find_changes(rc_array statistics, size_t rows, rc_change list[RC_CHANGES]);
 
 /* Sets the recording's `restless` if the states' means, variances, or response around the `peak`
  * lag may change. That is only a cause to look closer, and slow systems mostly give it. The

@@ -43,11 +43,8 @@ static rc_status repair_rows(rc_recording *r, size_t opening, rc_sketch *sketch)
                 RC_TRY(rc_find_frozen(r, RC_SIDE_INPUT, r->series, NULL));
         }
         settled = round ? r->finding_count : 0;
-        size_t known = r->finding_count;
         if (r->options->washout == RC_UNSET || r->options->washout_open)
             RC_TRY(rc_find_transients(r, opening, sketch->distances));
-        if (r->finding_count > known)
-            continue;
         RC_TRY(rc_find_series_glitches(r, sketch));
         RC_TRY(rc_find_state_glitches(r, sketch));
     }

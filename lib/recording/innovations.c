@@ -12,7 +12,7 @@
  * model in under 1 case of 500. */
 static const double margin = 4;
 
-/* The share of the variance that rounding leaves unpredicted. */
+/* The least share of the variance that one order leaves unpredicted. */
 static const double rounding = 1e-24;
 
 enum {
@@ -68,7 +68,7 @@ static rc_status fit(rc_arena *arena, const double *series, rc_trials trials,
     RC_TAKE(arena, backward, rows, 1);
     memcpy(forward, series, rows * sizeof *series);
     memcpy(backward, series, rows * sizeof *series);
-    while (model.order < rc_min(most, 2 * best->order + PATIENCE) && model.share > rounding) {
+    while (model.order < rc_min(most, 2 * best->order + PATIENCE)) {
         double reflection = reflect(forward, backward, trials, model.order + 1);
         rc_raise_order(&model, reflection);
         model.share *= fmax(1 - reflection * reflection, rounding);

@@ -77,7 +77,7 @@ static rc_status match_anywhere(originals *found, const rc_innovations *leader, 
     return status;
 }
 
-/* The sum of the channels' innovations, with unequal gains so that no two cancel. */
+/* The sum of the channels' innovations, each with the same variance. */
 static rc_status sum_channels(rc_arena *arena, const rc_recording *r, rc_innovations *sum) {
     size_t rows = r->centred.rows;
     double *values;
@@ -86,7 +86,7 @@ static rc_status sum_channels(rc_arena *arena, const rc_recording *r, rc_innovat
     for (size_t c = 0; c < r->centred.columns; c++) {
         const double *x = r->innovations[c].values;
         double squares = rc_dot(x, x, rows);
-        double gain = squares > 0 ? (1 + 0.1 * sin((double)c)) / sqrt(squares) : 0;
+        double gain = squares > 0 ? 1 / sqrt(squares) : 0;
         for (size_t t = 0; t < rows; t++)
             values[t] += gain * x[t];
         sum->order = rc_max(sum->order, r->innovations[c].order);

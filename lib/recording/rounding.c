@@ -10,8 +10,7 @@ enum {
     SAMPLE = 24,      /* values of a channel, which lie on a coarser grid by a chance of 10^-24 */
     MOST_DIGITS = 13, /* beyond which any double seems to lie on the grid */
     FEWEST_LEVELS = 100, /* in a channel's range; fewer are counts or bits, and exact */
-    ROWS_A_STATE = 4,    /* in the sample that is whitened */
-    LEAST_ROWS = 512
+    SPARE_ROWS = 512     /* whitened beyond one for each state; the noise is then known to 6% */
 };
 
 /* Directions. Less than this rounds to none. */
@@ -82,8 +81,7 @@ static rc_status check(rc_arena *arena, rc_recording *r) {
     }
     if (rc_largest(steps, n) == 0)
         return RC_SUCCESS;
-    rc_buffer sample =
-        rc_row_major_buffer(NULL, rc_min(rc_max(ROWS_A_STATE * n, LEAST_ROWS), total), n);
+    rc_buffer sample = rc_row_major_buffer(NULL, rc_min(n + SPARE_ROWS, total), n);
     rc_whitening w;
     RC_TAKE(arena, sample.data, sample.rows, n);
     sample_rows(r, sample);

@@ -156,7 +156,7 @@ static bool has_spikes(spike_test *test, ptrdiff_t channel) {
         return true;
     bool hidden = holds_a_signal(test);
     list_events(test, channel, false);
-    if ((!hidden && test->count > RC_FEW_EVENTS) || follow_the_input(test))
+    if (!hidden && test->count > RC_FEW_EVENTS)
         return true;
     for (size_t i = 0, listed = 0; i < test->events.count; i++)
         if (test->blamed[i] == channel)

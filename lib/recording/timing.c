@@ -3,8 +3,12 @@
  * back is asked for, so the far shifts are looked at only if the near ones show nothing. */
 #include "recording/timing.h"
 
+#include "input/independence.h"
+#include "input/polynomials.h"
 #include "recording/innovations.h"
 #include "recording/slip.h"
+
+#include <float.h>
 
 enum {
     NEAR_SHIFTS = 64,
@@ -14,9 +18,8 @@ enum {
     MOST_TARGETS = 8 /* that are scanned */
 };
 
-/* A share of the capacity ahead of the input that is worth a finding: for white input, and for
- * other. */
-static const double ahead_of_white = 0.01, ahead_of_correlated = 0.25;
+/* The capacity ahead of the input that is worth a finding, as a share of that behind. */
+static const double noticeable = 0.01;
 
 /* A lag is named in a finding only if it has this share of the strongest. */
 static const double leading = 0.1;
@@ -35,8 +38,7 @@ typedef struct {
     ptrdiff_t peak;
     double peak_strength;
     double ahead, behind; /* sums of strengths */
-    bool correlated;
-    size_t lead; /* how far ahead the states show the input */
+    size_t lead;          /* how far ahead the states show the input */
     size_t dead_time;
 } shift_scan;
 
@@ -95,7 +97,6 @@ static rc_status scan_channels(shift_scan *scan, size_t range) {
             scan->leading_channel = c;
         }
         if (!r->supplied) {
-            scan->correlated |= !rc_is_white(&r->innovations[c]);
             read_ahead(scan, &response);
             read_behind(scan, &response);
         }
@@ -113,18 +114,42 @@ static size_t range_of(const rc_recording *r) {
     return rc_min(rc_fresh_length(r) / 2, RC_MOST_LAGS);
 }
 
+/* The innovations of a chaotic input are not independent, nor are those of channels that drive each
+ * other. States then show them early, and again wherever the input nearly comes round. White
+ * channels are not asked, since a mere change of amplitude makes their values dependent. */
+static rc_status find_if_forecastable(shift_scan *scan, bool *forecastable) {
+    const rc_recording *r = scan->recording;
+    size_t rows = r->centred.rows, count = 0;
+    rc_polynomials *basis;
+    RC_TAKE(&scan->arena, basis, r->centred.columns, 1);
+    for (size_t c = 0; c < r->centred.columns; c++) {
+        const double *values = r->innovations[c].values;
+        double deviation = sqrt(rc_dot(values, values, rows) / rows);
+        basis[count] = rc_classical_polynomials(RC_BASIS_HERMITE, 0, fmax(deviation, DBL_MIN));
+        basis[count].series = values;
+        count += !rc_is_white(&r->innovations[c]);
+    }
+    rc_status status = count ? rc_check_correlations(basis, count, rows, r->whole, 0) : RC_SUCCESS;
+    *forecastable = status == RC_ERROR_DATA;
+    return *forecastable ? RC_SUCCESS : status;
+}
+
 static rc_status report(shift_scan *scan) {
     rc_recording *r = scan->recording;
+    bool forecastable = false;
+    if (scan->behind > 0 && (scan->ahead > 0 || scan->dead_time))
+        RC_TRY(find_if_forecastable(scan, &forecastable));
+    if (forecastable)
+        return RC_SUCCESS;
     rc_finding found = {RC_FAULT_AHEAD, RC_SIDE_BOTH, 0, r->states.rows, -1, (double)scan->lead};
-    /* A correlated input may be deterministic, and then even its innovations can be forecast. */
-    if (scan->ahead > scan->behind && !(scan->correlated && scan->behind > 0))
+    if (scan->ahead > scan->behind)
         return RC_REFUSE(
             found,
             "the states run up to %zu row%s ahead of the input, and show values that cannot be "
             "forecast. Row t of the states must have seen row t of the input, "
             "and no later one: shift the states down by that many rows",
             scan->lead, scan->lead > 1 ? "s" : "");
-    if (scan->ahead > (scan->correlated ? ahead_of_correlated : ahead_of_white) * scan->behind)
+    if (scan->ahead > noticeable * scan->behind)
         RC_TRY(rc_add_finding(r, found));
     found.kind = RC_FAULT_DEAD_TIME;
     found.value = (double)scan->dead_time;

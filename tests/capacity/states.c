@@ -47,11 +47,24 @@ TEST(a_delay_line_has_the_ranks_that_its_length_gives) {
     rc_system_free(line);
 }
 
+TEST(the_runs_are_long_enough_to_fill_a_long_memory) {
+    rc_system *line;
+    rc_input *input;
+    size_t kernel, generalisation;
+    assert_success(rc_system_reservoir(&line, RC_GENERATOR_DELAY_LINE, 40, 1, 1, 1, 0));
+    assert_success(rc_input_uniform(&input, 1, -1, 1));
+    assert_success(rc_system_kernel_ranks(line, input, 4, 0, &kernel, &generalisation, NULL));
+    assert_int_equal(kernel, 40);
+    rc_input_free(input);
+    rc_system_free(line);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(whitened_states_have_unit_covariance),
         CASE(the_rank_counts_singular_values_above_a_tolerance),
         CASE(a_delay_line_has_the_ranks_that_its_length_gives),
+        CASE(the_runs_are_long_enough_to_fill_a_long_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

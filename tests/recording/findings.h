@@ -2,6 +2,7 @@
 #ifndef TESTS_RECORDING_FINDINGS_H
 #define TESTS_RECORDING_FINDINGS_H
 
+#include "recording/examine.h"
 #include "recordings.h"
 
 static inline rc_buffer plus_noise(rc_buffer x, double deviation, uint64_t seed) {
@@ -31,6 +32,67 @@ static inline pair six_taps(size_t rows, uint64_t seed) {
     rc_buffer z = draw(UNIFORM, WARM_UP + rows, 1, seed), turn = zeros(6, 6);
     assert_success(rc_generate(RC_GENERATOR_ORTHOGONAL, 0, seed, &turn));
     return warm(z, plus_noise(product(delay_line(z, 0, 6), turn), 0.01, seed));
+}
+
+/* The examination alone, of `trials` equal trials. It sets `examination_status`. */
+static rc_status examination_status;
+
+static inline const rc_recording *try_examining(pair p, size_t trials, const rc_options *given) {
+    rc_recording *r = rc_arena_take(&scratch, 1, 1, sizeof *r);
+    rc_options *options = rc_arena_take(&scratch, 1, 1, sizeof *options);
+    size_t *starts = rc_arena_take(&scratch, trials + 1, 1, sizeof *starts);
+    if (!r || !options || !starts)
+        FAIL("out of memory\n");
+    for (size_t i = 0; i <= trials; i++)
+        starts[i] = i * p.z.rows / trials;
+    *options = *rc_options_or_defaults(given);
+    options->threads = 1;
+    *r =
+        (rc_recording){&scratch,         options,          rc_readable(p.z),
+                       rc_readable(p.x), {starts, trials}, .lags_given = options->lags != RC_UNSET};
+    examination_status = rc_examine(r);
+    return r;
+}
+
+static inline const rc_recording *examined(pair p, size_t trials, const rc_options *options) {
+    const rc_recording *r = try_examining(p, trials, options);
+    assert_success(examination_status);
+    return r;
+}
+
+/* Whether the examination reports a kind of fault, or refuses for it. */
+static inline bool raises(rc_fault kind, pair p, size_t trials, const rc_options *options) {
+    const rc_recording *r = try_examining(p, trials, options);
+    return examination_status ? rc_error_finding() && rc_error_finding()->kind == kind
+                              : rc_first_finding(r, kind) != NULL;
+}
+
+static inline size_t rows_with(rc_fault kind, const rc_recording *r) {
+    size_t rows = 0;
+    for (size_t i = 0; i < r->finding_count; i++)
+        rows += r->findings[i].kind == kind ? r->findings[i].end - r->findings[i].first : 0;
+    return rows;
+}
+
+static inline const rc_options *lags_of(size_t lags) {
+    static rc_options options;
+    options = DEFAULTS;
+    options.lags = lags;
+    return &options;
+}
+
+/* The columns of `a`, then those of `b`. */
+static inline rc_buffer beside(rc_buffer a, rc_buffer b) {
+    rc_buffer both = zeros(a.rows, a.columns + b.columns);
+    rc_copy(rc_buffer_part(both, 0, 0, a.rows, a.columns), rc_readable(a));
+    rc_copy(rc_buffer_part(both, 0, a.columns, a.rows, b.columns), rc_readable(b));
+    return both;
+}
+
+static inline rc_buffer looped(rc_buffer z, size_t period) {
+    for (size_t i = period * z.columns; i < z.rows * z.columns; i++)
+        z.data[i] = z.data[i - period * z.columns];
+    return z;
 }
 
 static inline size_t count_findings(const rc_capacity *got, rc_fault kind,

@@ -1,1 +1,3 @@
-once += ['recording/clean', 'recording/repeats', 'recording/rows', 'recording/streams', 'recording/timing']
+once += ['recording/changes', 'recording/clean', 'recording/input', 'recording/levels']
+once += ['recording/repeats', 'recording/response', 'recording/rows', 'recording/sketch']
+once += ['recording/spikes', 'recording/streams', 'recording/timing']

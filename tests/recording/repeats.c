@@ -1,12 +1,6 @@
 /* Input that repeats: trials of one stimulus, or a stimulus played in a loop. */
 #include "recording/findings.h"
 
-static rc_buffer looped(rc_buffer z, size_t period) {
-    for (size_t t = period; t < z.rows; t++)
-        z.data[t] = z.data[t - period];
-    return z;
-}
-
 static rc_options with_lags(size_t lags) {
     rc_options options = DEFAULTS;
     options.lags = lags;
@@ -159,6 +153,47 @@ TEST(channels_that_loop_beside_a_fresh_one_add_no_memory) {
     assert_between(rc_capacity_low(got, RC_CURVE_MEMORY), 5, 6);
 }
 
+TEST(the_shortest_loop_of_any_channel_sets_the_independent_rows) {
+    rc_buffer z =
+        beside(looped(draw(UNIFORM, 4000, 1, 14), 800), looped(draw(UNIFORM, 4000, 1, 15), 500));
+    z = beside(z, draw(UNIFORM, 4000, 1, 16));
+    const rc_recording *r = examined((pair){z, z}, 1, NULL);
+    assert_null(r->repeats.places);
+    assert_int_equal(r->independent.places[3456], 3456 % 500);
+}
+
+TEST(trials_repeat_only_if_every_smooth_channel_does) {
+    rc_buffer z =
+        beside(looped(autoregressive(0.9, 4000, 17), 1000), autoregressive(0.9, 4000, 18));
+    assert_false(raises(RC_FAULT_REPEATS, (pair){z, z}, 4, NULL));
+}
+
+TEST(the_repeat_of_a_hole_stands_for_itself) {
+    rc_buffer z = looped(draw(UNIFORM, 2000, 1, 19), 1000), x = delay_line(z, 0, 2);
+    z.data[500] = NAN;
+    assert_int_equal(examined((pair){z, x}, 1, NULL)->repeats.distinct->rows, 1000);
+}
+
+TEST(a_washout_lends_its_rows_to_the_lags_but_not_beyond_a_loop) {
+    rc_options options = DEFAULTS;
+    options.washout = 900;
+    rc_buffer z = draw(UNIFORM, 1400, 1, 20), x = beside(z, delay_line(z, 800, 1));
+    const rc_capacity *got = measure(rc_capacity_memory, z, x, &options);
+    assert_in_range(rc_capacity_length(got, RC_CURVE_MEMORY), 801, 901);
+    z = looped(draw(UNIFORM, 4000, 1, 21), 300);
+    assert_close(memory_of(measure(rc_capacity_memory, z, z, &options)), 1, 0.1);
+}
+
+/* A state of another loop fits 1 / 200 of each lag by chance. */
+TEST(a_channel_is_worth_nothing_for_its_chance_fit_to_a_loop) {
+    rc_options options = with_lags(59);
+    options.by_channel = 1;
+    rc_buffer z = looped(draw(UNIFORM, 6000, 1, 22), 200),
+              x = looped(draw(UNIFORM, 6000, 10, 23), 200);
+    const rc_capacity *got = measure(rc_capacity_memory, z, beside(z, x), &options);
+    assert_close(rc_sum(rc_capacity_worth(got, RC_WORTH_ALONE, NULL) + 1, 10) / 10, 0, 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(repeats_add_no_memory_whether_or_not_they_are_declared_as_trials),
@@ -173,6 +208,11 @@ int main(void) {
         CASE(states_of_another_loop_compute_nothing),
         CASE(too_few_distinct_rows_are_refused),
         CASE(channels_that_loop_beside_a_fresh_one_add_no_memory),
+        CASE(the_shortest_loop_of_any_channel_sets_the_independent_rows),
+        CASE(trials_repeat_only_if_every_smooth_channel_does),
+        CASE(the_repeat_of_a_hole_stands_for_itself),
+        CASE(a_washout_lends_its_rows_to_the_lags_but_not_beyond_a_loop),
+        CASE(a_channel_is_worth_nothing_for_its_chance_fit_to_a_loop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

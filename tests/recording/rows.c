@@ -201,6 +201,79 @@ TEST(states_that_saturate_in_each_period_are_not_frozen) {
     assert_false(has_finding(measure(rc_capacity_memory, z, x, &options), RC_FAULT_FROZEN));
 }
 
+TEST(a_few_equal_rows_are_not_frozen_but_lost_packets_of_zeros_are) {
+    pair p = six_taps(6000, 14);
+    for (size_t t = 1001; t < 1007; t++)
+        p.z.data[t] = p.z.data[1000];
+    assert_false(raises(RC_FAULT_FROZEN, p, 1, NULL));
+    for (size_t first = 2000; first < 5000; first += 1000)
+        memset(&RC_AT(p.x, first, 0), 0, sizeof(double[100][6]));
+    assert_int_equal(rows_with(RC_FAULT_FROZEN, examined(p, 1, NULL)), 300);
+}
+
+TEST(a_supplied_target_may_stand_still_but_not_throughout) {
+    pair p = six_taps(3000, 15);
+    rc_array targets = rc_readable(p.z), states = rc_readable(p.x);
+    memset(p.z.data + 1000, 0, sizeof(double[300]));
+    assert_success(rc_capacity_targets(&results[result_count], &targets, &states, NULL));
+    assert_false(has_finding(results[result_count++], RC_FAULT_FROZEN));
+    memset(p.z.data, 0, sizeof(double[3000]));
+    assert_refused(rc_capacity_targets(&results[result_count], &targets, &states, NULL),
+                   RC_ERROR_DATA, "constant");
+}
+
+TEST(a_first_row_alone_is_a_glitch_and_no_transient) {
+    pair p = six_taps(3000, 16);
+    RC_AT(p.x, 0, 1) = 100;
+    const rc_recording *r = examined(p, 1, NULL);
+    assert_int_equal(rows_with(RC_FAULT_TRANSIENT, r), 0);
+    assert_int_equal(rows_with(RC_FAULT_GLITCH, r), 1);
+}
+
+TEST(a_transient_takes_half_of_its_trial_at_most_and_none_of_a_very_short_one) {
+    pair p = six_taps(3000, 17);
+    add_transient(p.x, 0, 100, 1e3, 1);
+    assert_int_equal(rows_with(RC_FAULT_TRANSIENT, examined(p, 30, NULL)), 50);
+    p = six_taps(3000, 17);
+    add_transient(p.x, 0, 3, 1e3, 1);
+    assert_int_equal(rows_with(RC_FAULT_TRANSIENT, examined(p, 300, NULL)), 0);
+}
+
+TEST(a_mild_transient_shows_in_a_dozen_trials_and_a_strong_one_stays_its_own) {
+    pair p = six_taps(3000, 18);
+    add_transient(p.x, 0, 250, 100, 1);
+    assert_in_range(rows_with(RC_FAULT_TRANSIENT, examined(p, 12, NULL)), 10, 125);
+    p = six_taps(3000, 18);
+    for (size_t first = 0; first < 3000; first += 250)
+        add_transient(p.x, first, 250, 2.5, 5);
+    assert_true(raises(RC_FAULT_TRANSIENT, p, 12, NULL));
+}
+
+/* Each state is a decaying trace of values that follow a law. */
+static pair traces_of(law kind, double power, size_t rows, uint64_t seed) {
+    rc_buffer z = draw(kind, WARM_UP + rows, 1, seed), x = zeros(z.rows, 1);
+    for (size_t t = 1; t < z.rows; t++)
+        x.data[t] = pow(z.data[t], power) + 0.6 * x.data[t - 1];
+    return warm(z, x);
+}
+
+TEST(trials_that_open_high_by_chance_have_no_transient) {
+    size_t alarms = 0;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        alarms += raises(RC_FAULT_TRANSIENT, traces_of(EXPONENTIAL, 2, 4000, seed), 40, lags_of(2));
+        alarms += raises(RC_FAULT_TRANSIENT, traces_of(GAUSSIAN, 1, 320, seed), 8, lags_of(2));
+        release(NULL);
+    }
+    assert_in_range(alarms, 0, 5);
+}
+
+TEST(states_that_are_mostly_silent_may_open_with_a_spike) {
+    rc_buffer z = zeros(4000, 1);
+    for (size_t i = 0; i < 8; i++)
+        z.data[i * i * 70] = 1;
+    assert_false(raises(RC_FAULT_TRANSIENT, (pair){z, delay_line(z, 0, 3)}, 1, lags_of(3)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(states_that_saturate_in_each_period_are_not_frozen),
@@ -216,6 +289,13 @@ int main(void) {
         CASE(supplied_targets_get_the_same_repairs),
         CASE(repairs_can_be_turned_off_and_the_raw_estimator_makes_none),
         CASE(a_power_law_has_outliers_once_in_a_thousand_samples),
+        CASE(a_few_equal_rows_are_not_frozen_but_lost_packets_of_zeros_are),
+        CASE(a_supplied_target_may_stand_still_but_not_throughout),
+        CASE(a_first_row_alone_is_a_glitch_and_no_transient),
+        CASE(a_transient_takes_half_of_its_trial_at_most_and_none_of_a_very_short_one),
+        CASE(a_mild_transient_shows_in_a_dozen_trials_and_a_strong_one_stays_its_own),
+        CASE(trials_that_open_high_by_chance_have_no_transient),
+        CASE(states_that_are_mostly_silent_may_open_with_a_spike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

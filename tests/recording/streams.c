@@ -119,6 +119,72 @@ TEST(a_stream_refuses_correlated_channels) {
     rc_accumulator_free(stream);
 }
 
+static void assert_unread(rc_accumulator *stream, const char *words) {
+    assert_refused(rc_accumulator_read(stream, &results[result_count]), RC_ERROR_DATA, words);
+    rc_accumulator_free(stream);
+}
+
+TEST(a_stream_refuses_a_loop_unless_it_is_raw) {
+    rc_buffer z = looped(draw(UNIFORM, 4000, 1, 15), 1000);
+    rc_options options = stream_options();
+    assert_unread(stream_of(false, (pair){z, z}, &options), "repeats itself");
+    options.estimator = RC_ESTIMATOR_RAW;
+    assert_close(memory_of(finish(stream_of(false, (pair){z, z}, &options))), 1, 0.05);
+}
+
+TEST(a_stream_refuses_the_ipc_of_correlated_input) {
+    rc_buffer z = autoregressive(0.5, 4000, 16);
+    rc_options options = WINDOW(5, 2);
+    assert_unread(stream_of(true, (pair){z, z}, &options), "serially correlated");
+}
+
+/* States and input are unrelated, and both have the correlation 0.8. */
+TEST(the_floor_of_a_stream_allows_for_correlated_input) {
+    rc_options options = stream_options();
+    options.lags = 300;
+    pair p = {autoregressive(0.8, 40000, 17), autoregressive(0.8, 40000, 18)};
+    const rc_capacity *got = finish(stream_of(false, p, &options));
+    assert_close(rc_capacity_figure(got, RC_FIGURE_FLOOR) * 40000, 1.64 / 0.36, 1.5);
+}
+
+TEST(a_long_stream_has_the_interval_of_many_groups) {
+    rc_options options = stream_options();
+    rc_buffer z = draw(UNIFORM, 100000, 1, 19);
+    const rc_capacity *got = finish(stream_of(false, (pair){z, plus_noise(z, 0.5, 20)}, &options));
+    double half =
+        (rc_capacity_high(got, RC_CURVE_MEMORY) - rc_capacity_low(got, RC_CURVE_MEMORY)) / 2;
+    assert_between(half / rc_capacity_total_error(got, RC_CURVE_MEMORY), 1.96, 2.2);
+}
+
+/* The second chunk starts at row 16384, and shares ten rows with the first. */
+TEST(a_burst_where_two_chunks_meet_is_one_glitch_and_no_transient) {
+    pair p = six_taps(20000, 21);
+    rc_options options = stream_options();
+    for (size_t t = 16384; t < 16400; t++)
+        RC_AT(p.x, t, 1) += 100;
+    const rc_capacity *got = finish(stream_of(false, p, &options));
+    const rc_finding *found = NULL;
+    assert_false(has_finding(got, RC_FAULT_TRANSIENT));
+    assert_int_equal(count_findings(got, RC_FAULT_GLITCH, &found), 1);
+    assert_true(found && found->first == 16384 && found->end == 16400);
+}
+
+TEST(a_last_chunk_too_short_to_check_its_law_is_kept) {
+    pair p = six_taps(17000, 22);
+    rc_options options = stream_options();
+    for (size_t t = 16400; t < 17000; t++)
+        p.z.data[t] *= 0.6;
+    assert_false(has_finding(finish(stream_of(true, p, &options)), RC_FAULT_UNFIT));
+}
+
+TEST(a_small_push_is_not_blamed_for_the_unfit_chunk_that_it_completes) {
+    pair p = six_taps(40000, 23);
+    rc_options options = stream_options();
+    for (size_t t = 17000; t < 33000; t++)
+        p.z.data[t] /= 3;
+    assert_true(has_finding(finish(stream_of(true, p, &options)), RC_FAULT_UNFIT));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_stream_has_an_interval_and_no_forecast_unless_it_is_asked_for),
@@ -128,6 +194,13 @@ int main(void) {
         CASE(a_merge_checks_the_options_and_all_earlier_trials),
         CASE(bits_are_streamed_with_no_declared_basis),
         CASE(a_stream_refuses_correlated_channels),
+        CASE(a_stream_refuses_a_loop_unless_it_is_raw),
+        CASE(a_stream_refuses_the_ipc_of_correlated_input),
+        CASE(the_floor_of_a_stream_allows_for_correlated_input),
+        CASE(a_long_stream_has_the_interval_of_many_groups),
+        CASE(a_burst_where_two_chunks_meet_is_one_glitch_and_no_transient),
+        CASE(a_last_chunk_too_short_to_check_its_law_is_kept),
+        CASE(a_small_push_is_not_blamed_for_the_unfit_chunk_that_it_completes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -250,6 +250,33 @@ TEST(rounding_that_drowns_a_direction_is_named) {
     }
 }
 
+/* Two channels in steps of 10^-6, whose difference is rounding to this share, beside others. */
+static bool is_rounded(double share, size_t others, uint64_t seed) {
+    rc_buffer x = draw(GAUSSIAN, 1500, 2 + others, seed);
+    for (size_t t = 0; t < x.rows; t++) {
+        double *row = &RC_AT(x, t, 0);
+        row[1] = round(1e6 * row[0] + sqrt((1 / share - 1) / 6) * row[1]) / 1e6;
+        row[0] = round(1e6 * row[0]) / 1e6;
+    }
+    return raises(RC_FAULT_ROUNDED, (pair){draw(UNIFORM, x.rows, 1, seed), x}, 1, NULL);
+}
+
+TEST(rounding_is_named_from_half_a_direction_on_however_many_the_states) {
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        assert_false(is_rounded(0.38, seed ? 0 : 400, seed));
+        assert_true(is_rounded(0.65, seed ? 0 : 400, seed));
+    }
+}
+
+TEST(counts_are_exact_however_close_their_channels) {
+    rc_buffer x = draw(UNIFORM, 2000, 2, 15);
+    for (size_t t = 0; t < x.rows; t++) {
+        RC_AT(x, t, 0) = round(25 + 25 * RC_AT(x, t, 0));
+        RC_AT(x, t, 1) = RC_AT(x, t, 0) + (RC_AT(x, t, 1) > 0.8);
+    }
+    assert_false(raises(RC_FAULT_ROUNDED, (pair){draw(UNIFORM, 2000, 1, 16), x}, 1, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(trials_at_different_levels_are_centred_and_measured_alone),
@@ -266,6 +293,8 @@ int main(void) {
         CASE(with_given_lags_a_step_is_reported_beside_the_stretches),
         CASE(a_step_too_small_to_give_any_lag_a_capacity_is_left),
         CASE(rounding_that_drowns_a_direction_is_named),
+        CASE(rounding_is_named_from_half_a_direction_on_however_many_the_states),
+        CASE(counts_are_exact_however_close_their_channels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
