@@ -55,9 +55,9 @@ static rc_status count_directions(rc_arena *arena, const rc_problem *p, rc_effec
         counts[effect->tokens->ids[row.first - effect->delay]]++;
     for (size_t i = 0; i < symbols * rank; i++)
         scaled[i] = effect->table[i] * sqrt(counts[i / rank]);
-    rc_array wide = rc_row_major(scaled, symbols, rank);
-    wide = rank < symbols ? rc_transposed(wide) : wide;
-    rc_multiply(rc_row_major_buffer(products, side, side), wide, rc_transposed(wide));
+    rc_array factor = rc_row_major(scaled, symbols, rank);
+    factor = rank < symbols ? rc_transposed(factor) : factor;
+    rc_multiply(rc_row_major_buffer(products, side, side), factor, rc_transposed(factor));
     effect->directions = pow(effect->squares, 2) / rc_dot(products, products, side * side);
     rc_arena_rewind(arena, mark);
     return RC_SUCCESS;

@@ -40,11 +40,18 @@ static rc_status make_room(rc_fit *fit, size_t wanted) {
 
 rc_status rc_fit_start(rc_arena *arena, const rc_problem *problem, double *covariance, bool tails,
                        rc_fit *fit) {
+    enum {
+        LEAST_TERMS = 128,
+        TERMS_A_STATE = 3, /* so that the fit can take most of the variance */
+        ROWS_A_TERM = 3,   /* or chance would take more of the residual than the terms do */
+        MOST_TERMS = 4096  /* the factor then takes 130 MB */
+    };
     /* Targets squared, times rows. Heavy tails overlap more in a sample, and gain more by a fit. */
-    double affordable = tails ? 4.5e10 : 1.5e10;
-    size_t most = rc_max((size_t)sqrt(affordable / problem->row_count), 128 + 3 * problem->rank);
-    *fit = (rc_fit){arena, problem, rc_min(rc_min(most, problem->row_count / 3), 4096),
-                    .covariance = covariance, .survival = 1};
+    const double effort = 1.5e10, effort_for_tails = 4.5e10;
+    size_t affordable = (size_t)sqrt((tails ? effort_for_tails : effort) / problem->row_count);
+    size_t wanted = rc_max(affordable, LEAST_TERMS + TERMS_A_STATE * problem->rank);
+    size_t most = rc_min(rc_min(wanted, problem->row_count / ROWS_A_TERM), MOST_TERMS);
+    *fit = (rc_fit){arena, problem, most, .covariance = covariance, .survival = 1};
     for (size_t s = 0; s < problem->rank; s++)
         fit->unexplained += covariance[s * problem->rank + s];
     fit->freedom = problem->row_count - 1.0 - fit->unexplained;
@@ -83,7 +90,9 @@ static void correct_group(void *context, const rc_task *task) {
 
 /* Gives a term its capacity, from the raw capacity that the earlier terms have left it. */
 static void credit(rc_fit *fit, rc_term term, double raw) {
-    double chance = fmin(term.excess * fmax(1 - raw, 0) / (fit->freedom * fit->survival), 0.5);
+    const double most_chance = 0.5; /* keeps the survival positive */
+    double chance =
+        fmin(term.excess * fmax(1 - raw, 0) / (fit->freedom * fit->survival), most_chance);
     fit->survival *= 1 - chance;
     term.capacity = (raw - chance * fit->unexplained) / fit->survival;
     fit->unexplained = fmax(fit->unexplained - raw, 0);
@@ -161,7 +170,8 @@ static double overlap(const rc_fit *fit, const extension *e, const block *b, siz
            b->among[(i - b->first) * b->count + k - b->first];
 }
 
-/* Extends the factor by a term of the block, if it is still significant. */
+/* Extends the factor by a term of the block, unless it only stood in for earlier ones: they leave
+ * too little of it to stand above the rounding, or less than half of the score that it needed. */
 static void extend(rc_fit *fit, const extension *e, const block *b, size_t i) {
     size_t rank = fit->problem->rank, earlier = fit->count - b->fitted;
     double *column = fit->factor + fit->count * fit->room, *own = column + b->fitted;
@@ -176,7 +186,7 @@ static void extend(rc_fit *fit, const extension *e, const block *b, size_t i) {
     }
     rc_term term = fit->terms[e->old + i];
     double left = overlap(fit, e, b, i, i) - rc_dot(own, own, earlier);
-    double least_left = fit->format == RC_IN_DOUBLE ? 1e-6 : 1e-3; /* to stand above the rounding */
+    double least_left = fit->format == RC_IN_DOUBLE ? 1e-6 : 1e-3;
     double raw = left > least_left * term.norm ? rc_dot(share, share, rank) / left : 0;
     const double *weights = fit->problem->weights;
     double score = weights && raw > 0 ? rc_weighted_squares(share, weights, rank) / left : raw;

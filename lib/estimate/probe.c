@@ -12,11 +12,12 @@
 enum {
     LEAST_DELAYS = 8, /* of a shape; beyond that the budget goes to more shapes */
     LEAST_ROWS = 8192,
-    ROWS_FOR_A_STATE = 20
+    ROWS_FOR_A_STATE = 20, /* with those, a capacity of a few hundredths stands out */
+    SINGLES_SHARE = 8 /* one part in this many of the budget sets one channel's targets' delays */
 };
 
 size_t rc_delays_to_screen(double shapes, size_t rank) {
-    const double sums = 2e6;
+    const double sums = 2e6; /* take about as long to clear and read as a screening's products */
     return (size_t)fmax(sums / (shapes * (rank + 2.0 * RC_COLUMN_STATES)), LEAST_DELAYS);
 }
 
@@ -29,7 +30,7 @@ static size_t delays_for(const rc_probe *probe, double share, double shapes, siz
 /* These take at most half of the budget. */
 static rc_status add_single_channels(rc_pool *trials, size_t rank, const rc_probe *probe) {
     double shapes = trials->channels * (double)(RC_MOST_DEGREE + RC_PROBED_PARITY);
-    size_t delays = delays_for(probe, probe->budget / 8.0, shapes, rank);
+    size_t delays = delays_for(probe, (double)probe->budget / SINGLES_SHARE, shapes, rank);
     for (uint32_t degree = 3; degree <= RC_MOST_DEGREE; degree++)
         for (uint32_t c = 0;
              c < trials->channels && trials->targets + 2 * delays <= probe->budget / 2; c++) {
@@ -73,15 +74,15 @@ typedef struct {
     rc_pool *pool;
     rc_hurdle hurdle;
     size_t rows;
-} job;
+} screening;
 
 static rc_status promote(void *context, const rc_shape *shape, size_t delay, const rc_sums *sums) {
-    const job *j = context;
-    rc_probe *probe = j->probe;
-    double capacity = rc_ledger_screen(j->ledger, j->hurdle, shape, sums, j->rows);
+    const screening *screen = context;
+    rc_probe *probe = screen->probe;
+    double capacity = rc_ledger_screen(screen->ledger, screen->hurdle, shape, sums, screen->rows);
     size_t longest = delay + rc_shape_span(shape);
     if (capacity > 0 && longest <= probe->reach)
-        return rc_pool_cover(j->pool, shape, rc_min(longest + LEAST_DELAYS, probe->reach));
+        return rc_pool_cover(screen->pool, shape, rc_min(longest + LEAST_DELAYS, probe->reach));
     if (capacity > RC_EXPLAINED)
         probe->wanted = rc_max(probe->wanted, longest);
     return RC_SUCCESS;
@@ -89,7 +90,7 @@ static rc_status promote(void *context, const rc_shape *shape, size_t delay, con
 
 rc_status rc_screen_targets(const rc_pool *trials, const rc_problem *problem,
                             const rc_ledger *ledger, rc_pool *pool, rc_probe *probe) {
-    job j = {ledger, probe, pool};
+    screening screen = {ledger, probe, pool};
     const rc_shape **shapes;
     if (!trials->count)
         return RC_SUCCESS;
@@ -101,10 +102,10 @@ rc_status rc_screen_targets(const rc_pool *trials, const rc_problem *problem,
     rc_problem part = *problem;
     size_t affordable = (size_t)(probe->effort / rc_scan_cost(trials->count, 1, part.rank));
     size_t least = rc_max(LEAST_ROWS, ROWS_FOR_A_STATE * part.rank);
-    j.rows = part.row_count = rc_min(rc_max(affordable, least), problem->row_count);
+    screen.rows = part.row_count = rc_min(rc_max(affordable, least), problem->row_count);
     /* The last rows, since a long delay reads zeros before the first. */
-    RC_TRY(rc_slice_rows(trials->arena, problem->rows, problem->row_count - j.rows,
+    RC_TRY(rc_slice_rows(trials->arena, problem->rows, problem->row_count - screen.rows,
                          problem->row_count, &part.rows));
-    j.hurdle = rc_ledger_hurdle(ledger, rc_level(ledger->options) / (double)trials->targets);
-    return rc_scan(&part, shapes, trials->count, promote, &j);
+    screen.hurdle = rc_ledger_hurdle(ledger, rc_level(ledger->options) / (double)trials->targets);
+    return rc_scan(&part, shapes, trials->count, promote, &screen);
 }

@@ -139,8 +139,8 @@ bool rc_is_finer(double now, double coarseness) {
 static double variance_cap(const double *variances, size_t count) {
     enum {
         FEW = 32,
-        LEVELLED = 12,
-        TYPICAL_SPREAD = 3
+        LEVELLED = 12,     /* a chi-squared law with so many degrees has a short tail */
+        TYPICAL_SPREAD = 3 /* of an echo state network's residual, above its median direction */
     };
     size_t explained = 0;
     while (explained < count && variances[explained] < 0.5)

@@ -22,9 +22,9 @@
 #include <string.h>
 
 enum {
-    BLOCK = 128,
-    LEAST_WITNESSES = 20,
-    MOST_WEIGHT = 8 /* of a row, in typical rows, for a target that is mostly explained */
+    BLOCK = 128,          /* terms in an item */
+    LEAST_WITNESSES = 20, /* rows that must share a target's score */
+    MOST_WEIGHT = 8       /* of a row, in typical rows, for a target that is mostly explained */
 };
 
 enum {
@@ -48,8 +48,10 @@ static void add_influence(const rc_term *term, const double *y, const double *p,
                           double all_rows, double sums[SUMS]) {
     (void)all_rows;
     double mean = term->mean, values[RC_TILE_ROWS], errors[RC_TILE_ROWS];
-    for (size_t t = 0; t < rows; t++)
-        values[t] = y[t] - mean, errors[t] = values[t] - p[t];
+    for (size_t t = 0; t < rows; t++) {
+        values[t] = y[t] - mean;
+        errors[t] = values[t] - p[t];
+    }
     sums[0] += (1 - term->raw) * rc_dot(values, values, rows) - rc_dot(errors, errors, rows);
 }
 
@@ -63,65 +65,66 @@ typedef struct {
     double *sums; /* count x groups x SUMS */
     rc_tiles tiles;
     double *coordinates, *work;
-} job;
+} row_pass;
 
 static void do_item(void *context, const rc_task *task) {
-    const job *j = context;
-    size_t g = task->item % j->group_count, first = task->item / j->group_count * BLOCK;
-    size_t count = rc_min(BLOCK, j->count - first), rank = j->problem->rank;
-    double *y = j->work + task->worker * 2 * BLOCK * RC_TILE_STRIDE,
+    const row_pass *pass = context;
+    size_t g = task->item % pass->group_count, first = task->item / pass->group_count * BLOCK;
+    size_t count = rc_min(BLOCK, pass->count - first), rank = pass->problem->rank;
+    double *y = pass->work + task->worker * 2 * BLOCK * RC_TILE_STRIDE,
            *p = y + BLOCK * RC_TILE_STRIDE;
-    for (rc_tile tile = {0}; rc_next_tile(j->groups[g], RC_TILE_ROWS, &tile);) {
-        rc_tiles_move(&j->tiles, task->worker, j->groups[g], tile);
-        rc_tiles_evaluate(&j->tiles, task->worker, tile, j->terms + first, count, y);
+    for (rc_tile tile = {0}; rc_next_tile(pass->groups[g], RC_TILE_ROWS, &tile);) {
+        rc_tiles_move(&pass->tiles, task->worker, pass->groups[g], tile);
+        rc_tiles_evaluate(&pass->tiles, task->worker, tile, pass->terms + first, count, y);
         memset(p, 0, count * RC_TILE_STRIDE * sizeof *p);
         rc_multiply_as(
-            rc_format_for(j->problem), (rc_buffer){p, count, tile.count, RC_TILE_STRIDE, 1},
-            rc_row_major(j->coordinates + first * rank, count, rank),
-            rc_transposed(rc_readable(rc_residual(j->problem, tile.first, tile.count))), false);
+            rc_format_for(pass->problem), (rc_buffer){p, count, tile.count, RC_TILE_STRIDE, 1},
+            rc_row_major(pass->coordinates + first * rank, count, rank),
+            rc_transposed(rc_readable(rc_residual(pass->problem, tile.first, tile.count))), false);
         for (size_t i = 0; i < count; i++)
-            j->measure(&j->terms[first + i], y + i * RC_TILE_STRIDE, p + i * RC_TILE_STRIDE,
-                       tile.count, (double)j->problem->row_count,
-                       j->sums + ((first + i) * j->group_count + g) * SUMS);
+            pass->measure(&pass->terms[first + i], y + i * RC_TILE_STRIDE, p + i * RC_TILE_STRIDE,
+                          tile.count, (double)pass->problem->row_count,
+                          pass->sums + ((first + i) * pass->group_count + g) * SUMS);
     }
 }
 
-static size_t rows_in(const job *j) {
+static size_t rows_in(const row_pass *pass) {
     size_t rows = 0;
-    for (size_t g = 0; g < j->group_count; g++)
-        rows += rc_rows_total(j->groups[g]);
+    for (size_t g = 0; g < pass->group_count; g++)
+        rows += rc_rows_total(pass->groups[g]);
     return rows;
 }
 
 /* Sums a statistic over each of the job's groups. */
-static rc_status run(rc_arena *arena, job *j) {
-    const rc_problem *p = j->problem;
-    size_t items = rc_pieces(j->count, BLOCK) * j->group_count;
-    size_t workers = rc_workers(p->options, items, (double)rows_in(j) * j->count * (p->rank + 32));
-    RC_TRY(rc_tiles_take(arena, p, j->terms, j->count, workers, &j->tiles));
-    RC_TAKE(arena, j->sums, j->count, j->group_count * SUMS);
-    RC_TAKE(arena, j->work, workers * 2 * BLOCK, RC_TILE_STRIDE);
-    RC_TAKE(arena, j->coordinates, j->count, p->rank);
-    for (size_t i = 0; i < j->count; i++)
+static rc_status sum_groups(rc_arena *arena, row_pass *pass) {
+    const rc_problem *p = pass->problem;
+    size_t items = rc_pieces(pass->count, BLOCK) * pass->group_count;
+    size_t workers =
+        rc_workers(p->options, items, (double)rows_in(pass) * pass->count * (p->rank + 32));
+    RC_TRY(rc_tiles_take(arena, p, pass->terms, pass->count, workers, &pass->tiles));
+    RC_TAKE(arena, pass->sums, pass->count, pass->group_count * SUMS);
+    RC_TAKE(arena, pass->work, workers * 2 * BLOCK, RC_TILE_STRIDE);
+    RC_TAKE(arena, pass->coordinates, pass->count, p->rank);
+    for (size_t i = 0; i < pass->count; i++)
         for (size_t s = 0; s < p->rank; s++)
-            j->coordinates[i * p->rank + s] =
-                j->terms[i].coordinates[s] * (p->weights ? p->weights[s] : 1);
-    return rc_parallel(p->options, "examining targets", workers, items, do_item, j);
+            pass->coordinates[i * p->rank + s] =
+                pass->terms[i].coordinates[s] * (p->weights ? p->weights[s] : 1);
+    return rc_parallel(p->options, "examining targets", workers, items, do_item, pass);
 }
 
 rc_status rc_examine_terms(const rc_problem *problem, const rc_term *terms, size_t count,
-                           rc_evidence *evidence) {
+                           rc_support *support) {
     rc_arena arena = {0};
-    job j = {problem, terms, count, add_robust, .group_count = 8};
-    rc_status status = rc_group_rows(&arena, problem->rows, j.group_count, &j.groups);
+    row_pass pass = {problem, terms, count, add_robust, .group_count = 8};
+    rc_status status = rc_group_rows(&arena, problem->rows, pass.group_count, &pass.groups);
     if (status == RC_SUCCESS)
-        status = run(&arena, &j);
+        status = sum_groups(&arena, &pass);
     for (size_t i = 0; i < count && status == RC_SUCCESS; i++) {
         double sums[SUMS] = {1e-300, 1e-300, 0};
-        for (size_t k = 0; k < j.group_count * SUMS; k++)
-            sums[k % SUMS] += j.sums[i * j.group_count * SUMS + k];
-        evidence[i].left_out = pow(terms[i].score.value * terms[i].norm, 2) / sums[0];
-        evidence[i].clipped = sums[2] * fabs(sums[2]) / sums[1];
+        for (size_t k = 0; k < pass.group_count * SUMS; k++)
+            sums[k % SUMS] += pass.sums[i * pass.group_count * SUMS + k];
+        support[i].left_out = pow(terms[i].score.value * terms[i].norm, 2) / sums[0];
+        support[i].clipped = sums[2] * fabs(sums[2]) / sums[1];
     }
     rc_arena_free(&arena);
     return status;
@@ -169,15 +172,15 @@ double rc_batch_error(const double shares[RC_BATCHES]) {
 rc_status rc_influences(const rc_problem *problem, const rc_term *terms, size_t count,
                         double *influences) {
     rc_arena arena = {0};
-    job j = {problem, terms, count, add_influence, .group_count = RC_BATCHES};
-    rc_status status = rc_sample_batches(&arena, problem, &j.groups);
+    row_pass pass = {problem, terms, count, add_influence, .group_count = RC_BATCHES};
+    rc_status status = rc_sample_batches(&arena, problem, &pass.groups);
     if (status == RC_SUCCESS)
-        status = run(&arena, &j);
-    double unseen = status == RC_SUCCESS ? (double)problem->row_count / rows_in(&j) : 0;
+        status = sum_groups(&arena, &pass);
+    double unseen = status == RC_SUCCESS ? (double)problem->row_count / rows_in(&pass) : 0;
     for (size_t i = 0; i < count * RC_BATCHES && status == RC_SUCCESS; i++) {
         const rc_term *term = &terms[i / RC_BATCHES];
         influences[i] =
-            j.sums[i * SUMS] * sqrt(unseen) / term->norm * rc_error_gain(1 - term->floor);
+            pass.sums[i * SUMS] * sqrt(unseen) / term->norm * rc_error_gain(1 - term->floor);
     }
     rc_arena_free(&arena);
     return status;

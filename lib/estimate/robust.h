@@ -7,13 +7,13 @@
 #include <math.h>
 
 /* Two squared t statistics of a term, whose variances come from the rows themselves. */
-typedef struct rc_evidence {
+typedef struct rc_support {
     double left_out; /* each row is judged by a fit to the others */
     double clipped;  /* no row counts for much */
-} rc_evidence;
+} rc_support;
 
 rc_status rc_examine_terms(const rc_problem *problem, const rc_term *terms, size_t count,
-                           rc_evidence *evidence);
+                           rc_support *support);
 
 /* The clipped statistic that a perfect readout of an input channel would get. For rare spikes it is
  * a little more than their number. */

@@ -62,11 +62,12 @@ typedef struct {
     size_t workspace_size;
     double *values; /* the sums of the targets that are being visited */
     rc_scan_room *room;
-} job;
+} scanner;
 
 static int report(void *data, const char *stage, double fraction) {
-    const job *j = data;
-    return rc_report(j->problem->options, stage, j->done + j->share * fraction) != RC_SUCCESS;
+    const scanner *scan = data;
+    return rc_report(scan->problem->options, stage, scan->done + scan->share * fraction) !=
+           RC_SUCCESS;
 }
 
 static int continues(const void *task, double fraction) {
@@ -74,10 +75,11 @@ static int continues(const void *task, double fraction) {
 }
 
 static void do_item(void *context, const rc_task *task) {
-    const job *j = context;
-    rc_correlation item = j->items[task->item];
-    item.continues = continues, item.data = task;
-    j->kernels->correlate(&item, j->workspace + task->worker * j->workspace_size);
+    const scanner *scan = context;
+    rc_correlation item = scan->items[task->item];
+    item.continues = continues;
+    item.data = task;
+    scan->kernels->correlate(&item, scan->workspace + task->worker * scan->workspace_size);
 }
 
 /* A transform three times as long as the delays wastes a third of its work; longer ones outgrow
@@ -96,29 +98,33 @@ static void choose_blocks(rc_correlation *class) {
 
 /* Splits a class into items. Each transforms its own columns and generates its own shapes, so the
  * split that repeats the least of that work is taken. */
-static rc_status add_items(rc_arena *arena, job *j, rc_correlation class) {
-    size_t lanes = j->kernels->lanes, groups = rc_pieces(class.count, lanes);
-    size_t rank = j->problem->rank, steps = rc_pieces(rank, RC_COLUMN_STEP);
+static rc_status add_items(rc_arena *arena, scanner *scan, rc_correlation class) {
+    size_t lanes = scan->kernels->lanes, groups = rc_pieces(class.count, lanes);
+    size_t rank = scan->problem->rank, steps = rc_pieces(rank, RC_COLUMN_STEP);
     size_t bundles = 1, strips = 1;
     double least = INFINITY;
     for (size_t s = rc_max(rc_pieces(rank, MOST_COLUMNS), 1); s <= steps; s++) {
-        size_t b = rc_min(rc_pieces(j->workers, s), groups);
+        size_t b = rc_min(rc_pieces(scan->workers, s), groups);
         double columns = (double)(rc_pieces(steps, s) * RC_COLUMN_STEP);
-        double cost = (double)rc_pieces(b * s, j->workers) *
+        double cost = (double)rc_pieces(b * s, scan->workers) *
                       ((double)rc_pieces(groups, b) * (SHAPE_COST + columns) + 1.5 * columns);
-        if (cost < least)
-            least = cost, bundles = b, strips = s;
+        if (cost < least) {
+            least = cost;
+            bundles = b;
+            strips = s;
+        }
     }
-    RC_GROW(arena, j->items, j->item_room, j->item_count + bundles * strips);
+    RC_GROW(arena, scan->items, scan->item_room, scan->item_count + bundles * strips);
     for (size_t i = 0; i < bundles * strips; i++) {
-        rc_correlation *item = &j->items[j->item_count++];
+        rc_correlation *item = &scan->items[scan->item_count++];
         size_t first = groups * (i / strips) / bundles, end = groups * (i / strips + 1) / bundles;
         *item = class;
-        item->shapes += first * lanes, item->sums += first;
+        item->shapes += first * lanes;
+        item->sums += first;
         item->count = rc_min(end * lanes, class.count) - first * lanes;
         item->left = steps * (i % strips) / strips * RC_COLUMN_STEP;
         item->right = rc_min(steps * (i % strips + 1) / strips * RC_COLUMN_STEP, rank);
-        j->workspace_size = rc_max(j->workspace_size, j->kernels->workspace(item));
+        scan->workspace_size = rc_max(scan->workspace_size, scan->kernels->workspace(item));
     }
     return RC_SUCCESS;
 }
@@ -131,13 +137,14 @@ static size_t class_of(const rc_shape *shape) {
     return class;
 }
 
-static rc_status correlate_batch(rc_arena *arena, job *j, const rc_shape *const *shapes,
+static rc_status correlate_batch(rc_arena *arena, scanner *scan, const rc_shape *const *shapes,
                                  size_t count, char *const *sums) {
-    const rc_problem *p = j->problem;
-    size_t lanes = j->kernels->lanes;
+    const rc_problem *p = scan->problem;
+    size_t lanes = scan->kernels->lanes;
     double operations = (double)p->row_count * rc_round_up(count, lanes) * (p->rank + SHAPE_COST);
-    j->workers = rc_workers(p->options, RC_MOST_THREADS, operations);
-    j->item_count = j->item_room = j->workspace_size = 0, j->items = NULL;
+    scan->workers = rc_workers(p->options, RC_MOST_THREADS, operations);
+    scan->item_count = scan->item_room = scan->workspace_size = 0;
+    scan->items = NULL;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count &&
                (class_of(shapes[end]) == class_of(shapes[first]) || count - end <= FEW_SHAPES))
@@ -151,23 +158,25 @@ static rc_status correlate_batch(rc_arena *arena, job *j, const rc_shape *const 
                                 .sums = sums + first / lanes,
                                 .delays = shapes[first]->delays};
         choose_blocks(&class);
-        RC_TRY(add_items(arena, j, class));
+        RC_TRY(add_items(arena, scan, class));
     }
-    j->workers = rc_min(j->workers, j->item_count);
-    RC_TRY(reuse(&j->room->workspace, j->workers * j->workspace_size, false));
-    j->workspace = j->room->workspace.bytes;
-    return rc_parallel(&j->options, "scanning targets", j->workers, j->item_count, do_item, j);
+    scan->workers = rc_min(scan->workers, scan->item_count);
+    RC_TRY(reuse(&scan->room->workspace, scan->workers * scan->workspace_size, false));
+    scan->workspace = scan->room->workspace.bytes;
+    return rc_parallel(&scan->options, "scanning targets", scan->workers, scan->item_count, do_item,
+                       scan);
 }
 
-static rc_status visit_group(const job *j, const rc_shape *const *shapes, size_t count,
+static rc_status visit_group(const scanner *scan, const rc_shape *const *shapes, size_t count,
                              const char *group, rc_visit visit, void *context) {
-    size_t lanes = j->kernels->lanes, rank = j->problem->rank;
-    size_t per_delay = rc_sums_for(rank) * j->kernels->sum_size;
-    const double *sums = j->values;
+    size_t lanes = scan->kernels->lanes, rank = scan->problem->rank;
+    size_t per_delay = rc_sums_for(rank) * scan->kernels->sum_size;
+    const double *sums = scan->values;
     for (size_t delay = 0; delay < shapes[0]->delays; delay++, group += per_delay) {
         const double *states = sums + RC_SUM_STATES * lanes;
         double energies[MOST_LANES], scores[MOST_LANES];
-        j->kernels->read_sums(group, j->problem->weights, rank, j->values, energies, scores);
+        scan->kernels->read_sums(group, scan->problem->weights, rank, scan->values, energies,
+                                 scores);
         for (size_t lane = 0; lane < count && delay < shapes[lane]->delays; lane++) {
             rc_sums target = {sums[RC_SUM_VALUES * lanes + lane],
                               sums[RC_COLUMN_ONE * lanes + lane],
@@ -189,13 +198,13 @@ static int by_falling_delays(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static rc_status scan(rc_arena *arena, job *j, const rc_shape **shapes, size_t count,
-                      rc_visit visit, void *context) {
-    size_t lanes = j->kernels->lanes,
-           per_delay = rc_sums_for(j->problem->rank) * j->kernels->sum_size;
+static rc_status scan_batches(rc_arena *arena, scanner *scan, const rc_shape **shapes, size_t count,
+                              rc_visit visit, void *context) {
+    size_t lanes = scan->kernels->lanes,
+           per_delay = rc_sums_for(scan->problem->rank) * scan->kernels->sum_size;
     /* Each batch transforms the states again, but fresh memory costs a small job more. */
-    size_t most = rc_clamp(j->problem->row_count * j->problem->rank * sizeof(double), LEAST_BATCH,
-                           MOST_BATCH);
+    size_t most = rc_clamp(scan->problem->row_count * scan->problem->rank * sizeof(double),
+                           LEAST_BATCH, MOST_BATCH);
     for (size_t first = 0, end = 0; first < count; first = end) {
         size_t size = 0;
         for (; end < count && size < most; end = rc_min(end + lanes, count))
@@ -203,15 +212,16 @@ static rc_status scan(rc_arena *arena, job *j, const rc_shape **shapes, size_t c
         char **sums;
         size_t groups = rc_pieces(end - first, lanes);
         RC_TAKE(arena, sums, groups, 1);
-        RC_TAKE(arena, j->values, rc_sums_for(j->problem->rank), lanes);
-        RC_TRY(reuse(&j->room->sums, size, true));
-        sums[0] = j->room->sums.bytes;
+        RC_TAKE(arena, scan->values, rc_sums_for(scan->problem->rank), lanes);
+        RC_TRY(reuse(&scan->room->sums, size, true));
+        sums[0] = scan->room->sums.bytes;
         for (size_t g = 1; g < groups; g++)
             sums[g] = sums[g - 1] + shapes[first + (g - 1) * lanes]->delays * per_delay;
-        j->done = (double)first / count, j->share = (double)(end - first) / count;
-        RC_TRY(correlate_batch(arena, j, shapes + first, end - first, sums));
+        scan->done = (double)first / count;
+        scan->share = (double)(end - first) / count;
+        RC_TRY(correlate_batch(arena, scan, shapes + first, end - first, sums));
         for (size_t i = first; i < end; i += lanes)
-            RC_TRY(visit_group(j, shapes + i, rc_min(lanes, end - i), *sums++, visit, context));
+            RC_TRY(visit_group(scan, shapes + i, rc_min(lanes, end - i), *sums++, visit, context));
         rc_arena_free(arena);
     }
     return RC_SUCCESS;
@@ -219,13 +229,14 @@ static rc_status scan(rc_arena *arena, job *j, const rc_shape **shapes, size_t c
 
 rc_status rc_scan(const rc_problem *problem, const rc_shape **shapes, size_t count, rc_visit visit,
                   void *context) {
-    job j = {problem, RC_KERNELS_IN(rc_format_for(problem), rc_targets), *problem->options};
-    j.options.progress = report, j.options.progress_data = &j;
+    scanner scan = {problem, RC_KERNELS_IN(rc_format_for(problem), rc_targets), *problem->options};
+    scan.options.progress = report;
+    scan.options.progress_data = &scan;
     qsort(shapes, count, sizeof(const rc_shape *), by_falling_delays);
     rc_arena arena = {0};
     rc_scan_room own = {0};
-    j.room = problem->room ? problem->room : &own;
-    rc_status status = scan(&arena, &j, shapes, count, visit, context);
+    scan.room = problem->room ? problem->room : &own;
+    rc_status status = scan_batches(&arena, &scan, shapes, count, visit, context);
     rc_arena_free(&arena);
     rc_scan_room_free(&own);
     return status;

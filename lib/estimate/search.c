@@ -15,9 +15,19 @@
 #include <string.h>
 
 enum {
-    ALWAYS_TRIED = 9,
-    FIRST_SHAPES = 64,
-    MOST_WIDENINGS = 6,
+    ALWAYS_TRIED = 9,   /* degrees; the probe has a few simple targets of the higher ones */
+    SURE_DEGREES = 3,   /* are widened like one whose parity has paid: most systems have them */
+    FIRST_SHAPES = 64,  /* of a degree in its first widening */
+    LEAST_SHAPES = 8,   /* in that widening, however long the reach: half a scan's group */
+    LEAST_DELAYS = 8,   /* of the widest shape in a later one */
+    FIRST_SHARE = 5,    /* all first widenings together take one part in this many of the budget */
+    MOST_WIDENINGS = 6, /* the last has 65,536 shapes, which the default budget barely affords */
+    /* With many channels, the products within one step already exceed a widening's quota. A
+     * promising degree may then take this many times their number more at each widening, which
+     * lets its factors lie a step or two apart. */
+    STEPS_A_WIDENING = 15,
+    /* Products with more factors hold less than their parent, so they are tried only if it passed
+     * its test this many times over. */
     STRONG = 4
 };
 
@@ -44,7 +54,8 @@ void rc_search_learn(rc_search *search, rc_terms fitted, rc_terms others) {
     learn(search, others);
 }
 
-/* Somewhat past an accepted delay. */
+/* A quarter past an accepted delay, and a few steps: enough to see a memory fade. Rounding lets
+ * shapes share a transform. */
 static size_t beyond(const rc_search *search, size_t longest) {
     return rc_min(rc_round_up(longest + longest / 4 + 4, 8), search->reach);
 }
@@ -91,6 +102,7 @@ static rc_factor unit_at(rc_factor factor, int step) {
     return (rc_factor){factor.channel, factor.delay + (uint32_t)(1 + step), 1};
 }
 
+/* One unit of a factor's degree moves by a step in time, or to another channel. */
 static rc_status add_neighbours(rc_search *search, const rc_entry *parent) {
     rc_shape shape = parent->shape;
     for (size_t i = 0; i < shape.count; i++) {
@@ -104,6 +116,8 @@ static rc_status add_neighbours(rc_search *search, const rc_entry *parent) {
     return RC_SUCCESS;
 }
 
+/* Two more units of degree keep the parity, as an odd nonlinearity does. One more is tried where
+ * the other parity has shown itself. */
 static rc_status add_children(rc_search *search, const rc_entry *parent) {
     rc_shape shape = parent->shape;
     for (size_t i = 0; i < shape.count; i++)
@@ -127,6 +141,7 @@ rc_status rc_search_follow(rc_search *search, rc_terms terms) {
         uint8_t had = entry->generations;
         uint8_t wanted = term->score.value > STRONG * term->score.threshold ? 2 : 1;
         size_t reach = beyond(search, 2 * (size_t)entry->longest);
+        /* A memory that reaches the last eighth of a shape's delays may go on. */
         bool at_the_edge = 8 * (term->delay + 1) > 7 * entry->shape.delays;
         if (at_the_edge && affords(search, (double)reach))
             rc_pool_extend(pool, entry, reach);
@@ -170,17 +185,20 @@ static rc_status widen_degree(rc_search *search, size_t degree, rc_pool *trials)
     bool on_trial = widenings && search->degrees[degree].gain <= search->worthwhile;
     bool on_spare_effort = on_trial && widenings >= 2;
     double least = count_shapes(pool, degree, 0), quota = (double)(FIRST_SHAPES << 2 * widenings);
-    double portion = search->budget / (5.0 * ALWAYS_TRIED); /* of the first widening, in targets */
+    double portion = (double)search->budget / (FIRST_SHARE * ALWAYS_TRIED); /* in targets */
     if (!widenings)
-        quota = fmax(fmin(quota, portion / (search->reach + 1.0)), 8);
-    bool promising = degree <= 3 || search->degrees[degree - 2].found;
+        quota = fmax(fmin(quota, portion / (search->reach + 1.0)), LEAST_SHAPES);
+    bool promising = degree <= SURE_DEGREES || search->degrees[degree - 2].found;
     size_t span =
-        span_for(search, degree, promising ? fmax(quota, least * (1 + 15 * widenings)) : quota);
-    size_t reach = widenings ? rc_min(rc_max(reach_of(search, degree), span + 8), search->reach)
-                             : search->reach;
+        span_for(search, degree,
+                 promising ? fmax(quota, least * (1 + STEPS_A_WIDENING * widenings)) : quota);
+    size_t reach =
+        widenings ? rc_min(rc_max(reach_of(search, degree), span + LEAST_DELAYS), search->reach)
+                  : search->reach;
     double shapes = count_shapes(pool, degree, span);
+    /* Only the few sure degrees come here, so each can take a larger portion. */
     if (degree > 1 && shapes > quota && !widenings)
-        reach = rc_min(reach, (size_t)(3 * portion / shapes));
+        reach = rc_min(reach, (size_t)(SURE_DEGREES * portion / shapes));
     if (on_trial)
         reach = rc_min(reach, span + search->trial_delays);
     double targets = shapes * (reach + 1.0 - span) + rc_count_targets(pool, degree, span);

@@ -15,10 +15,10 @@ typedef struct rc_search {
     double spare_shapes;  /* up to this many, degrees are widened even if that has not paid */
     double worthwhile;    /* the capacity that a widening must add to have paid */
     double resolution;    /* the capacity that a shape must hold to be followed */
-    size_t trial_delays,
-        trial_shapes; /* the most delays of a shape on trial; how many there were */
-    bool over_budget,
-        unresolved; /* whether a step was left out for the budget, or the resolution */
+    size_t trial_delays;  /* the most of a shape on trial */
+    size_t trial_shapes;  /* how many there have been */
+    bool over_budget;     /* whether a step was left out for the budget */
+    bool unresolved;      /* or for the resolution */
     struct {
         bool found;       /* whether a target was accepted */
         size_t longest;   /* the longest delay among those */

@@ -16,6 +16,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A target whose floor is this many times an unrelated one's has its variance in a few rows of
+ * high leverage. Its chance has no chi-squared law, so it may not lower the others' threshold. */
+static const double heavy_excess = 3;
+
+/* Below this excess, and in a long recording with light tails, the mixture is good enough. */
+static const double trusted_excess = 2;
+
+/* No chance reaches this capacity, whatever the tails. */
+static const double nearly_whole = 0.9;
+
 double rc_level(const rc_options *options) {
     if (options->level > 0)
         return options->level;
@@ -32,7 +42,8 @@ static double mean_of(const rc_options *options, size_t rows, const rc_sums *sum
 double rc_raw_capacity(const rc_options *options, size_t rows, const rc_sums *sums) {
     double norm = sums->squares - sums->values * mean_of(options, rows, sums);
     /* The polynomials have unit variance, so far less than that is a constant and its rounding. */
-    if (!(norm > 1e-5 * sums->squares && norm > 1e-7 * rows))
+    const double rounding = 1e-5, least_variance = 1e-7;
+    if (!(norm > rounding * sums->squares && norm > least_variance * rows))
         return 0;
     return sums->energy < norm ? sums->energy / norm : 1;
 }
@@ -63,7 +74,7 @@ void rc_ledger_open(rc_ledger *ledger) {
  * is judged by an unrelated target's floor until it has been examined. */
 static bool stands_out(const rc_term *term, double multiple) {
     double floor = term->score.floor, unrelated = floor / term->score.excess;
-    bool heavy = term->score.excess > 3 && term->score.value > floor / 2;
+    bool heavy = term->score.excess > heavy_excess && term->score.value > floor / 2;
     return term->raw > RC_LEAST_CAPACITY &&
            term->score.value > multiple * (heavy ? unrelated : floor);
 }
@@ -72,7 +83,10 @@ static bool stands_out(const rc_term *term, double multiple) {
  * the sample holds of it only stands in for simpler targets: a product of rare spikes that never
  * coincide is a sum of those spikes. Only one that the states compute nearly whole is let off. */
 static bool is_sampled(const rc_term *term, size_t rows) {
-    double least = term->raw < 0.9 ? 0.2 : term->shape.count > 1 ? 0.05 : 0;
+    const double usual_share = 0.2, product_share = 0.05; /* of the variance of its law */
+    double least = term->raw < nearly_whole ? usual_share
+                   : term->shape.count > 1  ? product_share
+                                            : 0;
     return term->norm > least * rows;
 }
 
@@ -146,10 +160,10 @@ static double chance_for(const rc_ledger *ledger, size_t degree) {
         for (size_t i = 0; i < ledger->count; i++) {
             const rc_term *term = &ledger->terms[i];
             accepted += term->shape.degree == degree &&
-                        (i < ledger->judged || (term->score.excess < 3 &&
+                        (i < ledger->judged || (term->score.excess < heavy_excess &&
                                                 term->score.value > multiple * term->score.floor));
         }
-    } while (accepted > before + before / 16);
+    } while (accepted > before);
     return chance;
 }
 
@@ -199,14 +213,14 @@ static double wary_threshold(const rc_term *term, rc_hurdle h) {
 double rc_ledger_screen(const rc_ledger *ledger, rc_hurdle hurdle, const rc_shape *shape,
                         const rc_sums *sums, size_t rows) {
     double raw = rc_raw_capacity(ledger->options, rows, sums);
-    if (raw * (double)ledger->rows <= 0.9 * (double)rows &&
+    if (raw * (double)ledger->rows <= nearly_whole * (double)rows &&
         !may_stand_out(ledger, sums, raw, hurdle.multiple))
         return 0;
     rc_term term = {*shape, .norm = sums->squares - sums->values * sums->values / rows};
     term.raw = term.score.value = raw;
     set_floors(ledger, sums, &term);
     term.raw *= (double)ledger->rows / rows;
-    bool passes = term.score.value > wary_threshold(&term, hurdle) || term.raw > 0.9;
+    bool passes = term.score.value > wary_threshold(&term, hurdle) || term.raw > nearly_whole;
     return passes && is_sampled(&term, rows) && term.raw > RC_LEAST_CAPACITY ? term.raw : 0;
 }
 
@@ -224,15 +238,15 @@ static int clearest_first(const void *a, const void *b) {
  * agree in sign: 20 spikes can. */
 static rc_status examine(rc_ledger *ledger, const rc_problem *problem, rc_hurdle h,
                          const rc_term *terms, size_t count) {
-    rc_evidence *evidence;
+    rc_support *support;
     rc_mixture mixture = mixture_of(ledger);
-    RC_TAKE(ledger->round, evidence, count, 1);
-    RC_TRY(rc_examine_terms(problem, terms, count, evidence));
+    RC_TAKE(ledger->round, support, count, 1);
+    RC_TRY(rc_examine_terms(problem, terms, count, support));
     /* The multiple, with the residual's variance in units of its strongest direction, or nearly. */
     double least = h.multiple * mixture.sum * mixture.squares / mixture.cubes;
     for (size_t i = 0; i < count; i++)
-        if (evidence[i].left_out > least &&
-            evidence[i].clipped > (terms->shape.degree == 1 ? h.single : least))
+        if (support[i].left_out > least &&
+            support[i].clipped > (terms->shape.degree == 1 ? h.single : least))
             accept(ledger, terms[i], h.multiple);
     return RC_SUCCESS;
 }
@@ -263,6 +277,7 @@ static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const rc_h
 rc_status rc_ledger_judge(rc_ledger *ledger, const rc_problem *problem, bool thorough) {
     if (!rc_corrects_bias(ledger->options))
         return RC_SUCCESS;
+    const double exact = 0.99; /* with no rows to examine, it takes this to outweigh any floor */
     rc_hurdle hurdles[RC_MOST_DEGREE + 1];
     for (size_t d = 1; d <= RC_MOST_DEGREE; d++)
         if (ledger->pool->targets_by_degree[d]) {
@@ -277,8 +292,8 @@ rc_status rc_ledger_judge(rc_ledger *ledger, const rc_problem *problem, bool tho
         rc_hurdle h = hurdles[term.shape.degree];
         if (!stands_out(&term, h.multiple))
             continue;
-        bool trusted = problem ? !thorough && term.score.excess < 2
-                               : term.raw > fmin(wary_threshold(&term, h), 0.99);
+        bool trusted = problem ? !thorough && term.score.excess < trusted_excess
+                               : term.raw > fmin(wary_threshold(&term, h), exact);
         if (term.score.value > h.single * term.score.floor || trusted)
             accept(ledger, term, h.multiple);
         else

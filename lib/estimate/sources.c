@@ -22,24 +22,24 @@ typedef struct {
     size_t rows, channels;
     rc_sources *sources;
     rc_rows valid; /* the rows past the lead */
-} job;
+} source_finder;
 
-static double *channel_of(const job *j, size_t channel) {
-    return j->sources->values + channel * j->rows;
+static double *channel_of(const source_finder *finder, size_t channel) {
+    return finder->sources->values + channel * finder->rows;
 }
 
 static rc_status refuse_fixed(void) {
     return RC_FAIL(RC_ERROR_DATA, "its past determines it");
 }
 
-static rc_status set_lead(job *j, size_t lead) {
-    rc_trials trials = rc_trials_of(j->recording->input);
-    j->sources->lead = lead;
+static rc_status set_lead(source_finder *finder, size_t lead) {
+    rc_trials trials = rc_trials_of(finder->recording->input);
+    finder->sources->lead = lead;
     for (const size_t *start = trials.starts; start < trials.starts + trials.count; start++)
-        for (size_t c = 0; c < j->channels; c++)
-            memset(channel_of(j, c) + *start, 0,
+        for (size_t c = 0; c < finder->channels; c++)
+            memset(channel_of(finder, c) + *start, 0,
                    rc_min(lead, start[1] - start[0]) * sizeof(double));
-    return rc_select_rows(j->arena, trials, lead, 0, &j->valid);
+    return rc_select_rows(finder->arena, trials, lead, 0, &finder->valid);
 }
 
 /* Levinson's (1947) recursion on the autocovariances `sums`, to the order that Schwarz's (1978)
@@ -69,22 +69,23 @@ static size_t fit_filter(const double *sums, size_t most, double rows, double *b
 
 /* The recording's own short autoregression flattens the spectrum. A filter with zeros, such as a
  * moving average or a low-pass, leaves notches that only a long one fills. */
-static rc_status whiten_channel(job *j, size_t channel, size_t *lead) {
+static rc_status whiten_channel(source_finder *finder, size_t channel, size_t *lead) {
     const double rounding = 1e-13; /* of the variance, in single precision */
-    const rc_innovations *first = &j->recording->innovations[channel];
-    rc_trials trials = rc_trials_of(j->recording->input);
+    const rc_innovations *first = &finder->recording->innovations[channel];
+    rc_trials trials = rc_trials_of(finder->recording->input);
     size_t most = rc_min(LONGEST_FILTER, rc_ample_length(trials) / 16);
     double sums[LONGEST_FILTER + 1] = {0}, filter[LONGEST_FILTER + 1], *workspace;
     if (!(first->share > rounding))
         return refuse_fixed();
-    rc_lagged products = {{.source = rc_column_major(first->values, j->rows, 1)},
+    rc_lagged products = {{.source = rc_column_major(first->values, finder->rows, 1)},
                           .series = first->values,
                           .out = rc_row_major_buffer(sums, most + 1, 1)};
-    RC_TRY(rc_select_rows(j->arena, trials, 0, 0, &products.rows));
-    RC_TAKE(j->arena, workspace, rc_lagged_workspace(&products), 1);
+    RC_TRY(rc_select_rows(finder->arena, trials, 0, 0, &products.rows));
+    RC_TAKE(finder->arena, workspace, rc_lagged_workspace(&products), 1);
     rc_lagged_products(&products, workspace);
-    size_t order = fit_filter(sums, most, (double)j->recording->repeats.distinct->rows, filter);
-    double *values = channel_of(j, channel);
+    size_t order =
+        fit_filter(sums, most, (double)finder->recording->repeats.distinct->rows, filter);
+    double *values = channel_of(finder, channel);
     *lead = first->order + order;
     for (const size_t *start = trials.starts; start < trials.starts + trials.count; start++)
         for (size_t k = 0; k <= order; k++)
@@ -100,7 +101,8 @@ static rc_status invert_root(rc_arena *arena, double *gram, size_t n, double sca
     RC_TAKE(arena, values, n, 1);
     memcpy(axes, gram, n * n * sizeof *axes);
     RC_TRY(rc_symmetric_eigen(axes, n, values));
-    if (!(values[0] > 1e-10 * values[n - 1]))
+    const double singular = 1e-10;
+    if (!(values[0] > singular * values[n - 1]))
         return refuse_fixed();
     for (size_t i = 0; i < n * n; i++)
         axes[i] *= sqrt(scale / sqrt(values[i / n]));
@@ -110,19 +112,19 @@ static rc_status invert_root(rc_arena *arena, double *gram, size_t n, double sca
 }
 
 /* Row t of the view holds rows t - order to t of the channels, with unit variance. */
-static rc_status view_lags(job *j, size_t order, rc_array *lagged) {
-    size_t n = j->channels;
+static rc_status view_lags(source_finder *finder, size_t order, rc_array *lagged) {
+    size_t n = finder->channels;
     double *values;
-    RC_TAKE(j->arena, values, j->rows + order, n);
+    RC_TAKE(finder->arena, values, finder->rows + order, n);
     for (size_t c = 0; c < n; c++) {
-        const double *channel = channel_of(j, c);
-        double gain = sqrt((double)j->rows / rc_dot(channel, channel, j->rows));
+        const double *channel = channel_of(finder, c);
+        double gain = sqrt((double)finder->rows / rc_dot(channel, channel, finder->rows));
         if (!isfinite(gain))
             return refuse_fixed();
-        for (size_t t = 0; t < j->rows; t++)
+        for (size_t t = 0; t < finder->rows; t++)
             values[(t + order) * n + c] = gain * channel[t];
     }
-    *lagged = (rc_array){values, j->rows, (order + 1) * n, (ptrdiff_t)n, 1};
+    *lagged = (rc_array){values, finder->rows, (order + 1) * n, (ptrdiff_t)n, 1};
     return RC_SUCCESS;
 }
 
@@ -154,12 +156,13 @@ static size_t choose_order(const double *gram, size_t width, size_t n, double ro
 }
 
 /* Fills `map` (size x n, row-major), which takes lagged rows to white innovations. */
-static rc_status map_innovations(job *j, double *factor, size_t size, double rows, double **map) {
-    size_t n = j->channels, past = size - n;
+static rc_status map_innovations(source_finder *finder, double *factor, size_t size, double rows,
+                                 double **map) {
+    size_t n = finder->channels, past = size - n;
     double *weights, *root;
-    RC_TAKE(j->arena, weights, size, n);
-    RC_TAKE(j->arena, root, n, n);
-    RC_TAKE(j->arena, *map, size, n);
+    RC_TAKE(finder->arena, weights, size, n);
+    RC_TAKE(finder->arena, root, n, n);
+    RC_TAKE(finder->arena, *map, size, n);
     rc_array last = rc_part(rc_column_major(factor, size, size), past, past, n, n);
     for (size_t c = 0; c < n; c++) {
         for (size_t i = past + c + 1; i < size; i++)
@@ -170,49 +173,50 @@ static rc_status map_innovations(job *j, double *factor, size_t size, double row
     /* R^-1 [0; L] is the residual's weights, for the factor R whose last block is L. */
     rc_solve_triangle(factor, size, size, false, weights, n);
     rc_product(1, rc_transposed(last), last, 0, rc_row_major_buffer(root, n, n));
-    RC_TRY(invert_root(j->arena, root, n, sqrt(rows)));
+    RC_TRY(invert_root(finder->arena, root, n, sqrt(rows)));
     rc_product(1, rc_column_major(weights, size, n), rc_row_major(root, n, n), 0,
                rc_row_major_buffer(*map, size, n));
     return RC_SUCCESS;
 }
 
-static rc_status whiten_together(job *j) {
+static rc_status whiten_together(source_finder *finder) {
     enum {
         MOST_ORDER = 32,
         MOST_WIDTH = 256, /* of a row with its lags */
         ROWS_A_WEIGHT = 20
     };
-    size_t n = j->channels, lead = j->sources->lead;
-    size_t widest = rc_min(MOST_WIDTH, rc_rows_total(j->valid) / ROWS_A_WEIGHT);
-    size_t longest = rc_ample_length(rc_trials_of(j->recording->input)) / 8;
+    size_t n = finder->channels, lead = finder->sources->lead;
+    size_t widest = rc_min(MOST_WIDTH, rc_rows_total(finder->valid) / ROWS_A_WEIGHT);
+    size_t longest = rc_ample_length(rc_trials_of(finder->recording->input)) / 8;
     size_t most = n > 1 ? rc_min(rc_min(rc_max(widest / n, 1) - 1, MOST_ORDER), longest) : 0;
     size_t width = (most + 1) * n;
     double *gram, *factor, *map, *mean;
     rc_rows rows;
     rc_pass pass = {.groups = &rows, .group_count = 1};
-    RC_TRY(view_lags(j, most, &pass.frame.source));
-    RC_TRY(rc_select_rows(j->arena, rc_trials_of(j->recording->input), lead + most, 0, &rows));
+    RC_TRY(view_lags(finder, most, &pass.frame.source));
+    RC_TRY(rc_select_rows(finder->arena, rc_trials_of(finder->recording->input), lead + most, 0,
+                          &rows));
     double count = (double)rc_rows_total(rows);
     if (count < 4.0 * width)
         return RC_FAIL(RC_ERROR_DATA, "it has too few rows to find its innovations");
-    RC_TAKE(j->arena, pass.grams, width + 1, width + 1);
-    RC_TAKE(j->arena, gram, width, width);
-    RC_TAKE(j->arena, factor, width, width);
-    RC_TAKE(j->arena, mean, width, 1);
-    RC_TRY(rc_run_pass(&pass, j->recording->options));
+    RC_TAKE(finder->arena, pass.grams, width + 1, width + 1);
+    RC_TAKE(finder->arena, gram, width, width);
+    RC_TAKE(finder->arena, factor, width, width);
+    RC_TAKE(finder->arena, mean, width, 1);
+    RC_TRY(rc_run_pass(&pass, finder->recording->options));
     rc_sum_grams(pass.grams, 1, width, gram, mean);
     size_t order = choose_order(gram, width, n, count, factor), size = (order + 1) * n;
     if (!factor_order(gram, width, n, order, factor))
         return refuse_fixed();
-    RC_TRY(map_innovations(j, factor, size, count, &map));
-    RC_TRY(set_lead(j, lead + order));
-    for (rc_tile row = {0}; rc_next_tile(j->valid, 1, &row);)
+    RC_TRY(map_innovations(finder, factor, size, count, &map));
+    RC_TRY(set_lead(finder, lead + order));
+    for (rc_tile row = {0}; rc_next_tile(finder->valid, 1, &row);)
         for (size_t c = 0; c < n; c++) {
             double sum = 0;
             for (size_t i = width - size; i < width; i++)
                 sum += (RC_AT(pass.frame.source, row.first, i) - mean[i]) *
                        map[(i + size - width) * n + c];
-            channel_of(j, c)[row.first] = sum;
+            channel_of(finder, c)[row.first] = sum;
         }
     return RC_SUCCESS;
 }
@@ -243,19 +247,20 @@ static bool unmix_pair(double *x, double *y, size_t length, double rows) {
     return turned;
 }
 
-static rc_status unmix(const job *j) {
+static rc_status unmix(const source_finder *finder) {
     enum {
         MOST_SWEEPS = 12
     };
-    double rows = (double)rc_rows_total(j->valid);
+    double rows = (double)rc_rows_total(finder->valid);
     bool turned = true;
     for (size_t sweep = 0; turned && sweep < MOST_SWEEPS; sweep++) {
         turned = false;
-        for (size_t a = 0; a < j->channels; a++) {
-            RC_TRY(
-                rc_report(j->recording->options, "finding innovations", (double)a / j->channels));
+        for (size_t a = 0; a < finder->channels; a++) {
+            RC_TRY(rc_report(finder->recording->options, "finding innovations",
+                             (double)a / finder->channels));
             for (size_t b = 0; b < a; b++)
-                turned |= unmix_pair(channel_of(j, a), channel_of(j, b), j->rows, rows);
+                turned |=
+                    unmix_pair(channel_of(finder, a), channel_of(finder, b), finder->rows, rows);
         }
     }
     return RC_SUCCESS;
@@ -267,11 +272,11 @@ enum {
 
 /* Fills `powers` (POWERS x rows) with those of the clipped values `back` rows before the valid
  * ones, with zero mean and unit variance, and `largest` with the size of each. */
-static void fill_powers(const job *j, const double *values, size_t back, double *powers,
-                        double largest[POWERS]) {
+static void fill_powers(const source_finder *finder, const double *values, size_t back,
+                        double *powers, double largest[POWERS]) {
     size_t count = 0;
-    for (rc_tile row = {0}; rc_next_tile(j->valid, 1, &row);)
-        if (row.first > j->valid.spans[row.span].first)
+    for (rc_tile row = {0}; rc_next_tile(finder->valid, 1, &row);)
+        if (row.first > finder->valid.spans[row.span].first)
             powers[count++] = values[row.first - back];
     rc_fill_scores(powers, count, powers);
     for (size_t k = 1; k < POWERS; k++)
@@ -289,16 +294,16 @@ static void fill_powers(const job *j, const double *values, size_t back, double 
 /* Innovations can pass for independent of each other and yet depend on the input that they follow,
  * as those of a random telegraph signal do. The bound is Bernstein's, as in input/independence.c.
  */
-static rc_status check_past(const job *j) {
+static rc_status check_past(const source_finder *finder) {
     const double false_alarms = 1e-4, harmless = 0.02;
-    size_t count = rc_rows_total(j->valid) - j->valid.count;
-    double exponent = log(2 * POWERS * POWERS * j->channels / false_alarms);
+    size_t count = rc_rows_total(finder->valid) - finder->valid.count;
+    double exponent = log(2 * POWERS * POWERS * finder->channels / false_alarms);
     double *news, *past, new_sizes[POWERS] = {0}, past_sizes[POWERS] = {0};
-    RC_TAKE(j->arena, news, POWERS, count);
-    RC_TAKE(j->arena, past, POWERS, count);
-    for (size_t c = 0; c < j->channels; c++) {
-        fill_powers(j, channel_of(j, c), 0, news, new_sizes);
-        fill_powers(j, &RC_AT(j->recording->centred, 0, c), 1, past, past_sizes);
+    RC_TAKE(finder->arena, news, POWERS, count);
+    RC_TAKE(finder->arena, past, POWERS, count);
+    for (size_t c = 0; c < finder->channels; c++) {
+        fill_powers(finder, channel_of(finder, c), 0, news, new_sizes);
+        fill_powers(finder, &RC_AT(finder->recording->centred, 0, c), 1, past, past_sizes);
         for (size_t i = 0; i < POWERS * POWERS; i++) {
             double sum = rc_dot(news + i / POWERS * count, past + i % POWERS * count, count);
             double step = exponent * new_sizes[i / POWERS] * past_sizes[i % POWERS] / 3;
@@ -309,23 +314,24 @@ static rc_status check_past(const job *j) {
     return RC_SUCCESS;
 }
 
-static rc_status find(job *j) {
+static rc_status find(source_finder *finder) {
     size_t longest = 0, lead;
-    for (size_t c = 0; c < j->channels; c++) {
-        RC_TRY(whiten_channel(j, c, &lead));
+    for (size_t c = 0; c < finder->channels; c++) {
+        RC_TRY(whiten_channel(finder, c, &lead));
         longest = rc_max(longest, lead);
     }
-    RC_TRY(set_lead(j, longest));
-    RC_TRY(whiten_together(j));
-    RC_TRY(unmix(j));
-    return check_past(j);
+    RC_TRY(set_lead(finder, longest));
+    RC_TRY(whiten_together(finder));
+    RC_TRY(unmix(finder));
+    return check_past(finder);
 }
 
 rc_status rc_find_sources(rc_arena *arena, const rc_recording *recording, rc_sources *sources) {
     rc_arena scratch = {0};
-    job j = {&scratch, recording, recording->input->rows, recording->input->channels, sources};
-    RC_TAKE(arena, sources->values, j.rows, j.channels);
-    rc_status status = find(&j);
+    source_finder finder = {&scratch, recording, recording->input->rows, recording->input->channels,
+                            sources};
+    RC_TAKE(arena, sources->values, finder.rows, finder.channels);
+    rc_status status = find(&finder);
     rc_arena_free(&scratch);
     return status;
 }

@@ -28,7 +28,8 @@ static summary summarise(const double *series, size_t rows) {
     double middle = s.least / 2 + s.most / 2, half = s.most / 2 - s.least / 2, sum = 0, squares = 0;
     for (size_t t = 0; t < rows; t++) {
         double x = (series[t] - middle) / half;
-        sum += x, squares += x * x;
+        sum += x;
+        squares += x * x;
     }
     s.mean = middle + half * (sum / rows);
     s.deviation = half * sqrt((squares - sum * sum / rows) / rows);
@@ -77,8 +78,10 @@ static rc_status stieltjes(rc_arena *arena, size_t rows, size_t degrees, rc_poly
     RC_TAKE(arena, x, rows, 1);
     RC_TAKE(arena, before, rows, 1);
     RC_TAKE(arena, now, rows, 1);
-    for (size_t t = 0; t < rows; t++)
-        x[t] = (p->series[t] - p->center) / p->scale, now[t] = 1;
+    for (size_t t = 0; t < rows; t++) {
+        x[t] = (p->series[t] - p->center) / p->scale;
+        now[t] = 1;
+    }
     for (size_t k = 0; k < degrees; p->degrees = ++k) {
         double a = 0, sum = 0, squares = 0, gain = k ? 1 / p->b[k] : 1;
         for (size_t t = 0; t < rows; t++) {
@@ -88,10 +91,13 @@ static rc_status stieltjes(rc_arena *arena, size_t rows, size_t degrees, rc_poly
         a /= rows;
         for (size_t t = 0; t < rows; t++) {
             double next = (x[t] - a) * now[t] - p->b[k] * before[t];
-            before[t] = now[t], now[t] = next;
-            sum += next, squares += next * next;
+            before[t] = now[t];
+            now[t] = next;
+            sum += next;
+            squares += next * next;
         }
-        p->a[k] = a, p->b[k + 1] = sqrt(squares / rows);
+        p->a[k] = a;
+        p->b[k + 1] = sqrt(squares / rows);
         if (k && (p->b[k + 1] < 1e-6 || fabs(sum) > 1e-4 * sqrt(squares)))
             break;
     }

@@ -52,14 +52,20 @@ INLINE void pass(vector *x, size_t m, size_t size, size_t k, size_t count, const
         for (vector *at = x; at < x + step; at++) {
             pair p[4];
             UNROLL for (int i = 0; i < radix; i++) p[i] = (pair){at[i * step], at[i * step + m]};
-            if (radix == 4 && inverse)
-                butterfly(&p[0], &p[1], left, 1), butterfly(&p[2], &p[3], right, 1);
+            if (radix == 4 && inverse) {
+                butterfly(&p[0], &p[1], left, 1);
+                butterfly(&p[2], &p[3], right, 1);
+            }
             UNROLL for (int i = 0; i < radix / 2; i++)
                 butterfly(&p[i], &p[i + radix / 2], parent, inverse);
-            if (radix == 4 && !inverse)
-                butterfly(&p[0], &p[1], left, 0), butterfly(&p[2], &p[3], right, 0);
-            UNROLL for (int i = 0; i < radix; i++) at[i * step] = p[i].re,
-                                                          at[i * step + m] = p[i].im;
+            if (radix == 4 && !inverse) {
+                butterfly(&p[0], &p[1], left, 0);
+                butterfly(&p[2], &p[3], right, 0);
+            }
+            UNROLL for (int i = 0; i < radix; i++) {
+                at[i * step] = p[i].re;
+                at[i * step + m] = p[i].im;
+            }
         }
     }
 }

@@ -31,8 +31,10 @@ static size_t transform_length(const rc_lagged *job) {
         size_t blocks = count_blocks(job->rows, n - lags + 1);
         double transforms = (blocks + 1) * vectors + rc_pieces(blocks, LANES);
         double cost = (double)n * (transforms * (1.5 * log2((double)n) + (n > 2048 ? 16 : 8)) + 30);
-        if (cost < least)
-            least = cost, best = n;
+        if (cost < least) {
+            least = cost;
+            best = n;
+        }
     }
     return best;
 }

@@ -40,13 +40,17 @@ static void tabulate_channel(const rc_polynomials *p, size_t degrees, size_t fir
     for (size_t done = 0; done < count; done += ROWS) {
         size_t rows = rc_min(ROWS, count - done);
         double x[ROWS], before[ROWS], now[ROWS];
-        for (size_t i = 0; i < rows; i++)
-            x[i] = (p->series[first + done + i] - p->center) / p->scale, before[i] = 0, now[i] = 1;
+        for (size_t i = 0; i < rows; i++) {
+            x[i] = (p->series[first + done + i] - p->center) / p->scale;
+            before[i] = 0;
+            now[i] = 1;
+        }
         for (size_t k = 0; k < rc_min(degrees, p->degrees); k++) {
             double a = p->a[k], b = p->b[k], gain = 1 / p->b[k + 1];
             for (size_t i = 0; i < rows; i++) {
                 double next = ((x[i] - a) * now[i] - b * before[i]) * gain;
-                before[i] = now[i], now[i] = next;
+                before[i] = now[i];
+                now[i] = next;
                 values[k * stride + done + i] = (real)next;
             }
         }
@@ -308,9 +312,9 @@ static void transform_shapes(batch *b, const rc_shape *const *shapes, size_t cou
                 UNROLL for (int i = 0; i < LANES; i++) square[i] = runs[i][v];
                 transpose(square);
                 UNROLL for (int i = 0; i < LANES; i++) y[t + v * LANES + i] = square[i];
-                if (with_squares)
-                    UNROLL for (int i = 0; i < LANES; i++) squares[t + v * LANES + i] =
-                        square[i] * square[i];
+                if (with_squares) UNROLL
+                    for (int i = 0; i < LANES; i++)
+                        squares[t + v * LANES + i] = square[i] * square[i];
             }
         }
         fourier(y, n, b->roots);

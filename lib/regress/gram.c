@@ -62,23 +62,24 @@ typedef struct {
     size_t columns, stride; /* of y; between the rows of a tile */
     const double *offset;   /* -mean map */
     double *tiles;          /* two for each worker */
-} job;
+} tiled_pass;
 
 static void do_group(void *context, const rc_task *task) {
-    const job *j = context;
-    const rc_pass *pass = j->pass;
+    const tiled_pass *tiled = context;
+    const rc_pass *pass = tiled->pass;
     rc_rows rows = pass->groups[task->item];
-    size_t n = j->columns, done = 0, total = rc_rows_total(rows);
-    double *tiles = j->tiles + task->worker * 2 * TILE * j->stride;
+    size_t n = tiled->columns, done = 0, total = rc_rows_total(rows);
+    double *tiles = tiled->tiles + task->worker * 2 * TILE * tiled->stride;
     for (rc_tile tile = {0}; rc_next_tile(rows, TILE, &tile); done += tile.count) {
         if (done % (16 * TILE) == 0 && !rc_task_continues(task, (double)done / total))
             return;
-        rc_buffer y = {tiles, tile.count, pass->frame.source.columns, (ptrdiff_t)j->stride, 1};
+        rc_buffer y = {tiles, tile.count, pass->frame.source.columns, (ptrdiff_t)tiled->stride, 1};
         rc_gather(y, &pass->frame, tile.first, 0);
         if (pass->map.data) {
             rc_array x = rc_readable(y);
-            y.data += TILE * j->stride, y.columns = n;
-            rc_gather(y, &(rc_frame){.source = {j->offset, tile.count, n, 0, 1}}, 0, 0);
+            y.data += TILE * tiled->stride;
+            y.columns = n;
+            rc_gather(y, &(rc_frame){.source = {tiled->offset, tile.count, n, 0, 1}}, 0, 0);
             rc_multiply(y, x, pass->map);
         }
         if (pass->store.data)
@@ -97,20 +98,20 @@ static void do_group(void *context, const rc_task *task) {
 
 static rc_status run_pass(rc_arena *arena, const rc_pass *pass, const rc_options *options) {
     size_t width = pass->frame.source.columns, rows = 0;
-    job j = {pass, pass->map.data ? pass->map.columns : width};
-    j.stride = rc_round_up(width + 1, 8) | 8; /* an odd number of cache lines */
+    tiled_pass tiled = {pass, pass->map.data ? pass->map.columns : width};
+    tiled.stride = rc_round_up(width + 1, 8) | 8; /* an odd number of cache lines */
     for (size_t g = 0; g < pass->group_count; g++)
         rows += rc_rows_total(pass->groups[g]);
     size_t workers =
         rc_workers(options, pass->group_count, (double)rows * width * (width + 32) / 2);
     double *offset;
-    RC_TAKE(arena, j.tiles, workers * 2 * TILE, j.stride);
-    RC_TAKE(arena, offset, j.columns, 1);
+    RC_TAKE(arena, tiled.tiles, workers * 2 * TILE, tiled.stride);
+    RC_TAKE(arena, offset, tiled.columns, 1);
     for (size_t i = 0; pass->map.data && i < width; i++)
-        for (size_t k = 0; k < j.columns; k++)
+        for (size_t k = 0; k < tiled.columns; k++)
             offset[k] -= pass->mean[i] * RC_AT(pass->map, i, k);
-    j.offset = offset;
-    return rc_parallel(options, "whitening", workers, pass->group_count, do_group, &j);
+    tiled.offset = offset;
+    return rc_parallel(options, "whitening", workers, pass->group_count, do_group, &tiled);
 }
 
 rc_status rc_run_pass(const rc_pass *pass, const rc_options *options) {

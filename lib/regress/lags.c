@@ -15,23 +15,26 @@ typedef struct {
     size_t strips, strip_width; /* of the frame's columns */
     double *workspace;
     size_t workspace_size;
-} job;
+} lag_pass;
 
 /* An item is one strip, for one channel, in one group. */
-static rc_lagged item_of(const job *j, size_t item) {
-    const rc_lags *lags = j->lags;
-    rc_frame frame = j->w->frame;
-    size_t n = frame.source.columns, each = rc_lags_each(lags), curve = item / j->strips;
-    size_t left = item % j->strips * j->strip_width, width = rc_min(j->strip_width, n - left);
+static rc_lagged item_of(const lag_pass *pass, size_t item) {
+    const rc_lags *lags = pass->lags;
+    rc_frame frame = pass->w->frame;
+    size_t n = frame.source.columns, each = rc_lags_each(lags), curve = item / pass->strips;
+    size_t left = item % pass->strips * pass->strip_width,
+           width = rc_min(pass->strip_width, n - left);
     frame.source = rc_part(frame.source, 0, left, frame.source.rows, width);
-    if (frame.shift)
-        frame.shift += left, frame.scale += left;
+    if (frame.shift) {
+        frame.shift += left;
+        frame.scale += left;
+    }
     return (rc_lagged){
         frame,
-        j->w->groups[curve / lags->series.columns],
+        pass->w->groups[curve / lags->series.columns],
         &RC_AT(lags->series, 0, curve % lags->series.columns),
         -(ptrdiff_t)lags->horizon,
-        {j->moments->products + curve * each * n + left, each, width, (ptrdiff_t)n, 1}};
+        {pass->moments->products + curve * each * n + left, each, width, (ptrdiff_t)n, 1}};
 }
 
 static double value_at(const double *series, const rc_span *span, ptrdiff_t t) {
@@ -47,42 +50,46 @@ static void sum_windows(const rc_lagged *item, double *sums, double *squares) {
         double sum = 0, square = 0;
         for (ptrdiff_t t = first; t < end; t++) {
             double z = value_at(item->series, span, t);
-            sum += z, square += z * z;
+            sum += z;
+            square += z * z;
         }
         for (size_t i = 0; i < item->out.rows; i++) {
-            sums[i] += sum, squares[i] += square;
+            sums[i] += sum;
+            squares[i] += square;
             double in = value_at(item->series, span, --first),
                    out = value_at(item->series, span, --end);
-            sum += in - out, square += (in - out) * (in + out);
+            sum += in - out;
+            square += (in - out) * (in + out);
         }
     }
 }
 
 static void do_item(void *context, const rc_task *task) {
-    const job *j = context;
-    rc_lagged item = item_of(j, task->item);
-    size_t first = task->item / j->strips * item.out.rows;
-    if (task->item % j->strips == 0)
-        sum_windows(&item, j->moments->sums + first, j->moments->squares + first);
-    rc_lagged_products(&item, j->workspace + task->worker * j->workspace_size);
+    const lag_pass *pass = context;
+    rc_lagged item = item_of(pass, task->item);
+    size_t first = task->item / pass->strips * item.out.rows;
+    if (task->item % pass->strips == 0)
+        sum_windows(&item, pass->moments->sums + first, pass->moments->squares + first);
+    rc_lagged_products(&item, pass->workspace + task->worker * pass->workspace_size);
 }
 
 rc_status rc_lag_moments(rc_arena *arena, const rc_whitening *w, const rc_lags *lags,
                          const rc_options *options, rc_moments *moments) {
     size_t channels = lags->series.columns, n = w->frame.source.columns;
     RC_TRY(rc_moments_take(arena, w, channels * rc_lags_each(lags), moments));
-    job j = {w, lags, moments, .strip_width = w->group_count > 1 ? n : 32};
-    j.strips = rc_pieces(n, j.strip_width);
-    size_t items = w->group_count * channels * j.strips;
+    lag_pass pass = {w, lags, moments, .strip_width = w->group_count > 1 ? n : 32};
+    pass.strips = rc_pieces(n, pass.strip_width);
+    size_t items = w->group_count * channels * pass.strips;
     for (size_t i = 0; i < items; i++) {
-        rc_lagged item = item_of(&j, i);
-        j.workspace_size = rc_max(j.workspace_size, rc_round_up(rc_lagged_workspace(&item), 8));
+        rc_lagged item = item_of(&pass, i);
+        pass.workspace_size =
+            rc_max(pass.workspace_size, rc_round_up(rc_lagged_workspace(&item), 8));
     }
     double operations = (double)w->rows * channels * (n + 8) * rc_min(rc_lags_each(lags) + 16, 64);
     size_t workers = rc_workers(options, items, operations);
     rc_arena mark = *arena;
-    RC_TAKE(arena, j.workspace, workers, j.workspace_size);
-    RC_TRY(rc_parallel(options, "correlating lags", workers, items, do_item, &j));
+    RC_TAKE(arena, pass.workspace, workers, pass.workspace_size);
+    RC_TRY(rc_parallel(options, "correlating lags", workers, items, do_item, &pass));
     rc_arena_rewind(arena, mark);
     return RC_SUCCESS;
 }
@@ -108,7 +115,8 @@ static chance measure_chance(chance white, double correlation_time, const double
         /* The cube root of a chi-squared variable over its mean is nearly normal, with a variance v
          * = 2 / (9 freedom) about 1 - v (Wilson and Hilferty 1931). */
         double k = (1 - cbrt(low / mean)) / 1.2816, v = pow(2 * k / (1 + sqrt(1 + 4 * k * k)), 2);
-        mean /= pow(1 - v, 3), freedom = 2 / (9 * v);
+        mean /= pow(1 - v, 3);
+        freedom = 2 / (9 * v);
     }
     /* A white series gives the white floor, whatever the states; more than that is memory. */
     double highest = fmin(1.5 * correlation_time * white.floor, nearly_all);
@@ -128,8 +136,10 @@ static size_t curve_end(const double *curve, ptrdiff_t step, size_t points, chan
     size_t end = 0;
     for (size_t i = 0; i < points; i++, curve += step) {
         sum += *curve - line;
-        if (*curve > fmin(alone, (3 + c.floor) / 4) || (sum > peak && i < end + end / 4 + LEAST))
-            end = i + 1, peak = sum;
+        if (*curve > fmin(alone, (3 + c.floor) / 4) || (sum > peak && i < end + end / 4 + LEAST)) {
+            end = i + 1;
+            peak = sum;
+        }
     }
     return rc_min(end + end / 4 + LEAST, points);
 }
@@ -144,7 +154,8 @@ static rc_status cover(rc_arena *arena, rc_whitening w, rc_rows rows, size_t kno
         rc_moments moments;
         rc_regression fit;
         double *sorted;
-        probe.lags = rc_min(reach, most.lags), probe.horizon = rc_min(reach / 2, most.horizon);
+        probe.lags = rc_min(reach, most.lags);
+        probe.horizon = rc_min(reach / 2, most.horizon);
         RC_TRY(rc_lag_moments(arena, &w, &probe, options, &moments));
         RC_TRY(rc_regress(arena, &w, &moments, true, true, options, &fit));
         RC_TAKE(arena, sorted, probe.lags, 1);

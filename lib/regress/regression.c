@@ -38,7 +38,7 @@ typedef struct {
     bool centred;
     rc_regression *out;
     double *work;
-} job;
+} readout_pass;
 
 /* The moments of a block of targets over some rows. */
 typedef struct {
@@ -46,18 +46,20 @@ typedef struct {
     double rows, *products, sums[BLOCK], squares[BLOCK];
 } block;
 
-static void add_group(const job *j, size_t first, size_t g, double sign, block *b) {
-    size_t n = j->w->frame.source.columns, at = g * j->m->targets + first;
-    b->rows += sign * (double)rc_rows_total(j->w->groups[g]);
+static void add_group(const readout_pass *pass, size_t first, size_t g, double sign, block *b) {
+    size_t n = pass->w->frame.source.columns, at = g * pass->m->targets + first;
+    b->rows += sign * (double)rc_rows_total(pass->w->groups[g]);
     for (size_t i = 0; i < b->targets * n; i++)
-        b->products[i] += sign * j->m->products[at * n + i];
-    for (size_t k = 0; k < b->targets; k++)
-        b->sums[k] += sign * j->m->sums[at + k], b->squares[k] += sign * j->m->squares[at + k];
+        b->products[i] += sign * pass->m->products[at * n + i];
+    for (size_t k = 0; k < b->targets; k++) {
+        b->sums[k] += sign * pass->m->sums[at + k];
+        b->squares[k] += sign * pass->m->squares[at + k];
+    }
 }
 
 /* Fits a block, whose products it spoils, in the basis (frame - mean) map of its rows. */
-static void fit(const job *j, const block *b, const double *mean, rc_array map, double *coordinates,
-                double *norms, double *raw) {
+static void fit(const readout_pass *pass, const block *b, const double *mean, rc_array map,
+                double *coordinates, double *norms, double *raw) {
     size_t n = map.rows, rank = map.columns;
     for (size_t k = 0; k < b->targets; k++)
         for (size_t i = 0; i < n; i++)
@@ -66,7 +68,7 @@ static void fit(const job *j, const block *b, const double *mean, rc_array map, 
     rc_multiply(rc_row_major_buffer(coordinates, b->targets, rank),
                 rc_row_major(b->products, b->targets, n), map);
     for (size_t k = 0; k < b->targets; k++, coordinates += rank) {
-        double norm = b->squares[k] - (j->centred ? b->sums[k] * b->sums[k] / b->rows : 0);
+        double norm = b->squares[k] - (pass->centred ? b->sums[k] * b->sums[k] / b->rows : 0);
         norms[k] = norm > 1e-12 * b->squares[k] ? norm : 0;
         raw[k] = norms[k] > 0 ? fmin(rc_dot(coordinates, coordinates, rank) / norm, 1) : 0;
     }
@@ -76,16 +78,18 @@ static double white_floor(size_t rank, double rows, bool centred) {
     return fmin((double)rank / fmax(rows - centred, 1), 0.99);
 }
 
-static void leave_out(const job *j, size_t first, size_t g, const block *all, double *work) {
-    rc_regression *out = j->out;
-    size_t n = j->w->frame.source.columns;
-    const double *map = j->w->left_out + g * (n + 1) * (n + 1);
+static void leave_out(const readout_pass *pass, size_t first, size_t g, const block *all,
+                      double *work) {
+    rc_regression *out = pass->out;
+    size_t n = pass->w->frame.source.columns;
+    const double *map = pass->w->left_out + g * (n + 1) * (n + 1);
     double norms[BLOCK], raw[BLOCK];
     block rest = *all;
     rest.products = memcpy(work, all->products, all->targets * n * sizeof *work);
-    add_group(j, first, g, -1, &rest);
-    fit(j, &rest, map + n * n, rc_row_major(map, n, n), work + all->targets * n, norms, raw);
-    double kept = rest.rows / all->rows, floor = white_floor(j->w->rank, rest.rows, j->centred);
+    add_group(pass, first, g, -1, &rest);
+    fit(pass, &rest, map + n * n, rc_row_major(map, n, n), work + all->targets * n, norms, raw);
+    double kept = rest.rows / all->rows,
+           floor = white_floor(pass->w->rank, rest.rows, pass->centred);
     for (size_t i = 0, k = first; i < all->targets; i++, k++)
         if (norms[i] > 1e-9 * out->norms[k] && out->norms[k] > 0) {
             double move =
@@ -96,31 +100,33 @@ static void leave_out(const job *j, size_t first, size_t g, const block *all, do
 }
 
 static void do_block(void *context, const rc_task *task) {
-    const job *j = context;
-    const rc_whitening *w = j->w;
-    rc_regression *out = j->out;
+    const readout_pass *pass = context;
+    const rc_whitening *w = pass->w;
+    rc_regression *out = pass->out;
     size_t first = task->item * BLOCK, n = w->frame.source.columns;
-    size_t size = rc_min(BLOCK, j->m->targets) * n;
-    double *work = j->work + task->worker * 3 * size;
-    block all = {rc_min(BLOCK, j->m->targets - first), 0, memset(work, 0, size * sizeof *work)};
+    size_t size = rc_min(BLOCK, pass->m->targets) * n;
+    double *work = pass->work + task->worker * 3 * size;
+    block all = {rc_min(BLOCK, pass->m->targets - first), 0, memset(work, 0, size * sizeof *work)};
     for (size_t g = 0; g < w->group_count; g++)
-        add_group(j, first, g, 1, &all);
+        add_group(pass, first, g, 1, &all);
     block copy = all;
     copy.products = memcpy(work + size, work, size * sizeof *work);
-    fit(j, &copy, w->mean, rc_row_major(w->map, n, w->rank), out->coordinates + first * w->rank,
+    fit(pass, &copy, w->mean, rc_row_major(w->map, n, w->rank), out->coordinates + first * w->rank,
         out->norms + first, out->raw + first);
     for (size_t i = 0, k = first; i < all.targets; i++, k++) {
-        out->means[k] = j->centred ? all.sums[i] / all.rows : 0;
+        out->means[k] = pass->centred ? all.sums[i] / all.rows : 0;
         out->corrected[k] = out->norms[k] > 0 ? rc_corrected(out->raw[k], out->floor) : 0;
     }
     for (size_t g = 0; g < out->groups && out->groups > 1; g++)
-        leave_out(j, first, g, &all, work + size);
+        leave_out(pass, first, g, &all, work + size);
 }
 
 void rc_measure_floor(rc_regression *fit, size_t targets) {
     double bias = 0, residual = 0;
-    for (size_t k = 0; k < targets; k++)
-        bias += fit->raw[k] - fit->corrected[k], residual += 1 - fit->corrected[k];
+    for (size_t k = 0; k < targets; k++) {
+        bias += fit->raw[k] - fit->corrected[k];
+        residual += 1 - fit->corrected[k];
+    }
     if (residual > 1e-6 * (double)targets)
         fit->floor = fmin(fmax(bias / residual, fit->floor / 10), 0.95);
 }
@@ -156,16 +162,16 @@ rc_status rc_regress(rc_arena *arena, rc_whitening *w, const rc_moments *m, bool
                      bool white, const rc_options *options, rc_regression *out) {
     size_t targets = m->targets, n = w->frame.source.columns, items = rc_pieces(targets, BLOCK);
     size_t workers = rc_workers(options, items, (double)targets * n * n * w->group_count);
-    job j = {w, m, centred, out};
+    readout_pass pass = {w, m, centred, out};
     RC_TRY(rc_regression_start(arena, w, targets, centred, options, out));
     RC_TAKE(arena, out->coordinates, targets, w->rank);
     RC_TAKE(arena, out->means, targets, 1);
     RC_TAKE(arena, out->norms, targets, 1);
     RC_TAKE(arena, out->influences, targets, out->groups);
-    RC_TAKE(arena, j.work, workers * 3 * rc_min(BLOCK, targets), n);
+    RC_TAKE(arena, pass.work, workers * 3 * rc_min(BLOCK, targets), n);
     if (out->groups > 1)
         RC_TRY(rc_whiten_without_each(arena, w, centred));
-    RC_TRY(rc_parallel(options, "fitting readouts", workers, items, do_block, &j));
+    RC_TRY(rc_parallel(options, "fitting readouts", workers, items, do_block, &pass));
     if (!white && w->rank) {
         rc_measure_floor(out, targets);
         measure_freedom(out, targets);

@@ -42,51 +42,51 @@ typedef struct {
     double rows, targets, total;
     double *factor, *map, *metric, *pairs, *trial;
     double *grams, *gram, *mean, *products, *coordinates, *work;
-} job;
+} channel_study;
 
 /* The combinations of a channel's weights that are orthogonal to the other channels: with P the
  * products of its loadings and weights, they are the null vectors of I - P. */
-static rc_status keep_essential(const job *j, size_t channel) {
-    size_t nodes = j->out->nodes, r = j->rank;
-    double *duals = j->duals + channel * nodes * r, *p, *values, *u, *vt;
-    rc_arena mark = *j->arena;
-    RC_TAKE(j->arena, p, nodes, nodes);
-    RC_TAKE(j->arena, values, nodes, 1);
-    RC_TAKE(j->arena, u, nodes, nodes);
-    RC_TAKE(j->arena, vt, nodes, nodes);
+static rc_status keep_essential(const channel_study *study, size_t channel) {
+    size_t nodes = study->out->nodes, r = study->rank;
+    double *duals = study->duals + channel * nodes * r, *p, *values, *u, *vt;
+    rc_arena mark = *study->arena;
+    RC_TAKE(study->arena, p, nodes, nodes);
+    RC_TAKE(study->arena, values, nodes, 1);
+    RC_TAKE(study->arena, u, nodes, nodes);
+    RC_TAKE(study->arena, vt, nodes, nodes);
     for (size_t a = 0; a < nodes; a++)
         for (size_t b = 0; b < nodes; b++)
             p[b * nodes + a] =
-                (a == b) - rc_dot(j->loadings + (channel * nodes + a) * r, duals + b * r, r);
+                (a == b) - rc_dot(study->loadings + (channel * nodes + a) * r, duals + b * r, r);
     RC_TRY(rc_svd(p, nodes, nodes, values, u, vt));
-    memcpy(j->trial, duals, nodes * r * sizeof *duals);
+    memcpy(study->trial, duals, nodes * r * sizeof *duals);
     memset(duals, 0, nodes * r * sizeof *duals);
     for (size_t a = 0; a < nodes; a++)
         if (values[a] < essential)
             rc_multiply(rc_row_major_buffer(duals + a * r, 1, r),
                         rc_part(rc_column_major(vt, nodes, nodes), a, 0, 1, nodes),
-                        rc_row_major(j->trial, nodes, r));
-    rc_arena_rewind(j->arena, mark);
+                        rc_row_major(study->trial, nodes, r));
+    rc_arena_rewind(study->arena, mark);
     return RC_SUCCESS;
 }
 
 /* Scales each column's loadings to a largest entry of 1, and its weights to match. */
-static rc_status find_vectors(const job *j) {
-    size_t r = j->rank, nodes = j->out->nodes;
-    for (size_t i = 0; i < j->columns; i++) {
-        size_t column = i % nodes * j->out->channels + i / nodes;
+static rc_status find_vectors(const channel_study *study) {
+    size_t r = study->rank, nodes = study->out->nodes;
+    for (size_t i = 0; i < study->columns; i++) {
+        size_t column = i % nodes * study->out->channels + i / nodes;
         for (size_t k = 0; k < r; k++)
-            j->loadings[i * r + k] = j->w->loadings[k * j->columns + column];
-        double size = rc_largest(j->loadings + i * r, r);
-        double level = fabs(j->w->center[column]) * sqrt((double)j->w->rows);
+            study->loadings[i * r + k] = study->w->loadings[k * study->columns + column];
+        double size = rc_largest(study->loadings + i * r, r);
+        double level = fabs(study->w->center[column]) * sqrt((double)study->w->rows);
         bool varies = size > fmax(rounding * level, DBL_MIN);
         for (size_t k = 0; k < r; k++) {
-            j->loadings[i * r + k] = varies ? j->loadings[i * r + k] / size : 0;
-            j->duals[i * r + k] = varies ? j->w->weights[column * r + k] * size : 0;
+            study->loadings[i * r + k] = varies ? study->loadings[i * r + k] / size : 0;
+            study->duals[i * r + k] = varies ? study->w->weights[column * r + k] * size : 0;
         }
     }
-    for (size_t c = 0; r < j->columns && c < j->out->channels; c++)
-        RC_TRY(keep_essential(j, c));
+    for (size_t c = 0; r < study->columns && c < study->out->channels; c++)
+        RC_TRY(keep_essential(study, c));
     return RC_SUCCESS;
 }
 
@@ -106,85 +106,88 @@ static bool is_among(uint32_t groups, size_t g) {
 }
 
 /* Sums the targets' centred products with the frame, each over its norm. */
-static void sum_targets(job *j, uint32_t groups) {
-    const rc_moments *m = j->m;
-    size_t n = j->w->frame.source.columns;
-    memset(j->products, 0, m->targets * n * sizeof *j->products);
-    for (size_t g = 0; g < j->w->group_count; g++)
+static void sum_targets(channel_study *study, uint32_t groups) {
+    const rc_moments *m = study->m;
+    size_t n = study->w->frame.source.columns;
+    memset(study->products, 0, m->targets * n * sizeof *study->products);
+    for (size_t g = 0; g < study->w->group_count; g++)
         if (is_among(groups, g))
-            add(j->products, m->products + g * m->targets * n, 1, m->targets * n);
-    j->targets = 0;
+            add(study->products, m->products + g * m->targets * n, 1, m->targets * n);
+    study->targets = 0;
     for (size_t k = 0; k < m->targets; k++) {
         double sum = 0, squares = 0;
-        for (size_t g = 0; g < j->w->group_count; g++) {
+        for (size_t g = 0; g < study->w->group_count; g++) {
             sum += is_among(groups, g) * m->sums[g * m->targets + k];
             squares += is_among(groups, g) * m->squares[g * m->targets + k];
         }
-        double norm = squares - sum * sum / j->rows;
+        double norm = squares - sum * sum / study->rows;
         double scale = norm > 1e-12 * squares ? 1 / sqrt(norm) : 0;
-        j->targets += scale > 0;
+        study->targets += scale > 0;
         for (size_t i = 0; i < n; i++)
-            j->products[k * n + i] = (j->products[k * n + i] - sum * j->mean[i]) * scale;
+            study->products[k * n + i] =
+                (study->products[k * n + i] - sum * study->mean[i]) * scale;
     }
 }
 
 /* Takes the rows of some groups, a bit for each. With R^T R the products of the whitened states
  * there, `factor` becomes R^T and `map` R^-1, which take loadings and weights to the new basis. */
-static rc_status take_rows(job *j, uint32_t groups) {
-    size_t n = j->w->frame.source.columns, size = (n + 1) * (n + 1), r = j->rank;
-    size_t targets = j->m->targets;
-    rc_array whiten = rc_row_major(j->w->map, n, r);
-    memset(j->grams, 0, size * sizeof *j->grams);
-    for (size_t g = 0; g < j->w->group_count; g++)
+static rc_status take_rows(channel_study *study, uint32_t groups) {
+    size_t n = study->w->frame.source.columns, size = (n + 1) * (n + 1), r = study->rank;
+    size_t targets = study->m->targets;
+    rc_array whiten = rc_row_major(study->w->map, n, r);
+    memset(study->grams, 0, size * sizeof *study->grams);
+    for (size_t g = 0; g < study->w->group_count; g++)
         if (is_among(groups, g))
-            add(j->grams, j->w->grams + g * size, 1, size);
-    j->rows = j->grams[size - 1];
-    if (j->rows < 3)
+            add(study->grams, study->w->grams + g * size, 1, size);
+    study->rows = study->grams[size - 1];
+    if (study->rows < 3)
         return RC_FAIL(RC_ERROR_DATA, "too few distinct samples to rate the channels");
-    rc_sum_grams(j->grams, 1, n, j->gram, j->mean);
-    set_product(rc_row_major_buffer(j->work, n, r), rc_row_major(j->gram, n, n), whiten);
-    set_product(rc_row_major_buffer(j->factor, r, r), rc_column_major(j->work, r, n), whiten);
-    memcpy(j->map, j->factor, r * r * sizeof *j->map);
+    rc_sum_grams(study->grams, 1, n, study->gram, study->mean);
+    set_product(rc_row_major_buffer(study->work, n, r), rc_row_major(study->gram, n, n), whiten);
+    set_product(rc_row_major_buffer(study->factor, r, r), rc_column_major(study->work, r, n),
+                whiten);
+    memcpy(study->map, study->factor, r * r * sizeof *study->map);
     for (double added = shift;; added *= 100) {
         for (size_t a = 0; a < r; a++)
-            j->factor[a * (r + 1)] += added;
-        if (rc_cholesky(j->factor, r))
+            study->factor[a * (r + 1)] += added;
+        if (rc_cholesky(study->factor, r))
             break;
         if (added > 1)
             return RC_FAIL(RC_ERROR_ILL_CONDITIONED, "the states are too ill-conditioned to rate");
-        memcpy(j->factor, j->map, r * r * sizeof *j->map);
+        memcpy(study->factor, study->map, r * r * sizeof *study->map);
     }
     for (size_t a = 0; a < r; a++)
-        memset(j->factor + a * (r + 1) + 1, 0, (r - a - 1) * sizeof *j->factor);
-    memcpy(j->map, j->factor, r * r * sizeof *j->map);
-    rc_invert_triangle(j->map, r);
-    sum_targets(j, groups);
-    set_product(rc_row_major_buffer(j->work, n, r), whiten, rc_column_major(j->map, r, r));
-    set_product(rc_row_major_buffer(j->coordinates, targets, r),
-                rc_row_major(j->products, targets, n), rc_row_major(j->work, n, r));
-    set_product(rc_row_major_buffer(j->metric, r, r), rc_column_major(j->coordinates, r, targets),
-                rc_row_major(j->coordinates, targets, r));
-    j->total = rc_dot(j->coordinates, j->coordinates, targets * r);
-    return rc_report(j->options, "rating channels", 0);
+        memset(study->factor + a * (r + 1) + 1, 0, (r - a - 1) * sizeof *study->factor);
+    memcpy(study->map, study->factor, r * r * sizeof *study->map);
+    rc_invert_triangle(study->map, r);
+    sum_targets(study, groups);
+    set_product(rc_row_major_buffer(study->work, n, r), whiten, rc_column_major(study->map, r, r));
+    set_product(rc_row_major_buffer(study->coordinates, targets, r),
+                rc_row_major(study->products, targets, n), rc_row_major(study->work, n, r));
+    set_product(rc_row_major_buffer(study->metric, r, r),
+                rc_column_major(study->coordinates, r, targets),
+                rc_row_major(study->coordinates, targets, r));
+    study->total = rc_dot(study->coordinates, study->coordinates, targets * r);
+    return rc_report(study->options, "rating channels", 0);
 }
 
 /* Makes a pair of length 1 from each vector. */
-static void make_pairs(const job *j, const double *vectors, rc_array map) {
-    size_t r = j->rank;
-    rc_buffer all = rc_row_major_buffer(j->pairs, j->columns, 2 * r);
-    rc_buffer first = rc_buffer_part(all, 0, 0, j->columns, r);
-    set_product(first, rc_row_major(vectors, j->columns, r), map);
-    for (double *v = j->pairs; v < j->pairs + j->columns * 2 * r; v += 2 * r) {
+static void make_pairs(const channel_study *study, const double *vectors, rc_array map) {
+    size_t r = study->rank;
+    rc_buffer all = rc_row_major_buffer(study->pairs, study->columns, 2 * r);
+    rc_buffer first = rc_buffer_part(all, 0, 0, study->columns, r);
+    set_product(first, rc_row_major(vectors, study->columns, r), map);
+    for (double *v = study->pairs; v < study->pairs + study->columns * 2 * r; v += 2 * r) {
         double length = sqrt(rc_dot(v, v, r)), scale = length > 0 ? 1 / length : 0;
         for (size_t k = 0; k < r; k++)
             v[k] *= scale;
     }
-    set_product(rc_buffer_part(all, 0, r, j->columns, r), rc_readable(first),
-                rc_row_major(j->metric, r, r));
+    set_product(rc_buffer_part(all, 0, r, study->columns, r), rc_readable(first),
+                rc_row_major(study->metric, r, r));
 }
 
-static void pair_loadings(const job *j) {
-    make_pairs(j, j->loadings, rc_row_major(j->factor, j->rank, j->rank));
+static void pair_loadings(const channel_study *study) {
+    make_pairs(study, study->loadings, rc_row_major(study->factor, study->rank, study->rank));
 }
 
 typedef struct {
@@ -192,8 +195,9 @@ typedef struct {
 } subspace;
 
 /* Adds the first `own` pairs to a subspace, and takes their directions out of the `later` ones. */
-static void extend(const job *j, double *pairs, size_t own, size_t later, subspace *s) {
-    size_t r = j->rank;
+static void extend(const channel_study *study, double *pairs, size_t own, size_t later,
+                   subspace *s) {
+    size_t r = study->rank;
     for (size_t a = 0; a < own; a++) {
         double *v = pairs + a * 2 * r, squares = rc_dot(v, v, r);
         size_t rest = own + later - a - 1;
@@ -202,69 +206,70 @@ static void extend(const job *j, double *pairs, size_t own, size_t later, subspa
         s->raw += rc_dot(v, v + r, r) / squares;
         s->size++;
         for (size_t b = 0; b < rest; b++)
-            j->work[b] = -rc_dot(v, v + (b + 1) * 2 * r, r) / squares;
+            study->work[b] = -rc_dot(v, v + (b + 1) * 2 * r, r) / squares;
         if (rest)
-            rc_multiply(rc_row_major_buffer(v + 2 * r, rest, 2 * r), rc_row_major(j->work, rest, 1),
-                        rc_row_major(v, 1, 2 * r));
+            rc_multiply(rc_row_major_buffer(v + 2 * r, rest, 2 * r),
+                        rc_row_major(study->work, rest, 1), rc_row_major(v, 1, 2 * r));
     }
 }
 
-static subspace span_of(const job *j, size_t place) {
-    size_t nodes = j->out->nodes, size = nodes * 2 * j->rank;
+static subspace span_of(const channel_study *study, size_t place) {
+    size_t nodes = study->out->nodes, size = nodes * 2 * study->rank;
     subspace s = {0};
-    memcpy(j->trial, j->pairs + place * size, size * sizeof *j->trial);
-    extend(j, j->trial, nodes, 0, &s);
+    memcpy(study->trial, study->pairs + place * size, size * sizeof *study->trial);
+    extend(study, study->trial, nodes, 0, &s);
     return s;
 }
 
-static double capacity_of(const job *j, subspace s) {
-    if (j->options->estimator == RC_ESTIMATOR_RAW)
+static double capacity_of(const channel_study *study, subspace s) {
+    if (study->options->estimator == RC_ESTIMATOR_RAW)
         return s.raw;
-    double floor = fmin(s.size / (j->rows - 1), 0.99);
-    return (s.raw - j->targets * floor) / (1 - floor);
+    double floor = fmin(s.size / (study->rows - 1), 0.99);
+    return (s.raw - study->targets * floor) / (1 - floor);
 }
 
 /* Fills the capacity of each channel alone, and then what is lost without each. */
-static void rate_each(const job *j, double *values) {
-    size_t channels = j->out->channels;
-    subspace all = {j->total, (double)j->rank};
-    pair_loadings(j);
+static void rate_each(const channel_study *study, double *values) {
+    size_t channels = study->out->channels;
+    subspace all = {study->total, (double)study->rank};
+    pair_loadings(study);
     for (size_t c = 0; c < channels; c++)
-        values[c] = capacity_of(j, span_of(j, c));
-    make_pairs(j, j->duals, rc_column_major(j->map, j->rank, j->rank));
+        values[c] = capacity_of(study, span_of(study, c));
+    make_pairs(study, study->duals, rc_column_major(study->map, study->rank, study->rank));
     for (size_t c = 0; c < channels; c++) {
-        subspace own = span_of(j, c), rest = {all.raw - own.raw, all.size - own.size};
-        values[channels + c] = capacity_of(j, all) - capacity_of(j, rest);
+        subspace own = span_of(study, c), rest = {all.raw - own.raw, all.size - own.size};
+        values[channels + c] = capacity_of(study, all) - capacity_of(study, rest);
     }
 }
 
 /* Moves a channel's pairs from one place to an earlier one, and adds them to the subspace. */
-static void bring_forward(const job *j, size_t from, size_t to, subspace *s) {
-    size_t nodes = j->out->nodes, size = nodes * 2 * j->rank, bytes = size * sizeof *j->pairs;
-    memcpy(j->trial, j->pairs + from * size, bytes);
-    memmove(j->pairs + from * size, j->pairs + to * size, bytes);
-    memcpy(j->pairs + to * size, j->trial, bytes);
-    extend(j, j->pairs + to * size, nodes, j->columns - (to + 1) * nodes, s);
+static void bring_forward(const channel_study *study, size_t from, size_t to, subspace *s) {
+    size_t nodes = study->out->nodes, size = nodes * 2 * study->rank,
+           bytes = size * sizeof *study->pairs;
+    memcpy(study->trial, study->pairs + from * size, bytes);
+    memmove(study->pairs + from * size, study->pairs + to * size, bytes);
+    memcpy(study->pairs + to * size, study->trial, bytes);
+    extend(study, study->pairs + to * size, nodes, study->columns - (to + 1) * nodes, s);
 }
 
 /* Stops before the directions fit half of any target by chance. `moves` gets the place from which
  * each channel was brought. */
-static void choose_best(const job *j, size_t *moves) {
-    rc_ratings *out = j->out;
+static void choose_best(const channel_study *study, size_t *moves) {
+    rc_ratings *out = study->out;
     subspace s = {0};
-    pair_loadings(j);
+    pair_loadings(study);
     for (size_t c = 0; c < out->channels; c++)
         out->order[c] = c;
     for (size_t k = 0; k < out->channels; out->chosen = ++k) {
         double most = -INFINITY;
         for (size_t place = k; place < out->channels; place++) {
-            subspace more = span_of(j, place);
-            double capacity = capacity_of(j, (subspace){s.raw + more.raw, s.size + more.size});
+            subspace more = span_of(study, place);
+            double capacity = capacity_of(study, (subspace){s.raw + more.raw, s.size + more.size});
             moves[k] = capacity > most ? place : moves[k];
             most = fmax(most, capacity);
         }
-        bring_forward(j, moves[k], k, &s);
-        if (2 * s.size > j->rows)
+        bring_forward(study, moves[k], k, &s);
+        if (2 * s.size > study->rows)
             break;
         size_t channel = out->order[moves[k]];
         out->order[moves[k]] = out->order[k];
@@ -272,64 +277,64 @@ static void choose_best(const job *j, size_t *moves) {
     }
 }
 
-static void rate_best(const job *j, const size_t *moves, double *values) {
+static void rate_best(const channel_study *study, const size_t *moves, double *values) {
     subspace s = {0};
-    pair_loadings(j);
-    for (size_t k = 0; k < j->out->chosen; k++) {
-        bring_forward(j, moves[k], k, &s);
-        values[k] = capacity_of(j, s);
+    pair_loadings(study);
+    for (size_t k = 0; k < study->out->chosen; k++) {
+        bring_forward(study, moves[k], k, &s);
+        values[k] = capacity_of(study, s);
     }
 }
 
 /* Rates the best channels if `moves` is given, and otherwise each. */
-static rc_status rate(job *j, uint32_t groups, const size_t *moves, double *values) {
-    RC_TRY(take_rows(j, groups));
+static rc_status rate(channel_study *study, uint32_t groups, const size_t *moves, double *values) {
+    RC_TRY(take_rows(study, groups));
     if (moves)
-        rate_best(j, moves, values);
+        rate_best(study, moves, values);
     else
-        rate_each(j, values);
+        rate_each(study, values);
     return RC_SUCCESS;
 }
 
-static rc_status jackknife(job *j, uint32_t groups, const size_t *moves, size_t count,
+static rc_status jackknife(channel_study *study, uint32_t groups, const size_t *moves, size_t count,
                            double *values, double *errors) {
     double *shares, *without;
     size_t used = 0;
-    RC_TAKE(j->arena, shares, count, RC_MOST_GROUPS);
-    RC_TAKE(j->arena, without, count, 1);
-    RC_TRY(rate(j, groups, moves, values));
-    double rows = j->rows;
-    for (size_t g = 0; g < j->w->group_count; g++) {
+    RC_TAKE(study->arena, shares, count, RC_MOST_GROUPS);
+    RC_TAKE(study->arena, without, count, 1);
+    RC_TRY(rate(study, groups, moves, values));
+    double rows = study->rows;
+    for (size_t g = 0; g < study->w->group_count; g++) {
         if (!is_among(groups, g))
             continue;
-        RC_TRY(rate(j, groups & ~(1u << g), moves, without));
+        RC_TRY(rate(study, groups & ~(1u << g), moves, without));
         for (size_t i = 0; i < count; i++)
-            shares[i * RC_MOST_GROUPS + used] = j->rows / rows * (values[i] - without[i]);
+            shares[i * RC_MOST_GROUPS + used] = study->rows / rows * (values[i] - without[i]);
         used++;
     }
     for (size_t i = 0; i < count; i++) {
         errors[i] = rc_standard_error(shares + i * RC_MOST_GROUPS, used);
-        if (j->options->estimator != RC_ESTIMATOR_RAW)
+        if (study->options->estimator != RC_ESTIMATOR_RAW)
             values[i] += rc_sum(shares + i * RC_MOST_GROUPS, used);
     }
     return RC_SUCCESS;
 }
 
-static rc_status take_room(job *j) {
-    size_t n = j->w->frame.source.columns, r = j->rank;
-    RC_TAKE(j->arena, j->loadings, j->columns, r);
-    RC_TAKE(j->arena, j->duals, j->columns, r);
-    RC_TAKE(j->arena, j->factor, r, r);
-    RC_TAKE(j->arena, j->map, r, r);
-    RC_TAKE(j->arena, j->metric, r, r);
-    RC_TAKE(j->arena, j->pairs, j->columns, 2 * r);
-    RC_TAKE(j->arena, j->trial, j->out->nodes, 2 * r);
-    RC_TAKE(j->arena, j->grams, n + 1, n + 1);
-    RC_TAKE(j->arena, j->gram, n, n);
-    RC_TAKE(j->arena, j->mean, n, 1);
-    RC_TAKE(j->arena, j->products, j->m->targets, n);
-    RC_TAKE(j->arena, j->coordinates, j->m->targets, r);
-    RC_TAKE(j->arena, j->work, j->columns, r);
+static rc_status take_room(channel_study *study) {
+    size_t n = study->w->frame.source.columns, r = study->rank;
+    RC_TAKE(study->arena, study->loadings, study->columns, r);
+    RC_TAKE(study->arena, study->duals, study->columns, r);
+    RC_TAKE(study->arena, study->factor, r, r);
+    RC_TAKE(study->arena, study->map, r, r);
+    RC_TAKE(study->arena, study->metric, r, r);
+    RC_TAKE(study->arena, study->pairs, study->columns, 2 * r);
+    RC_TAKE(study->arena, study->trial, study->out->nodes, 2 * r);
+    RC_TAKE(study->arena, study->grams, n + 1, n + 1);
+    RC_TAKE(study->arena, study->gram, n, n);
+    RC_TAKE(study->arena, study->mean, n, 1);
+    RC_TAKE(study->arena, study->products, study->m->targets, n);
+    RC_TAKE(study->arena, study->coordinates, study->m->targets, r);
+    RC_TAKE(study->arena, study->work, study->columns, r);
     return RC_SUCCESS;
 }
 
@@ -337,23 +342,23 @@ rc_status rc_rate(rc_arena *arena, const rc_whitening *whitening, const rc_momen
                   const rc_options *options, rc_ratings *ratings) {
     const uint32_t even = 0x55555555;
     size_t channels = ratings->channels, bytes = channels * sizeof(double), *moves;
-    job j = {
+    channel_study study = {
         arena, whitening, moments, options, ratings, whitening->rank, channels * ratings->nodes};
     double *values, *errors;
     if (!whitening->rank || !moments->targets)
         return RC_SUCCESS;
-    RC_TRY(take_room(&j));
+    RC_TRY(take_room(&study));
     RC_TAKE(arena, values, channels, 2);
     RC_TAKE(arena, errors, channels, 2);
     RC_TAKE(arena, moves, channels, 1);
-    RC_TRY(find_vectors(&j));
-    RC_TRY(jackknife(&j, UINT32_MAX, NULL, 2 * channels, values, errors));
+    RC_TRY(find_vectors(&study));
+    RC_TRY(jackknife(&study, UINT32_MAX, NULL, 2 * channels, values, errors));
     memcpy(ratings->lists[RC_WORTH_ALONE], values, bytes);
     memcpy(ratings->lists[RC_WORTH_ALONE_ERROR], errors, bytes);
     memcpy(ratings->lists[RC_WORTH_LOST], values + channels, bytes);
     memcpy(ratings->lists[RC_WORTH_LOST_ERROR], errors + channels, bytes);
-    RC_TRY(take_rows(&j, even));
-    choose_best(&j, moves);
-    return jackknife(&j, ~even, moves, ratings->chosen, ratings->lists[RC_WORTH_BEST],
+    RC_TRY(take_rows(&study, even));
+    choose_best(&study, moves);
+    return jackknife(&study, ~even, moves, ratings->chosen, ratings->lists[RC_WORTH_BEST],
                      ratings->lists[RC_WORTH_BEST_ERROR]);
 }

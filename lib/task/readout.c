@@ -51,7 +51,7 @@ typedef struct {
     products fitted;
     double *means, *target_means, *factor;
     double *weights, *images; /* M x (n + 1) */
-} job;
+} trainer;
 
 /* Makes a frame with mean 0 and variance 1 on the rows. A constant column is read as 0. */
 static rc_status standardise(rc_arena *arena, rc_array array, rc_rows rows, const char *name,
@@ -98,31 +98,31 @@ static rc_status is_well_conditioned(rc_arena *arena, rc_array sample, const dou
     return RC_SUCCESS;
 }
 
-static rc_status choose_rotation(job *j, rc_rows rows) {
-    size_t states = j->n, total = rc_rows_total(rows), taken = 0, seen = 0;
+static rc_status choose_rotation(trainer *run, rc_rows rows) {
+    size_t states = run->n, total = rc_rows_total(rows), taken = 0, seen = 0;
     size_t count = rc_min(total, SAMPLE_A_STATE * states + TILE), kept = rc_min(count, states);
     double *vectors, *sample, *values, *unused;
-    RC_TAKE(j->arena, vectors, states, kept);
-    rc_arena mark = *j->arena;
-    RC_TAKE(j->arena, sample, count, states);
+    RC_TAKE(run->arena, vectors, states, kept);
+    rc_arena mark = *run->arena;
+    RC_TAKE(run->arena, sample, count, states);
     for (rc_tile row = {0}; rc_next_tile(rows, 1, &row); seen++)
         if (seen * count >= taken * total && taken < count)
-            rc_gather(rc_row_major_buffer(sample + taken++ * states, 1, states), &j->out->states,
+            rc_gather(rc_row_major_buffer(sample + taken++ * states, 1, states), &run->out->states,
                       row.first, 0);
     bool well = false;
     if (count > states)
-        RC_TRY(is_well_conditioned(j->arena, rc_row_major(sample, count, states),
-                                   j->out->states.scale, &well));
+        RC_TRY(is_well_conditioned(run->arena, rc_row_major(sample, count, states),
+                                   run->out->states.scale, &well));
     if (!well) {
-        RC_TAKE(j->arena, values, kept, 1);
-        RC_TAKE(j->arena, unused, kept, count);
+        RC_TAKE(run->arena, values, kept, 1);
+        RC_TAKE(run->arena, unused, kept, count);
         RC_TRY(rc_svd(sample, states, count, values, vectors, unused));
         rc_copy(rc_row_major_buffer(sample, states, kept), rc_column_major(vectors, states, kept));
         memcpy(vectors, sample, states * kept * sizeof *vectors);
-        j->rotation = rc_row_major(vectors, states, kept);
-        j->n = kept;
+        run->rotation = rc_row_major(vectors, states, kept);
+        run->n = kept;
     }
-    rc_arena_rewind(j->arena, mark);
+    rc_arena_rewind(run->arena, mark);
     return RC_SUCCESS;
 }
 
@@ -132,34 +132,34 @@ static size_t stride_of(size_t states) {
 }
 
 static void sum_block(void *context, const rc_task *task) {
-    const job *j = context;
-    const products *sums = &j->sums[task->item];
-    rc_rows rows = j->blocks[task->item];
-    size_t states = j->out->states.source.columns, stride = stride_of(states), n = j->n;
+    const trainer *run = context;
+    const products *sums = &run->sums[task->item];
+    rc_rows rows = run->blocks[task->item];
+    size_t states = run->out->states.source.columns, stride = stride_of(states), n = run->n;
     size_t done = 0, total = rc_rows_total(rows);
-    double *tiles = j->tiles + task->worker * j->tile_size;
+    double *tiles = run->tiles + task->worker * run->tile_size;
     for (rc_tile tile = {0}; rc_next_tile(rows, TILE, &tile); done += tile.count) {
         if (!rc_task_continues(task, (double)done / total))
             return;
         rc_buffer x = {tiles, tile.count, states, (ptrdiff_t)stride, 1};
-        rc_buffer y = rc_row_major_buffer(tiles + 2 * TILE * stride, tile.count, j->targets);
-        rc_gather(x, &j->out->states, tile.first, 0);
-        rc_gather(y, &j->out->targets, tile.first, 0);
-        if (j->rotation.data) {
+        rc_buffer y = rc_row_major_buffer(tiles + 2 * TILE * stride, tile.count, run->targets);
+        rc_gather(x, &run->out->states, tile.first, 0);
+        rc_gather(y, &run->out->targets, tile.first, 0);
+        if (run->rotation.data) {
             rc_array plain = rc_readable(x);
             x.data = memset(tiles + TILE * stride, 0, tile.count * stride * sizeof *tiles);
             x.columns = n;
-            rc_multiply(x, plain, j->rotation);
+            rc_multiply(x, plain, run->rotation);
         }
         x.columns++;
         for (size_t i = 0; i < tile.count; i++) {
             RC_AT(x, i, n) = 1;
-            for (size_t k = 0; k < j->targets; k++)
+            for (size_t k = 0; k < run->targets; k++)
                 sums->squares[k] += RC_AT(y, i, k) * RC_AT(y, i, k);
         }
         rc_multiply_upper(rc_row_major_buffer(sums->gram, n + 1, n + 1),
                           rc_transposed(rc_readable(x)), rc_readable(x));
-        rc_multiply(rc_row_major_buffer(sums->cross, j->targets, n + 1),
+        rc_multiply(rc_row_major_buffer(sums->cross, run->targets, n + 1),
                     rc_transposed(rc_readable(y)), rc_readable(x));
     }
     for (size_t a = 0; a <= n; a++)
@@ -167,83 +167,85 @@ static void sum_block(void *context, const rc_task *task) {
             sums->gram[a * (n + 1) + b] = sums->gram[b * (n + 1) + a];
 }
 
-static rc_status take_products(const job *j, products *sums) {
-    RC_TAKE(j->arena, sums->gram, j->n + 1, j->n + 1);
-    RC_TAKE(j->arena, sums->cross, j->targets, j->n + 1);
-    RC_TAKE(j->arena, sums->squares, j->targets, 1);
+static rc_status take_products(const trainer *run, products *sums) {
+    RC_TAKE(run->arena, sums->gram, run->n + 1, run->n + 1);
+    RC_TAKE(run->arena, sums->cross, run->targets, run->n + 1);
+    RC_TAKE(run->arena, sums->squares, run->targets, 1);
     return RC_SUCCESS;
 }
 
-static rc_status sum_blocks(job *j, size_t rows) {
-    size_t states = j->out->states.source.columns;
-    size_t workers = rc_workers(j->options, BLOCKS, (double)rows * states * (j->n + j->targets));
+static rc_status sum_blocks(trainer *run, size_t rows) {
+    size_t states = run->out->states.source.columns;
+    size_t workers =
+        rc_workers(run->options, BLOCKS, (double)rows * states * (run->n + run->targets));
     for (size_t b = 0; b < BLOCKS; b++)
-        RC_TRY(take_products(j, &j->sums[b]));
-    j->tile_size = TILE * (2 * stride_of(states) + j->targets);
-    RC_TAKE(j->arena, j->tiles, workers, j->tile_size);
-    return rc_parallel(j->options, "correlating targets", workers, BLOCKS, sum_block, j);
+        RC_TRY(take_products(run, &run->sums[b]));
+    run->tile_size = TILE * (2 * stride_of(states) + run->targets);
+    RC_TAKE(run->arena, run->tiles, workers, run->tile_size);
+    return rc_parallel(run->options, "correlating targets", workers, BLOCKS, sum_block, run);
 }
 
 /* Sums the blocks other than `left_out` into `fitted`. False if they hold no rows. */
-static bool join_blocks(const job *j, size_t left_out) {
-    size_t n = j->n, width = n + 1;
-    double *gram = memset(j->fitted.gram, 0, width * width * sizeof *gram);
-    double *cross = memset(j->fitted.cross, 0, j->targets * width * sizeof *cross);
+static bool join_blocks(const trainer *run, size_t left_out) {
+    size_t n = run->n, width = n + 1;
+    double *gram = memset(run->fitted.gram, 0, width * width * sizeof *gram);
+    double *cross = memset(run->fitted.cross, 0, run->targets * width * sizeof *cross);
     for (size_t b = 0; b < BLOCKS; b++) {
         for (size_t i = 0; b != left_out && i < width * width; i++)
-            gram[i] += j->sums[b].gram[i];
-        for (size_t i = 0; b != left_out && i < j->targets * width; i++)
-            cross[i] += j->sums[b].cross[i];
+            gram[i] += run->sums[b].gram[i];
+        for (size_t i = 0; b != left_out && i < run->targets * width; i++)
+            cross[i] += run->sums[b].cross[i];
     }
     double rows = gram[n * width + n];
     for (size_t i = 0; i < n; i++)
-        j->means[i] = gram[n * width + i] / fmax(rows, 1);
+        run->means[i] = gram[n * width + i] / fmax(rows, 1);
     for (size_t a = 0; a < n; a++)
         for (size_t b = 0; b < n; b++)
-            gram[a * width + b] -= rows * j->means[a] * j->means[b];
-    for (size_t k = 0; k < j->targets; k++) {
-        j->target_means[k] = cross[k * width + n] / fmax(rows, 1);
+            gram[a * width + b] -= rows * run->means[a] * run->means[b];
+    for (size_t k = 0; k < run->targets; k++) {
+        run->target_means[k] = cross[k * width + n] / fmax(rows, 1);
         for (size_t i = 0; i < n; i++)
-            cross[k * width + i] -= cross[k * width + n] * j->means[i];
+            cross[k * width + i] -= cross[k * width + n] * run->means[i];
     }
     return rows > 0;
 }
 
 /* Fits every target to the joined blocks. False if the penalty is lost in rounding. */
-static bool solve(const job *j, double penalty) {
-    size_t n = j->n, width = n + 1;
+static bool solve(const trainer *run, double penalty) {
+    size_t n = run->n, width = n + 1;
     for (size_t a = 0; a < n; a++) {
-        memcpy(j->factor + a * n, j->fitted.gram + a * width, (a + 1) * sizeof *j->factor);
-        j->factor[a * (n + 1)] += penalty;
+        memcpy(run->factor + a * n, run->fitted.gram + a * width, (a + 1) * sizeof *run->factor);
+        run->factor[a * (n + 1)] += penalty;
     }
-    if (!rc_cholesky(j->factor, n))
+    if (!rc_cholesky(run->factor, n))
         return false;
-    for (size_t k = 0; k < j->targets; k++)
-        memcpy(j->images + k * n, j->fitted.cross + k * width, n * sizeof *j->images);
-    rc_solve_triangle(j->factor, n, n, true, j->images, j->targets);
-    rc_solve_triangle(j->factor, n, n, false, j->images, j->targets);
-    for (size_t k = 0; k < j->targets; k++) {
-        memcpy(j->weights + k * width, j->images + k * n, n * sizeof *j->weights);
-        j->weights[k * width + n] = j->target_means[k] - rc_dot(j->images + k * n, j->means, n);
+    for (size_t k = 0; k < run->targets; k++)
+        memcpy(run->images + k * n, run->fitted.cross + k * width, n * sizeof *run->images);
+    rc_solve_triangle(run->factor, n, n, true, run->images, run->targets);
+    rc_solve_triangle(run->factor, n, n, false, run->images, run->targets);
+    for (size_t k = 0; k < run->targets; k++) {
+        memcpy(run->weights + k * width, run->images + k * n, n * sizeof *run->weights);
+        run->weights[k * width + n] =
+            run->target_means[k] - rc_dot(run->images + k * n, run->means, n);
     }
     return true;
 }
 
 /* Adds each target's squared error on a block, with the bound on its rounding, so that huge weights
  * cannot win by cancellation. */
-static void add_errors(const job *j, const products *block, double *errors) {
+static void add_errors(const trainer *run, const products *block, double *errors) {
     const double rounding = 1e-15;
-    size_t width = j->n + 1;
-    memset(j->images, 0, j->targets * width * sizeof *j->images);
-    rc_multiply(rc_row_major_buffer(j->images, j->targets, width),
-                rc_row_major(j->weights, j->targets, width),
+    size_t width = run->n + 1;
+    memset(run->images, 0, run->targets * width * sizeof *run->images);
+    rc_multiply(rc_row_major_buffer(run->images, run->targets, width),
+                rc_row_major(run->weights, run->targets, width),
                 rc_row_major(block->gram, width, width));
-    for (size_t k = 0; k < j->targets; k++) {
-        const double *w = j->weights + k * width;
+    for (size_t k = 0; k < run->targets; k++) {
+        const double *w = run->weights + k * width;
         double size = 0;
         for (size_t i = 0; i < width; i++)
             size += w[i] * w[i] * block->gram[i * (width + 1)];
-        errors[k] += rc_dot(w, j->images + k * width, width) -
+        errors[k] += rc_dot(w, run->images + k * width, width) -
                      2 * rc_dot(w, block->cross + k * width, width) + block->squares[k] +
                      rounding * size;
     }
@@ -256,17 +258,17 @@ typedef struct {
     double *errors; /* count x M */
 } ladder;
 
-static rc_status try_wanted(const job *j, ladder *steps) {
+static rc_status try_wanted(const trainer *run, ladder *steps) {
     for (size_t b = 0; b < BLOCKS; b++) {
-        if (!j->blocks[b].count || !join_blocks(j, b))
+        if (!run->blocks[b].count || !join_blocks(run, b))
             continue;
         for (size_t p = 0; p < steps->count; p++) {
             if (!steps->wanted[p] || steps->tried[p])
                 continue;
-            RC_TRY(rc_report(j->options, "choosing the penalty",
+            RC_TRY(rc_report(run->options, "choosing the penalty",
                              (b + (double)p / steps->count) / BLOCKS));
-            if (solve(j, steps->penalties[p]))
-                add_errors(j, &j->sums[b], steps->errors + p * j->targets);
+            if (solve(run, steps->penalties[p]))
+                add_errors(run, &run->sums[b], steps->errors + p * run->targets);
             else
                 steps->wanted[p] = false;
         }
@@ -275,62 +277,62 @@ static rc_status try_wanted(const job *j, ladder *steps) {
     return RC_SUCCESS;
 }
 
-static size_t best_step(const job *j, const ladder *steps, size_t target) {
+static size_t best_step(const trainer *run, const ladder *steps, size_t target) {
     const double *errors = steps->errors + target;
     size_t best = 0;
     for (size_t p = 1; p < steps->count; p++)
-        if (steps->tried[p] && errors[p * j->targets] < errors[best * j->targets])
+        if (steps->tried[p] && errors[p * run->targets] < errors[best * run->targets])
             best = p;
     return best;
 }
 
 /* Tries the whole powers of ten, and then the steps next to each target's best. */
-static rc_status choose_penalties(const job *j, size_t rows) {
+static rc_status choose_penalties(const trainer *run, size_t rows) {
     double top = ceil(log10(largest * rows));
-    double least = (j->rotation.data ? least_rotated : least_plain) * rows;
+    double least = (run->rotation.data ? least_rotated : least_plain) * rows;
     ladder steps = {(size_t)(2 * (top - log10(least))) + 1};
     size_t *rough;
-    RC_TAKE(j->arena, steps.errors, steps.count, j->targets);
-    RC_TAKE(j->arena, rough, j->targets, 1);
+    RC_TAKE(run->arena, steps.errors, steps.count, run->targets);
+    RC_TAKE(run->arena, rough, run->targets, 1);
     for (size_t p = 0; p < steps.count; p++) {
         steps.penalties[p] = pow(10, top - p / 2.0);
         steps.wanted[p] = p % 2 == 0;
     }
-    RC_TRY(try_wanted(j, &steps));
-    for (size_t k = 0; k < j->targets; k++) {
-        rough[k] = best_step(j, &steps, k);
+    RC_TRY(try_wanted(run, &steps));
+    for (size_t k = 0; k < run->targets; k++) {
+        rough[k] = best_step(run, &steps, k);
         steps.wanted[rough[k] - (rough[k] > 0)] = true;
         steps.wanted[rc_min(rough[k] + 1, steps.count - 1)] = true;
     }
-    RC_TRY(try_wanted(j, &steps));
-    for (size_t k = 0; k < j->targets; k++) {
+    RC_TRY(try_wanted(run, &steps));
+    for (size_t k = 0; k < run->targets; k++) {
         /* The steps that other targets asked for must not change this one's choice. */
         ladder own = steps;
         for (size_t p = 0; p < steps.count; p++)
             own.tried[p] &= p + 1 >= rough[k] && p <= rough[k] + 1;
-        j->out->penalties[k] = steps.penalties[best_step(j, &own, k)];
+        run->out->penalties[k] = steps.penalties[best_step(run, &own, k)];
     }
     return RC_SUCCESS;
 }
 
-static rc_status fit_all_blocks(const job *j) {
-    rc_buffer out = j->out->weights;
-    size_t states = out.columns - 1, n = j->n;
-    const double *penalties = j->out->penalties;
+static rc_status fit_all_blocks(const trainer *run) {
+    rc_buffer out = run->out->weights;
+    size_t states = out.columns - 1, n = run->n;
+    const double *penalties = run->out->penalties;
     bool *done;
-    RC_TAKE(j->arena, done, j->targets, 1);
-    join_blocks(j, BLOCKS);
-    for (size_t first = 0; first < j->targets; first++) {
-        if (!done[first] && !solve(j, penalties[first]))
+    RC_TAKE(run->arena, done, run->targets, 1);
+    join_blocks(run, BLOCKS);
+    for (size_t first = 0; first < run->targets; first++) {
+        if (!done[first] && !solve(run, penalties[first]))
             return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
                            "a penalty of %g is lost in the rounding of these states",
                            penalties[first]);
-        for (size_t k = first; k < j->targets && (k > first || !done[k]); k++) {
+        for (size_t k = first; k < run->targets && (k > first || !done[k]); k++) {
             if (penalties[k] != penalties[first])
                 continue;
-            rc_array w = rc_row_major(j->weights + k * (n + 1), 1, n);
-            if (j->rotation.data)
-                rc_multiply(rc_buffer_part(out, k, 0, 1, states), w, rc_transposed(j->rotation));
+            rc_array w = rc_row_major(run->weights + k * (n + 1), 1, n);
+            if (run->rotation.data)
+                rc_multiply(rc_buffer_part(out, k, 0, 1, states), w, rc_transposed(run->rotation));
             else
                 rc_copy(rc_buffer_part(out, k, 0, 1, states), w);
             RC_AT(out, k, states) = w.data[n];
@@ -344,27 +346,27 @@ rc_status rc_fit_readouts(rc_arena *arena, rc_array states, rc_array targets, rc
                           rc_ties ties, double penalty, const rc_options *options,
                           rc_readouts *readouts) {
     size_t rows = rc_rows_total(training), m = targets.columns;
-    job j = {arena, options, readouts, states.columns, m};
+    trainer run = {arena, options, readouts, states.columns, m};
     readouts->weights = rc_row_major_buffer(NULL, m, states.columns + 1);
     RC_TAKE(arena, readouts->weights.data, m, states.columns + 1);
     RC_TAKE(arena, readouts->penalties, m, 1);
     RC_TRY(standardise(arena, states, training, "states", &readouts->states));
     RC_TRY(standardise(arena, targets, training, "targets", &readouts->targets));
     rc_arena mark = *arena;
-    RC_TRY(choose_rotation(&j, training));
-    RC_TRY(rc_cut_blocks(arena, training, ties, BLOCKS, &j.blocks));
-    RC_TRY(sum_blocks(&j, rows));
-    RC_TRY(take_products(&j, &j.fitted));
-    RC_TAKE(arena, j.means, j.n, 1);
-    RC_TAKE(arena, j.target_means, m, 1);
-    RC_TAKE(arena, j.factor, j.n, j.n);
-    RC_TAKE(arena, j.weights, m, j.n + 1);
-    RC_TAKE(arena, j.images, m, j.n + 1);
+    RC_TRY(choose_rotation(&run, training));
+    RC_TRY(rc_cut_blocks(arena, training, ties, BLOCKS, &run.blocks));
+    RC_TRY(sum_blocks(&run, rows));
+    RC_TRY(take_products(&run, &run.fitted));
+    RC_TAKE(arena, run.means, run.n, 1);
+    RC_TAKE(arena, run.target_means, m, 1);
+    RC_TAKE(arena, run.factor, run.n, run.n);
+    RC_TAKE(arena, run.weights, m, run.n + 1);
+    RC_TAKE(arena, run.images, m, run.n + 1);
     for (size_t k = 0; k < m; k++)
         readouts->penalties[k] = penalty;
     if (penalty == 0)
-        RC_TRY(choose_penalties(&j, rows));
-    RC_TRY(fit_all_blocks(&j));
+        RC_TRY(choose_penalties(&run, rows));
+    RC_TRY(fit_all_blocks(&run));
     rc_arena_rewind(arena, mark);
     return RC_SUCCESS;
 }

@@ -22,7 +22,7 @@ typedef struct {
     rc_parting split;
     rc_rows *blocks; /* of the tested rows */
     size_t block_count;
-} job;
+} scorer;
 
 static void fill_unknown(double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -85,15 +85,15 @@ static squares squares_of(const double *target, const double *prediction, spread
 }
 
 /* NaN unless the target has exactly two values. */
-static double error_rate(const job *j, const double *target, const double *prediction) {
-    spread s = spread_of(target, j->rows);
+static double error_rate(const scorer *scoring, const double *target, const double *prediction) {
+    spread s = spread_of(target, scoring->rows);
     double middle = s.low / 2 + s.high / 2, wrong = 0;
-    for (rc_tile row = {0}; rc_next_tile(j->rows, 1, &row);)
+    for (rc_tile row = {0}; rc_next_tile(scoring->rows, 1, &row);)
         if (target[row.first] != s.low && target[row.first] != s.high)
             return NAN;
-    for (rc_tile row = {0}; rc_next_tile(j->split.tested, 1, &row);)
+    for (rc_tile row = {0}; rc_next_tile(scoring->split.tested, 1, &row);)
         wrong += (prediction[row.first] > middle) != (target[row.first] > middle);
-    return wrong / rc_rows_total(j->split.tested);
+    return wrong / rc_rows_total(scoring->split.tested);
 }
 
 typedef struct {
@@ -101,23 +101,23 @@ typedef struct {
     double shares[MOST_BLOCKS];
 } verdict;
 
-static verdict judge(const job *j, size_t task, const double *prediction) {
-    const double *target = &RC_AT(j->targets, 0, task);
-    spread s = spread_of(target, j->split.tested);
-    squares all = squares_of(target, prediction, s, j->split.tested);
-    verdict v = {all.errors / all.variance, .rate = error_rate(j, target, prediction)};
-    for (size_t b = 0; b < j->block_count; b++) {
-        squares block = squares_of(target, prediction, s, j->blocks[b]);
+static verdict judge(const scorer *scoring, size_t task, const double *prediction) {
+    const double *target = &RC_AT(scoring->targets, 0, task);
+    spread s = spread_of(target, scoring->split.tested);
+    squares all = squares_of(target, prediction, s, scoring->split.tested);
+    verdict v = {all.errors / all.variance, .rate = error_rate(scoring, target, prediction)};
+    for (size_t b = 0; b < scoring->block_count; b++) {
+        squares block = squares_of(target, prediction, s, scoring->blocks[b]);
         v.shares[b] = (block.errors - v.nmse * block.variance) / all.variance;
     }
-    v.error = rc_standard_error(v.shares, j->block_count);
+    v.error = rc_standard_error(v.shares, scoring->block_count);
     return v;
 }
 
-static rc_status fit(const job *j, rc_array columns, rc_rows rows, double penalty,
+static rc_status fit(const scorer *scoring, rc_array columns, rc_rows rows, double penalty,
                      rc_readouts *readouts) {
-    return rc_fit_readouts(j->recording->arena, columns, j->targets, rows, j->ties, penalty,
-                           j->recording->options, readouts);
+    return rc_fit_readouts(scoring->recording->arena, columns, scoring->targets, rows,
+                           scoring->ties, penalty, scoring->recording->options, readouts);
 }
 
 static void keep_readouts(const rc_readouts *readouts, struct rc_tasks *tasks) {
@@ -128,96 +128,100 @@ static void keep_readouts(const rc_readouts *readouts, struct rc_tasks *tasks) {
 }
 
 /* Adds a fold's part of the mean training error. */
-static void add_training_errors(const job *j, rc_rows rows, rc_buffer fitted,
+static void add_training_errors(const scorer *scoring, rc_rows rows, rc_buffer fitted,
                                 struct rc_tasks *tasks) {
-    for (size_t k = 0; k < j->targets.columns; k++) {
-        const double *target = &RC_AT(j->targets, 0, k);
+    for (size_t k = 0; k < scoring->targets.columns; k++) {
+        const double *target = &RC_AT(scoring->targets, 0, k);
         squares sums = squares_of(target, &RC_AT(fitted, 0, k), spread_of(target, rows), rows);
-        tasks->list[k].scores[RC_SCORE_TRAIN] += sums.errors / sums.variance / j->split.count;
+        tasks->list[k].scores[RC_SCORE_TRAIN] += sums.errors / sums.variance / scoring->split.count;
     }
 }
 
-static rc_status predict_from_states(const job *j, struct rc_tasks *tasks) {
-    const rc_recording *r = j->recording;
+static rc_status predict_from_states(const scorer *scoring, struct rc_tasks *tasks) {
+    const rc_recording *r = scoring->recording;
     rc_buffer fitted = tasks->predictions;
     rc_readouts readouts;
-    if (j->split.count > 1)
+    if (scoring->split.count > 1)
         RC_TRY(take_unknown(r->arena, fitted.rows, fitted.columns, &fitted));
     for (size_t k = 0; k < fitted.columns; k++)
         tasks->list[k].scores[RC_SCORE_TRAIN] = 0;
-    for (size_t fold = 0; fold < j->split.count; fold++) {
+    for (size_t fold = 0; fold < scoring->split.count; fold++) {
         rc_arena mark = *r->arena;
-        rc_rows training = j->split.training[fold];
-        RC_TRY(fit(j, r->states, training, r->options->penalty, &readouts));
+        rc_rows training = scoring->split.training[fold];
+        RC_TRY(fit(scoring, r->states, training, r->options->penalty, &readouts));
         RC_TRY(rc_predict(r->arena, &readouts, training, r->options, fitted));
-        RC_TRY(
-            rc_predict(r->arena, &readouts, j->split.test[fold], r->options, tasks->predictions));
-        add_training_errors(j, training, fitted, tasks);
+        RC_TRY(rc_predict(r->arena, &readouts, scoring->split.test[fold], r->options,
+                          tasks->predictions));
+        add_training_errors(scoring, training, fitted, tasks);
         keep_readouts(&readouts, tasks);
         rc_arena_rewind(r->arena, mark);
     }
-    if (j->split.count > 1) {
-        RC_TRY(fit(j, r->states, j->rows, r->options->penalty, &readouts));
+    if (scoring->split.count > 1) {
+        RC_TRY(fit(scoring, r->states, scoring->rows, r->options->penalty, &readouts));
         keep_readouts(&readouts, tasks);
     }
     return RC_SUCCESS;
 }
 
-static rc_status predict_from_input(const job *j, rc_array filter, rc_buffer *predictions) {
-    const rc_recording *r = j->recording;
-    RC_TRY(take_unknown(r->arena, j->targets.rows, j->targets.columns, predictions));
-    for (size_t fold = 0; fold < j->split.count; fold++) {
+static rc_status predict_from_input(const scorer *scoring, rc_array filter,
+                                    rc_buffer *predictions) {
+    const rc_recording *r = scoring->recording;
+    RC_TRY(take_unknown(r->arena, scoring->targets.rows, scoring->targets.columns, predictions));
+    for (size_t fold = 0; fold < scoring->split.count; fold++) {
         rc_arena mark = *r->arena;
         rc_readouts readouts;
-        RC_TRY(fit(j, filter, j->split.training[fold], 0, &readouts));
-        RC_TRY(rc_predict(r->arena, &readouts, j->split.test[fold], r->options, *predictions));
+        RC_TRY(fit(scoring, filter, scoring->split.training[fold], 0, &readouts));
+        RC_TRY(
+            rc_predict(r->arena, &readouts, scoring->split.test[fold], r->options, *predictions));
         rc_arena_rewind(r->arena, mark);
     }
     return RC_SUCCESS;
 }
 
-static void fill_scores(const job *j, size_t task, rc_buffer baseline, rc_capacity *result) {
+static void fill_scores(const scorer *scoring, size_t task, rc_buffer baseline,
+                        rc_capacity *result) {
     double *scores = result->tasks->list[task].scores;
-    verdict own = judge(j, task, &RC_AT(result->tasks->predictions, 0, task));
+    verdict own = judge(scoring, task, &RC_AT(result->tasks->predictions, 0, task));
     scores[RC_SCORE_TEST] = result->curves[RC_CURVE_TARGETS].values[task] = own.nmse;
     scores[RC_SCORE_ERROR] = result->curves[RC_CURVE_TARGETS].errors[task] = own.error;
     scores[RC_SCORE_ERROR_RATE] = own.rate;
-    scores[RC_SCORE_TEST_ROWS] = (double)rc_rows_total(j->split.tested);
+    scores[RC_SCORE_TEST_ROWS] = (double)rc_rows_total(scoring->split.tested);
     if (!baseline.data)
         return;
-    verdict other = judge(j, task, &RC_AT(baseline, 0, task));
+    verdict other = judge(scoring, task, &RC_AT(baseline, 0, task));
     scores[RC_SCORE_BASELINE] = other.nmse;
     scores[RC_SCORE_BASELINE_ERROR] = other.error;
     scores[RC_SCORE_BASELINE_ERROR_RATE] = other.rate;
-    for (size_t b = 0; b < j->block_count; b++)
+    for (size_t b = 0; b < scoring->block_count; b++)
         own.shares[b] -= other.shares[b];
-    scores[RC_SCORE_PAIRED_ERROR] = rc_standard_error(own.shares, j->block_count);
+    scores[RC_SCORE_PAIRED_ERROR] = rc_standard_error(own.shares, scoring->block_count);
     scores[RC_SCORE_LEAST_GAIN] =
         other.nmse - own.nmse - rc_errors_each_side * scores[RC_SCORE_PAIRED_ERROR];
 }
 
-static rc_status choose_rows(job *j) {
-    const rc_recording *r = j->recording;
+static rc_status choose_rows(scorer *scoring) {
+    const rc_recording *r = scoring->recording;
     uint8_t *unknown;
-    RC_TAKE(r->arena, unknown, j->targets.rows, 1);
-    for (size_t k = 0; k < j->targets.columns; k++)
-        for (size_t t = 0; t < j->targets.rows; t++)
-            unknown[t] |= isnan(RC_AT(j->targets, t, k)) != 0;
-    RC_TRY(rc_rows_without(r->arena, r->usable, unknown, 1, &j->rows));
-    RC_TRY(rc_split_rows(r->arena, j->rows, j->ties, r->options, &j->split));
-    j->block_count =
-        rc_clamp(rc_rows_total(j->split.tested) / LONG_BLOCK, FEWEST_BLOCKS, MOST_BLOCKS);
+    RC_TAKE(r->arena, unknown, scoring->targets.rows, 1);
+    for (size_t k = 0; k < scoring->targets.columns; k++)
+        for (size_t t = 0; t < scoring->targets.rows; t++)
+            unknown[t] |= isnan(RC_AT(scoring->targets, t, k)) != 0;
+    RC_TRY(rc_rows_without(r->arena, r->usable, unknown, 1, &scoring->rows));
+    RC_TRY(rc_split_rows(r->arena, scoring->rows, scoring->ties, r->options, &scoring->split));
+    scoring->block_count =
+        rc_clamp(rc_rows_total(scoring->split.tested) / LONG_BLOCK, FEWEST_BLOCKS, MOST_BLOCKS);
     /* The rows of a trial share its errors, so it is not cut if there are enough trials. */
-    size_t trials = rc_trials_among(j->split.tested, j->ties.trials);
-    if (trials >= FEWEST_BLOCKS && !j->ties.repeats)
-        j->block_count = rc_min(j->block_count, trials);
-    return rc_cut_blocks(r->arena, j->split.tested, j->ties, j->block_count, &j->blocks);
+    size_t trials = rc_trials_among(scoring->split.tested, scoring->ties.trials);
+    if (trials >= FEWEST_BLOCKS && !scoring->ties.repeats)
+        scoring->block_count = rc_min(scoring->block_count, trials);
+    return rc_cut_blocks(r->arena, scoring->split.tested, scoring->ties, scoring->block_count,
+                         &scoring->blocks);
 }
 
-static rc_status check_varies(const job *j, rc_rows rows, const char *which,
+static rc_status check_varies(const scorer *scoring, rc_rows rows, const char *which,
                               const struct rc_tasks *tasks) {
-    for (size_t k = 0; k < j->targets.columns; k++) {
-        spread s = spread_of(&RC_AT(j->targets, 0, k), rows);
+    for (size_t k = 0; k < scoring->targets.columns; k++) {
+        spread s = spread_of(&RC_AT(scoring->targets, 0, k), rows);
         if (s.low == s.high)
             return RC_FAIL(RC_ERROR_DATA,
                            "%s is constant (%g) on the %s rows, so it has no NMSE. If the trials "
@@ -228,12 +232,12 @@ static rc_status check_varies(const job *j, rc_rows rows, const char *which,
 }
 
 /* Says which rows were used, and how. */
-static void mark_rows(const job *j, rc_capacity *result) {
+static void mark_rows(const scorer *scoring, rc_capacity *result) {
     struct rc_tasks *tasks = result->tasks;
     size_t used = 0;
-    for (rc_tile row = {0}; rc_next_tile(*j->split.training, 1, &row);)
+    for (rc_tile row = {0}; rc_next_tile(*scoring->split.training, 1, &row);)
         tasks->tested[row.first] = 0;
-    for (rc_tile row = {0}; rc_next_tile(j->split.tested, 1, &row);)
+    for (rc_tile row = {0}; rc_next_tile(scoring->split.tested, 1, &row);)
         tasks->tested[row.first] = 1;
     for (size_t t = 0; t < tasks->targets.rows; t++) {
         used += !isnan(tasks->tested[t]);
@@ -243,8 +247,8 @@ static void mark_rows(const job *j, rc_capacity *result) {
     result->figures[RC_FIGURE_ROWS] = (double)used;
 }
 
-static void describe(const job *j, rc_array filter, rc_capacity *result) {
-    const rc_recording *r = j->recording;
+static void describe(const scorer *scoring, rc_array filter, rc_capacity *result) {
+    const rc_recording *r = scoring->recording;
     char baseline[80] = "";
     if (filter.data)
         snprintf(baseline, sizeof baseline, "; the baseline is the same on %zu lags of the input",
@@ -252,28 +256,28 @@ static void describe(const job *j, rc_array filter, rc_capacity *result) {
     snprintf(result->method, sizeof result->method,
              "ridge regression on standardised states, with the penalty %s; tested on %s%s",
              r->options->penalty > 0 ? "given" : "chosen in blocks of the training rows",
-             j->split.words, baseline);
+             scoring->split.words, baseline);
     result->figures[RC_FIGURE_STATES] = (double)r->states.columns;
     result->figures[RC_FIGURE_WASHOUT] = (double)r->washout;
-    result->figures[RC_FIGURE_TARGETS] = (double)j->targets.columns;
-    mark_rows(j, result);
+    result->figures[RC_FIGURE_TARGETS] = (double)scoring->targets.columns;
+    mark_rows(scoring, result);
 }
 
 rc_status rc_score_tasks(const rc_recording *r, rc_ties ties, rc_array filter,
                          rc_capacity *result) {
     struct rc_tasks *tasks = result->tasks;
-    job j = {r, ties, rc_readable(tasks->targets)};
+    scorer scoring = {r, ties, rc_readable(tasks->targets)};
     rc_buffer baseline = {0};
-    RC_TRY(choose_rows(&j));
-    for (size_t fold = 0; fold < j.split.count; fold++)
-        RC_TRY(check_varies(&j, j.split.training[fold], "training", tasks));
-    RC_TRY(check_varies(&j, j.split.tested, "test", tasks));
-    RC_TRY(predict_from_states(&j, tasks));
+    RC_TRY(choose_rows(&scoring));
+    for (size_t fold = 0; fold < scoring.split.count; fold++)
+        RC_TRY(check_varies(&scoring, scoring.split.training[fold], "training", tasks));
+    RC_TRY(check_varies(&scoring, scoring.split.tested, "test", tasks));
+    RC_TRY(predict_from_states(&scoring, tasks));
     if (filter.data)
-        RC_TRY(predict_from_input(&j, filter, &baseline));
-    for (size_t k = 0; k < j.targets.columns; k++)
-        fill_scores(&j, k, baseline, result);
-    describe(&j, filter, result);
+        RC_TRY(predict_from_input(&scoring, filter, &baseline));
+    for (size_t k = 0; k < scoring.targets.columns; k++)
+        fill_scores(&scoring, k, baseline, result);
+    describe(&scoring, filter, result);
     return RC_SUCCESS;
 }
 

@@ -1,3 +1,6 @@
 once += ['estimate/calibration']
 on_every_isa += ['estimate/modes']
 once += ['estimate/overlaps']
+once += ['estimate/search', 'estimate/significance']
+once += ['estimate/fit']
+once += ['estimate/rounds', 'estimate/tokens']

@@ -1,0 +1,109 @@
+/* What the rounds of an IPC estimate decide: whether to fit, how exactly, and how far to search. */
+#include "recordings.h"
+
+static bool is_joint(const rc_capacity *got) {
+    return strstr(rc_capacity_method(got), "fitted jointly") != NULL;
+}
+
+static bool says(const rc_capacity *got, const char *words) {
+    return strstr(rc_capacity_notes(got), words) != NULL;
+}
+
+static double total_of(const rc_capacity *got) {
+    return rc_capacity_total(got, RC_CURVE_DEGREE);
+}
+
+static rc_buffer with_noise(rc_buffer x, double noise, uint64_t seed) {
+    rc_buffer e = draw(GAUSSIAN, x.rows, x.columns, seed + 1000);
+    for (size_t i = 0; i < x.rows * x.columns; i++)
+        x.data[i] += noise * e.data[i];
+    return x;
+}
+
+TEST(a_window_is_fitted_unless_its_recording_is_long_with_light_tails_and_not_exact) {
+    const struct {
+        size_t rows;
+        double noise;
+        law input;
+        bool joint;
+    } cases[] = {{20000, 1, UNIFORM, true},
+                 {40000, 1, UNIFORM, false},
+                 {40000, 1, GAUSSIAN, true},
+                 {40000, 0, UNIFORM, true}};
+    rc_options options = WINDOW(3, 3, 3);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        rc_buffer z = draw(cases[i].input, cases[i].rows, 1, 1);
+        rc_buffer x = with_noise(delay_line(z, 0, 2), cases[i].noise, 2);
+        assert_int_equal(is_joint(measure(rc_capacity_ipc, z, x, &options)), cases[i].joint);
+    }
+}
+
+TEST(an_exact_system_stays_exact_however_many_terms_it_has) {
+    rc_buffer z = draw(UNIFORM, 2000, 1, 3);
+    const rc_capacity *got = measure(rc_capacity_ipc, z, delay_line(z, 0, 210), NULL);
+    assert_close(total_of(got), 210, 1e-9);
+    assert_int_equal(rc_capacity_length(got, RC_CURVE_TARGETS), 210);
+}
+
+/* By Theorem 7 of Dambre et al. (2012) the true total is the rank. */
+TEST(the_search_finds_most_of_a_network_within_a_fifth_of_its_budget) {
+    rc_buffer z = draw(UNIFORM, 3000, 1, 4), x = reservoir(z, 14, 1);
+    const rc_capacity *got = measure(rc_capacity_ipc, z, x, NULL);
+    assert_between(total_of(got), 0.97 * 14, 14);
+    assert_between(rc_capacity_figure(got, RC_FIGURE_TARGETS), 1e5, 2e5);
+    rc_options options = DEFAULTS;
+    options.budget = 400000;
+    got = measure(rc_capacity_ipc, z, x, &options);
+    assert_true(says(got, "very weak targets"));
+}
+
+TEST(the_memory_of_slow_states_counts_towards_the_rank) {
+    rc_buffer z = draw(UNIFORM, 3000, 1, 5), x = zeros(z.rows, 1);
+    for (size_t t = 1; t < z.rows; t++)
+        x.data[t] = 0.999 * x.data[t - 1] + z.data[t];
+    assert_true(says(measure(rc_capacity_ipc, z, x, NULL), "accounted for"));
+}
+
+static double deviation_over_error(rc_buffer (*states_of)(rc_buffer z, uint64_t seed), size_t rows,
+                                   size_t trials, rc_options options) {
+    enum {
+        RUNS = 100
+    };
+    double sum = 0, squares = 0, errors = 0;
+    for (uint64_t seed = 0; seed < RUNS; seed++) {
+        rc_buffer z = draw(BINARY, rows, 1, seed);
+        for (size_t t = rows / trials; t < rows; t++)
+            z.data[t] = z.data[t - rows / trials];
+        const rc_capacity *got =
+            measure_trials(rc_capacity_ipc, z, states_of(z, seed), trials, &options);
+        sum += total_of(got);
+        squares += pow(total_of(got), 2);
+        errors += pow(rc_capacity_total_error(got, RC_CURVE_DEGREE), 2) / RUNS;
+        release(NULL);
+    }
+    return sqrt((squares - sum * sum / RUNS) / (RUNS - 1) / errors);
+}
+
+static rc_buffer crowded(rc_buffer z, uint64_t seed) {
+    return with_noise(delay_line(z, 0, 60), 0.25, seed);
+}
+
+static rc_buffer two_taps(rc_buffer z, uint64_t seed) {
+    return with_noise(delay_line(z, 0, 2), 0.5, seed);
+}
+
+TEST(the_error_of_a_total_allows_for_the_rows_that_a_fit_takes_and_for_repeats) {
+    assert_between(deviation_over_error(crowded, 320, 1, WINDOW(59)), 0.6, 1.1);
+    assert_between(deviation_over_error(two_taps, 2000, 10, WINDOW(1)), 0.75, 1.3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_window_is_fitted_unless_its_recording_is_long_with_light_tails_and_not_exact),
+        CASE(an_exact_system_stays_exact_however_many_terms_it_has),
+        CASE(the_search_finds_most_of_a_network_within_a_fifth_of_its_budget),
+        CASE(the_memory_of_slow_states_counts_towards_the_rank),
+        CASE(the_error_of_a_total_allows_for_the_rows_that_a_fit_takes_and_for_repeats),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
