@@ -8,6 +8,9 @@ project(
 )
 
 cc = meson.get_compiler('c')
+if cc.get_argument_syntax() == 'msvc'
+  error('rescap needs gcc or clang. On Windows, install its wheel, or build with MinGW-w64.')
+endif
 warnings = ['-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla']
 warnings += '-Wno-missing-field-initializers' # the code relies on C's zeroing of the rest
 add_project_arguments(cc.get_supported_arguments(warnings), language: 'c')

@@ -3,6 +3,7 @@
  *
  * A callback's data are an array of Python functions. The package hands over the few calls of
  * Python's stable ABI that are needed, so one build serves every version of Python. */
+#define _POSIX_C_SOURCE 200809L
 #include <rescap/status.h>
 
 #include <math.h>

@@ -39,11 +39,16 @@ if blas_is_package
   endforeach
 endif
 
+# MinGW-w64's libraries are linked in.
+licence = meson.get_external_property('runtime_licence', '')
+if licence != ''
+  install_data(licence, rename: 'LICENSE-runtime.txt', install_dir: package / 'lib', kwargs: wheel)
+endif
+
 suffix = {'windows': 'dll', 'darwin': 'dylib'}.get(host_machine.system(), 'so')
 bundled = shared_module(
   'rescap',
   'callbacks.c',
-  c_args: '-D_GNU_SOURCE',
   link_args: link_args + (windows ? ['-Wl,--export-all-symbols'] : []),
   include_directories: public_headers,
   name_suffix: suffix,

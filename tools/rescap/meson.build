@@ -10,6 +10,9 @@ if not mpi.found() # meson 1.0 does not look for MPICH
   mpi = dependency(mpi_package == '' ? 'mpich' : mpi_package, required: get_option('mpi'))
 endif
 helper_folder = get_option('prefix') / get_option('libexecdir') / 'rescap'
+if get_option('python') # a wheel must not start the programs of another installation
+  helper_folder = ''
+endif
 
 os_flags = ['-D_GNU_SOURCE', '-Wno-missing-field-initializers']
 os_parts = static_library('os', 'os/text.c', windows ? 'os/windows.c' : 'os/posix.c', c_args: os_flags)

@@ -183,7 +183,8 @@ const char *helper_path(const char *name) {
     char self[PATH_ROOM];
     int folder = find_own_program(self) ? (int)(file_name(self) - self) : 0;
     const char *beside = folder ? format("%.*s%s" PROGRAM_SUFFIX, folder, self, name) : "";
-    const char *installed = format("%s/%s" PROGRAM_SUFFIX, HELPER_FOLDER, name);
+    const char *installed =
+        *HELPER_FOLDER ? format("%s/%s" PROGRAM_SUFFIX, HELPER_FOLDER, name) : "";
     return !access(beside, F_OK) ? beside : !access(installed, F_OK) ? installed : NULL;
 }
 
