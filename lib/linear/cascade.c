@@ -33,16 +33,6 @@ static inline double complex along(const double complex *row, const double compl
     return sum;
 }
 
-/* Takes the row's part along u away before it adds the new one, which may be far smaller. */
-static inline void replace_part(double complex *row, const double complex *u, size_t channels,
-                                double complex old, double complex new) {
-    for (size_t j = 0; j < channels; j++)
-        row[j] -= times(old, conj(u[j]));
-    new -= along(row, u, channels);
-    for (size_t j = 0; j < channels; j++)
-        row[j] += times(new, conj(u[j]));
-}
-
 static rc_status peel_triangle(rc_arena *arena, const rc_modal *s, const rc_options *options,
                                rc_cascade *c) {
     size_t n = s->modes, m = s->channels;
@@ -64,11 +54,13 @@ static rc_status peel_triangle(rc_arena *arena, const rc_modal *s, const rc_opti
             double complex part = along(s->g + j * m, u, m);
             double complex w =
                 over(part + times(conj(p), sums[j]), 1 - times(conj(p), s->poles[j]));
-            replace_part(s->g + j * m, u, m, part, sums[j] + times(s->poles[j] - p, w));
+            double complex change = sums[j] + times(s->poles[j] - p, w) - part;
+            for (size_t k = 0; k < m; k++)
+                s->g[j * m + k] += times(change, conj(u[k]));
             for (size_t i = 0; i < j; i++)
                 sums[i] += times(s->t[i + j * n], w);
         }
-        rc_normalize((double *)s->g, 2 * last * m);
+        rc_normalize((double *)s->g, 2 * last * m); /* or the rows would underflow */
     }
     return RC_SUCCESS;
 }

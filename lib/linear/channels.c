@@ -16,12 +16,7 @@
 
 #include <string.h>
 
-static const double worst_condition = 1e5;  /* of a pole, for eigenvectors to be worth a try */
-static const double error_over_change = 10; /* since one change can happen to be small */
-
-/* An output that adds less than this share of itself to those before it may only repeat them. The
- * dense method then decides. */
-static const double least_pivot = 1e-8;
+static const double worst_condition = 1e5; /* of a pole, for eigenvectors to be worth a try */
 
 enum {
     RANDOM_SUMS = 2 /* of the channels, on which the error is measured if that saves runs */
@@ -81,7 +76,9 @@ static rc_status read_all(rc_arena *arena, const rc_modal *system, const rc_opti
     return RC_SUCCESS;
 }
 
-/* For y = F x + noise v, the readout is the top of the Q in the QR of F^T stacked on noise I. */
+/* For y = F x + noise v, the readout is the top of the Q in the QR of F^T stacked on noise I. An
+ * output that nearly repeats others shows in the twin, and one that adds nothing leaves no total.
+ */
 static rc_status observe(rc_arena *arena, size_t outputs, double noise, reading *r) {
     size_t top = 2 * r->cascade.sections, rows = top + outputs;
     double *stack, *triangle;
@@ -101,7 +98,7 @@ static rc_status observe(rc_arena *arena, size_t outputs, double noise, reading 
     r->readout = rc_part(rc_column_major(stack, rows, outputs), 0, 0, top, outputs);
     r->total = noise > 0 ? rc_sum_of_squares(r->readout) : (double)outputs;
     for (size_t j = 0; j < outputs; j++)
-        r->total = fabs(triangle[j + j * outputs]) > least_pivot ? r->total : NAN;
+        r->total = triangle[j + j * outputs] != 0 ? r->total : NAN;
     return RC_SUCCESS;
 }
 
@@ -159,7 +156,7 @@ static rc_status list_lags(rc_arena *arena, const reading readings[2], const mix
         RC_TRY(rc_append_channels(arena, memory, values));
     }
     curves->error =
-        isnan(change) ? INFINITY : error_over_change * change + RC_LAST_BITS * (order + 1);
+        isnan(change) ? INFINITY : RC_ERROR_OVER_CHANGE * change + RC_LAST_BITS * (order + 1);
     return rc_forecast_nothing(arena, options, curves);
 }
 
@@ -227,10 +224,7 @@ static rc_status attempt(rc_arena *arena, method decompose, const rc_pair pairs[
     reading readings[2];
     for (size_t copy = 0; copy < 2; copy++) {
         rc_modal system;
-        rc_status status = decompose(arena, &pairs[copy], options, &system);
-        if (copy && status == RC_ERROR_UNSTABLE)
-            return RC_SUCCESS;
-        RC_TRY(status);
+        RC_TRY(decompose(arena, &pairs[copy], options, &system));
         if (!system.modes)
             return RC_SUCCESS;
         RC_TRY(read_all(arena, &system, options, &readings[copy]));

@@ -55,7 +55,7 @@ static void merge_overlapping(const double complex *values, const double *moves,
 }
 
 /* A cluster that has another size in a twin widens, until all agree. */
-static rc_status find_clusters(rc_arena *arena, double least_move, clustering *c) {
+static rc_status find_clusters(rc_arena *arena, clustering *c) {
     size_t n = c->n, *matches[RC_COPIES], *labels = c->labels[0];
     const double complex *given = c->forms[0].values;
     double *moves;
@@ -64,7 +64,7 @@ static rc_status find_clusters(rc_arena *arena, double least_move, clustering *c
     RC_TAKE(arena, surplus, n, 1);
     for (size_t i = 0; i < n; i++) {
         labels[i] = i;
-        moves[i] = least_move;
+        moves[i] = RC_ROUNDING; /* so that doubling it ends */
     }
     for (size_t copy = 1; copy < RC_COPIES; copy++) {
         const double complex *twin = c->forms[copy].values;
@@ -252,7 +252,7 @@ rc_status rc_climb_clusters(rc_arena *arena, const rc_twins *twins, const rc_opt
         RC_TRY(rc_triangular_of(arena, rc_column_major(twins->systems[copy], n, n), true,
                                 &c.forms[copy]));
     }
-    RC_TRY(find_clusters(arena, RC_ROUNDING, &c));
+    RC_TRY(find_clusters(arena, &c));
     for (size_t copy = 0; copy < RC_COPIES; copy++) {
         RC_TRY(find_bases(arena, &c, copy));
         if (!c.bases[copy])
@@ -285,9 +285,8 @@ static rc_status turn_basis(rc_arena *arena, size_t n, size_t count, const doubl
     return RC_SUCCESS;
 }
 
-/* Restricts the twins, in place, to the range of (A | C). Raises `*end` as in rc_stairs. */
-static rc_status keep_range(rc_arena *arena, size_t all, rc_twins *twins, double *basis,
-                            double *end) {
+/* Restricts the twins, in place, to the range of (A | C). */
+static rc_status keep_range(rc_arena *arena, size_t all, rc_twins *twins, double *basis) {
     size_t n = twins->states, columns = n + twins->channels;
     clustering c = {n};
     double *values, *work, *vt;
@@ -307,7 +306,6 @@ static rc_status keep_range(rc_arena *arena, size_t all, rc_twins *twins, double
             change = fmax(change, fabs(values[copy * n + part.states - 1] - given));
         if (!(given < RC_ROUNDING_CLARITY * change))
             break;
-        *end = fmax(*end, given / change);
     }
     if (part.states == n)
         return RC_SUCCESS;
@@ -324,7 +322,7 @@ rc_status rc_climb_past_zero(rc_arena *arena, const rc_twins *twins, const rc_op
                              rc_stairs *stairs) {
     size_t n = twins->states, most_steps = LEAST_STEPS + (size_t)(most_work / n / n / n);
     rc_twins rest = *twins;
-    double *basis, end = 0;
+    double *basis;
     RC_TAKE(arena, basis, n, n);
     for (size_t i = 0; i < n; i++)
         basis[i + i * n] = 1;
@@ -332,14 +330,13 @@ rc_status rc_climb_past_zero(rc_arena *arena, const rc_twins *twins, const rc_op
         RC_TRY(rc_report(options, "missed modes", 1 - (double)rest.states / n));
         rc_arena mark = *arena;
         before = rest.states;
-        RC_TRY(keep_range(arena, n, &rest, basis, &end));
+        RC_TRY(keep_range(arena, n, &rest, basis));
         rc_arena_rewind(arena, mark);
     }
     *stairs = (rc_stairs){0};
     if (rest.states == n)
         return RC_SUCCESS;
     RC_TRY(rc_climb_clusters(arena, &rest, options, stairs));
-    stairs->end = fmax(stairs->end, end);
     if (stairs->gap && stairs->rank < rest.states)
         RC_TRY(turn_basis(arena, n, rest.states, stairs->basis, basis));
     stairs->basis = basis;

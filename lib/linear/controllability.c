@@ -14,11 +14,6 @@
 /* A Jordan block of five scatters its pole by this share of the spectral radius. */
 static const double scatter = 1e-3;
 
-/* A reduced system may leave out this share of the matrices, or so many times the rank's own cut,
- * which other units weigh otherwise. */
-static const double most_left_out = 1e-8;
-static const double left_out_over_cut = 100;
-
 struct rc_controllability {
     rc_arena arena;
     size_t states;
@@ -225,7 +220,7 @@ static bool stays_within(const double *x, size_t n, size_t columns, size_t rank,
     for (size_t j = 0; j < columns; j++)
         if (!(rc_norm(x + j * n + rank, n - rank) <= most))
             return false;
-    return rank == n || isfinite(most);
+    return true;
 }
 
 static rc_status reduce(rc_arena *arena, const rc_system *system, const rc_buffer *result,
@@ -260,7 +255,8 @@ static rc_status reduce(rc_arena *arena, const rc_system *system, const rc_buffe
     rc_product(1, rc_transposed(basis), rc_column_major(a + n * n, n, m), 0,
                rc_column_major_buffer(c, n, m));
 
-    double share = fmax(most_left_out, left_out_over_cut * split.cut);
+    /* The states' own units may weigh the cut otherwise. Half of its digits must remain. */
+    double share = sqrt(fmax(split.cut, DBL_EPSILON));
     if (!stays_within(turned, n, rank, rank, share * rc_norm(a, n * n)) ||
         !stays_within(c, n, m, rank, share * rc_norm(c, n * m)))
         return RC_FAIL(RC_ERROR_ILL_CONDITIONED,

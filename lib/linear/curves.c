@@ -19,9 +19,7 @@ enum {
     MOST_AUTOMATIC_LAGS = 100000
 };
 
-static const double unlisted_share = 1e-6;    /* of the total, at which an automatic curve ends */
-static const double most_factor_error = 1e-4; /* beyond it, a first-order estimate is in doubt */
-static const double error_over_change = 30;   /* a twin moves only the model, and not the input */
+static const double unlisted_share = 1e-6; /* of the total, at which an automatic curve ends */
 
 static rc_status start_curve(rc_arena *arena, size_t length, rc_exact_curve *curve) {
     *curve = (rc_exact_curve){.automatic = length == RC_UNSET, .channels = 1, .most = 1};
@@ -228,16 +226,16 @@ static rc_status trusted_curves(rc_arena *arena, const rc_standardizer *w, const
     bool measured =
         isfinite(w->error) && w->error > RC_DOUBTFUL_FACTOR && w->moments.size > w->model.states;
     double error = w->error, changes[2];
-    if (measured || error <= most_factor_error)
+    if (measured || error <= RC_MOST_ERROR)
         RC_TRY(find_curves(arena, w, options, curves));
     for (uint64_t twin = 0; measured && twin < 2; twin++)
         RC_TRY(measure_change(arena, w->model, input, twin, curves, options, &changes[twin]));
     if (measured)
-        error = error_over_change * fmax(changes[0], changes[1]);
+        error = RC_ERROR_OVER_CHANGE * fmax(changes[0], changes[1]);
     /* Each step's rounding adds up over the life of a response, which is about a sixteenth of the
      * lags until the powers vanish. */
     curves->error = error + DBL_EPSILON * ldexp(1, (int)w->moments.powers.count) / 16;
-    if (error <= most_factor_error)
+    if (error <= RC_MOST_ERROR)
         return RC_SUCCESS;
     return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
                    w->model.quiet

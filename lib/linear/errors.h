@@ -15,4 +15,6 @@
  * outlasts its own. It is also what rounding leaves in each state's part of a capacity. */
 #define RC_LAST_BITS (4 * DBL_EPSILON)
 
+#define RC_ERROR_OVER_CHANGE 10 /* in a twin, since one change can happen to be small */
+
 #endif
