@@ -14,15 +14,11 @@
 #include <string.h>
 
 enum {
-    PROBES = 16,
     TILE = 64, /* eigenvectors found together */
     PANEL = 16 /* columns between matrix products */
 };
 
-static const double same_within = 8; /* roundings, for two eigenvalues */
-static const double tiny = 1e-140;   /* stands for a divisor of 0; its square does not underflow */
-static const double well_outside = 1.01;
-static const double clearance = 1e-4; /* between the probes and the outermost pole */
+static const double tiny = 1e-140; /* stands for a divisor of 0; its square does not underflow */
 
 /* Rows x of `rows` x n, each to solve x (T - shift I) = what it holds. Columns of T are `stride`
  * apart. Given the `rounding` of T's diagonal, row i is instead to be the eigenvector whose entry i
@@ -38,7 +34,8 @@ typedef struct {
  * vanishes too. Otherwise it is defective, and the entry is left to grow. */
 static double complex eigenvector_entry(double complex remainder, double complex pivot,
                                         double rounding, double *squares) {
-    double tolerance = same_within * same_within * rounding * rounding, size = rc_squared(pivot);
+    double tolerance = RC_SAME_WITHIN * RC_SAME_WITHIN * rounding * rounding,
+           size = rc_squared(pivot);
     if (size <= tolerance && rc_squared(remainder) <= tolerance * *squares)
         return 0;
     double complex entry =
@@ -137,9 +134,7 @@ static double complex value_at(const rc_eigen *s, double complex pole, double co
     return (x + I * 2 * M_PI * round((step * cimag(near) - cimag(x)) / (2 * M_PI))) / step;
 }
 
-/* The probes lie on the unit circle, or just outside the outermost pole. They keep clear of a pole
- * on the circle, whose error would show only at enormous lags. Those of a pole well outside lie
- * half way to it, where they show whether rounding has scattered it there. */
+/* The probes lie on the unit circle, or just outside the outermost pole, with one beside it. */
 static void place_probes(rc_eigen *s, double complex *probes) {
     double angle = 0;
     double complex outermost = 0;
@@ -151,10 +146,9 @@ static void place_probes(rc_eigen *s, double complex *probes) {
         angle = carg(pole);
         outermost = s->values[i];
     }
-    double radius = s->radius.value;
-    radius = radius > well_outside ? (1 + radius) / 2 : fmax(1, radius + clearance);
-    for (size_t k = 0; k < PROBES; k++) {
-        double complex z = radius * cexp(I * (k ? M_PI * (k - 1) / (PROBES - 2) : angle));
+    double radius = fmax(1, s->radius.value + RC_CLEARANCE);
+    for (size_t k = 0; k < RC_PROBES; k++) {
+        double complex z = radius * cexp(I * (k ? M_PI * (k - 1) / (RC_PROBES - 2) : angle));
         probes[k] = value_at(s, z, k ? 0 : outermost);
     }
 }
@@ -162,28 +156,28 @@ static void place_probes(rc_eigen *s, double complex *probes) {
 static rc_status estimate_errors(rc_arena *arena, const rc_pair *pair, rc_eigen *s,
                                  const double complex *t) {
     size_t n = s->n;
-    double complex probes[PROBES], *x;
+    double complex probes[RC_PROBES], *x;
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 0);
     RC_TAKE(arena, s->rounding, n, 1);
-    RC_TAKE(arena, x, n, PROBES);
+    RC_TAKE(arena, x, n, RC_PROBES);
     place_probes(s, probes);
     for (size_t first = 0; first < n; first += pair->blocks[first]) {
         size_t size = pair->blocks[first];
         const double complex *block = t + first + first * n;
-        double norm = 0, squares[PROBES] = {0}, resolvent = 0;
+        double norm = 0, squares[RC_PROBES] = {0}, resolvent = 0;
         for (size_t j = 0; j < size; j++)
             for (size_t i = 0; i <= j; i++)
                 norm += rc_squared(block[i + j * n]);
         for (size_t j = 0; j < size; j++) {
             s->rounding[first + j] = RC_ROUNDING * sqrt(norm / size);
-            for (size_t k = 0; k < PROBES; k++)
-                x[k + j * PROBES] = rc_random_below(&random, 2) ? 1 : -1;
+            for (size_t k = 0; k < RC_PROBES; k++)
+                x[k + j * RC_PROBES] = rc_random_below(&random, 2) ? 1 : -1;
         }
         if (size == 1)
             continue; /* its eigenvalue is its entry */
-        solve_shifted(&(shifted_solve){PROBES, size, n, x, block, probes, NULL}, squares);
-        for (size_t k = 0; k < PROBES; k++)
-            resolvent += squares[k] / PROBES;
+        solve_shifted(&(shifted_solve){RC_PROBES, size, n, x, block, probes, NULL}, squares);
+        for (size_t k = 0; k < RC_PROBES; k++)
+            resolvent += squares[k] / RC_PROBES;
         double error = s->rounding[first] * sqrt(resolvent);
         s->radius.error = isnan(error) ? INFINITY : hypot(s->radius.error, error);
     }

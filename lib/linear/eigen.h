@@ -6,8 +6,11 @@
 
 #include <complex.h>
 #include <float.h>
+#include <math.h>
 
 #define RC_ROUNDING (8 * DBL_EPSILON) /* the relative backward error of a Schur form */
+
+#define RC_SAME_WITHIN 8 /* times their rounding, two eigenvalues count as one */
 
 /* Rounding splits a Jordan block into poles whose condition is 1 / sqrt(rounding) or more. */
 #define RC_DEFECTIVE_CONDITION 1e6
@@ -17,6 +20,19 @@
 typedef struct rc_radius {
     double value, error;
 } rc_radius;
+
+/* The error is probed at so many points, no nearer than this to the outermost pole. What rounding
+ * does to a pole nearer the circle would show only at enormous lags. */
+enum {
+    RC_PROBES = 16
+};
+#define RC_CLEARANCE 1e-4
+
+/* How far rounding may have moved a pole near the circle: its probe's share of the error, times
+ * their distance. */
+static inline double rc_radius_doubt(rc_radius radius) {
+    return fmin(sqrt(RC_PROBES) * radius.error, 1) * RC_CLEARANCE;
+}
 
 /* D^-1 W D / unit = Z T Z^H, for a diagonal D that takes the units out of the states. Everything is
  * in the coordinates of T and in that unit. Matrices are column-major. */

@@ -84,8 +84,8 @@ static bool adds_direction(modes *m, size_t i, size_t count, tolerance t) {
         return false;
     for (size_t j = 0; j < width; j++)
         row[j] /= largest;
-    for (size_t k = 0; k < 2 * count; k++) { /* Gram and Schmidt, twice */
-        const double complex *earlier = m->rows + k % count * width;
+    for (size_t k = 0; k < count; k++) {
+        const double complex *earlier = m->rows + k * width;
         double complex share = 0;
         for (size_t j = 0; j < width; j++)
             share += conj(earlier[j]) * row[j];

@@ -4,6 +4,7 @@
 #include "input/bounds.h"
 #include "linalg/dense.h"
 #include "linalg/krylov.h"
+#include "linear/errors.h"
 #include "linear/realise.h"
 #include "linear/stationary.h"
 
@@ -92,7 +93,7 @@ static rc_status find_covariance(rc_arena *arena, const rc_system *system, const
     rc_copy(change, rc_readable(gamma));
     rc_random random = rc_random_start(0, RC_STREAM_PROBE, 4);
     for (size_t i = 0; i < n * n; i++)
-        model.matrix[i] *= 1 + DBL_EPSILON * rc_random_signed(&random);
+        model.matrix[i] *= 1 + RC_LAST_BITS * rc_random_signed(&random);
     RC_TRY(add_covariance(arena, &model, input, -1, options, change));
     if (isnan(change.data[0]) ||
         !(rc_norm(change.data, n * n) <= most_change * rc_norm(sums, n * n))) {

@@ -109,14 +109,11 @@ static rc_status keep_the_rest(rc_arena *arena, const analysis *a, rc_modes *res
         *doubt = hypot(*doubt, rc_uncertainty(s, i));
         if (a->fates[i] == DROPPED)
             continue;
-        /* A repeated real pole may have been split into a complex pair. */
         double complex value = s->values[i];
-        if (cimag(value) != 0 &&
-            a->reaches[cimag(value) > 0 ? i + 1 : i - 1].cluster == a->reaches[i].cluster)
-            value = creal(value);
         unpaired += (cimag(value) > 0) - (cimag(value) < 0);
         result->poles[count++] = value;
     }
+    /* Rounding may have split a repeated real pole into a complex pair, of which one is dropped. */
     result->error += unpaired ? INFINITY : s->radius.error + s->gain * fmin(kept, dropped);
     for (size_t j = 0; j < a->known_count; j++) {
         const rc_exact_pole *k = &a->known[j];
@@ -203,12 +200,12 @@ rc_status rc_modes_of(rc_arena *arena, const rc_pair *pair, rc_rank rank, rc_spl
     return RC_SUCCESS;
 }
 
-rc_status rc_keep_reached(rc_arena *arena, rc_rank rank, const rc_split *split,
-                          const rc_options *options, rc_pair *pair) {
+rc_status rc_keep_reached(rc_arena *arena, rc_rank rank, rc_split *split, const rc_options *options,
+                          rc_pair *pair) {
     size_t n = pair->states;
     if (rank.value == n)
         return RC_SUCCESS;
-    if (rank.value < rank.high || (split->basis && split->cut < RC_CLEAN_CUT))
+    if (rank.value < rank.high || (split->basis && n * split->cut < RC_WANTED_ERROR))
         return restrict_to_gap(arena, rank.value, split, pair);
     double *basis, budget = split->basis ? RC_SMALL_BUDGET : RC_LARGE_BUDGET;
     RC_TAKE(arena, basis, n, n);
@@ -218,6 +215,7 @@ rc_status rc_keep_reached(rc_arena *arena, rc_rank rank, const rc_split *split,
     if (status == RC_ERROR_ILL_CONDITIONED && split->basis)
         return rc_pair_restrict(arena, split->basis, rank.value, pair);
     RC_TRY(status);
+    split->cut = 0;
     RC_TRY(rc_qr(basis, n, rank.value, NULL));
     return rc_pair_restrict(arena, basis, rank.value, pair);
 }

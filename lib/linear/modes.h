@@ -9,8 +9,6 @@
 
 #include <rescap/linear.h>
 
-#define RC_CLEAN_CUT 1e-14 /* that no exact subspace, once rounded, would much improve on */
-
 typedef struct rc_modes {
     rc_radius radius;
 
@@ -33,9 +31,10 @@ rc_status rc_modes_of(rc_arena *arena, const rc_pair *pair, rc_rank rank, rc_spl
  * rank of any other is the same in both (Kalman, Ho and Narendra 1963). */
 rc_status rc_sample_if_aliased(rc_arena *arena, const rc_options *options, rc_pair *pair);
 
-/* Replaces the pair by the part that its channels reach. */
-rc_status rc_keep_reached(rc_arena *arena, rc_rank rank, const rc_split *split,
-                          const rc_options *options, rc_pair *pair);
+/* Replaces the pair by the part that its channels reach. Clears the cut if it takes the exact part.
+ */
+rc_status rc_keep_reached(rc_arena *arena, rc_rank rank, rc_split *split, const rc_options *options,
+                          rc_pair *pair);
 
 static inline rc_mode rc_mode_at(double complex pole, rc_miss cause) {
     return (rc_mode){creal(pole), cimag(pole), cause};

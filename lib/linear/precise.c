@@ -74,9 +74,10 @@ static rc_status find_moments(rc_arena *arena, const precise_pair *w, size_t cou
 /* Chebyshev's algorithm (Gautschi 1982): the polynomials orthogonal for the moments obey
  * q' = (z - alpha) q - beta q_before, and the one of degree `rank` is the minimal polynomial. Each
  * is kept as the sums of its coefficients times the moments from l on, followed by those
- * coefficients from the highest down. Points `*polynomial` at the last coefficients. */
+ * coefficients from the highest down. Points `*polynomial` at the last coefficients, and sets
+ * `*pivots` to the logarithm of the product of the divisors. */
 static rc_status find_polynomial(rc_arena *arena, const precise_pair *w, size_t rank,
-                                 rc_big **polynomial) {
+                                 rc_big **polynomial, double *pivots) {
     const rc_arithmetic *p = &w->arithmetic;
     size_t lead = 2 * rank;
     rc_big *now, *before, *scalars;
@@ -87,10 +88,12 @@ static rc_status find_polynomial(rc_arena *arena, const precise_pair *w, size_t 
     rc_big *ratio = AT(scalars, 3), *sum = AT(scalars, 4);
     RC_TRY(find_moments(arena, w, lead, now));
     rc_big_set(p, AT(now, lead), 1);
+    *pivots = 0;
     for (size_t k = 0; k < rank; k++) {
         RC_TRY(report(w, rank + k, 2 * rank));
         rc_big_multiply(p, beta, AT(now, k), inverse);
         rc_big_invert(p, inverse, AT(now, k));
+        *pivots += rc_big_magnitude(p, AT(now, k));
         rc_big_copy(p, alpha, ratio, 1);
         alpha->sign *= -1;
         rc_big_multiply(p, ratio, AT(now, k + 1), inverse);
@@ -112,8 +115,6 @@ static rc_status find_polynomial(rc_arena *arena, const precise_pair *w, size_t 
         rc_big *next = before;
         before = now;
         now = next;
-        if (!inverse->sign) /* a moment was rounded away: no two precisions may agree on this */
-            rc_big_set(p, AT(now, lead), 1.0 / p->limbs);
     }
     *polynomial = AT(now, lead);
     return RC_SUCCESS;
@@ -122,11 +123,11 @@ static rc_status find_polynomial(rc_arena *arena, const precise_pair *w, size_t 
 /* The recursion of Schur and Cohn: k = a[m] / a[0], then a[i] -= k a[m - i] lowers the degree m.
  * The roots lie inside the unit circle if every |k| < 1. It ends at a stage that transmits nothing
  * if they do not. */
-static rc_status find_stages(rc_arena *arena, const precise_pair *w, size_t rank,
-                             rc_stage *stages) {
+static rc_status find_stages(rc_arena *arena, const precise_pair *w, size_t rank, rc_stage *stages,
+                             double *pivots) {
     const rc_arithmetic *p = &w->arithmetic;
     rc_big *a, *old, *k;
-    RC_TRY(find_polynomial(arena, w, rank, &a));
+    RC_TRY(find_polynomial(arena, w, rank, &a, pivots));
     RC_TRY(rc_big_take(arena, p, rank + 1, 1, &old));
     RC_TRY(rc_big_take(arena, p, 2, 1, &k));
     rc_big *rest = AT(k, 1);
@@ -165,13 +166,16 @@ rc_status rc_precise_lattice(rc_arena *arena, const rc_pair *pair, size_t rank, 
     RC_TAKE(arena, earlier, rank, 1);
     RC_TRY(rc_pair_links(arena, pair, &w.links));
     double multiples = 2.0 * rank * (w.links.starts[pair->states] + 3 * pair->states);
+    /* A divisor that is all rounding can give the same stages twice, but shrinks with each limb. */
+    double pivots = NAN, earlier_pivots;
     do {
+        earlier_pivots = pivots;
         rc_arena mark = *arena;
         memcpy(earlier, stages, rank * sizeof *stages);
         RC_TRY(raise_precision(arena, &w, multiples, 3.5 * rank * rank));
-        RC_TRY(find_stages(arena, &w, rank, stages));
+        RC_TRY(find_stages(arena, &w, rank, stages, &pivots));
         rc_arena_rewind(arena, mark);
-    } while (!agree(stages, earlier, rank));
+    } while (!(fabs(pivots - earlier_pivots) < 1 && agree(stages, earlier, rank)));
     *lattice = (rc_lattice){rank, stages};
     *bits = 64 * w.arithmetic.limbs;
     if (rank && stages[rank - 1].transmission == 0)

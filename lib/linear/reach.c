@@ -3,12 +3,6 @@
  * leave of C. */
 #include "linear/reach.h"
 
-#include "linear/errors.h"
-
-/* A mode's eigenvector turns towards a neighbour's by their rounding over their distance, and by
- * its own condition. A missed mode's cosine stays below this many times that. */
-static const double noise_over_turn = 16;
-
 static double complex drive_product(const rc_eigen *s, size_t i, size_t j) {
     double complex sum = 0;
     for (size_t k = 0; k < s->channels; k++)
@@ -23,7 +17,7 @@ static double cosine_of(const rc_eigen *s, size_t i) {
     return fmin(sqrt(creal(drive_product(s, i, i))) / (s->lengths[i] * s->weight), 1);
 }
 
-/* The rounding of a Schur form grows slowly with its size. */
+/* The rounding of a Schur form grows with its size. */
 static void find_clusters(const rc_eigen *s, rc_reach *r) {
     for (size_t i = 0; i < s->n; i++) {
         r[i].cluster = i;
@@ -37,17 +31,6 @@ static void find_clusters(const rc_eigen *s, rc_reach *r) {
                 r[k].cluster = r[k].cluster == lost ? kept : r[k].cluster;
         }
     }
-}
-
-static double noise_of(const rc_eigen *s, const rc_reach *r, size_t i) {
-    double worst = RC_LAST_BITS * RC_LAST_BITS; /* of rounding over distance, squared */
-    for (size_t j = 0; j < s->n; j++) {
-        double rounding = s->rounding[i] + s->rounding[j];
-        double distance = rc_squared(s->values[i] - s->values[j]);
-        if (r[j].cluster != r[i].cluster && rounding * rounding >= worst * distance)
-            worst = distance > 0 ? rounding * rounding / distance : INFINITY;
-    }
-    return noise_over_turn * s->conditions[i] * sqrt(worst);
 }
 
 /* Takes from mode j the multiple of mode i that leaves it the least drive. */
@@ -84,10 +67,8 @@ rc_status rc_reaches_of(rc_arena *arena, rc_eigen *eigen, rc_reach **reaches) {
     rc_reach *r;
     RC_TAKE(arena, r, eigen->n, 1);
     find_clusters(eigen, r);
-    for (size_t i = 0; i < eigen->n; i++) {
-        r[i].noise = noise_of(eigen, r, i);
+    for (size_t i = 0; i < eigen->n; i++)
         r[i].cosine = cosine_of(eigen, i);
-    }
     for (size_t i = 0; i < eigen->n; i++)
         if (r[i].cluster == i)
             reach_in_turn(eigen, r, i);

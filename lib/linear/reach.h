@@ -4,15 +4,15 @@
 
 #include "linear/eigen.h"
 
-#include <math.h>
-
-#define RC_STRONG_REACH 1e-8 /* is never taken for rounding */
+#define RC_STRONG_REACH                                                                            \
+    1e-8 /* a cosine with half the digits left, which rounding does not make                       \
+          */
 
 typedef struct rc_reach {
-    double cosine, noise; /* noise: the cosine that rounding may give a missed mode */
-    size_t cluster;       /* a label, shared by the modes that share a pole */
-    bool spent;           /* its cosine is final */
-    bool repeated;        /* another mode of its cluster was reached before it */
+    double cosine;
+    size_t cluster; /* a label, shared by the modes that share a pole */
+    bool spent;     /* its cosine is final */
+    bool repeated;  /* another mode of its cluster was reached before it */
 } rc_reach;
 
 /* Points `*reaches` at one for each mode, in the arena. Replaces the eigenvector of a repeated mode
@@ -20,7 +20,7 @@ typedef struct rc_reach {
 rc_status rc_reaches_of(rc_arena *arena, rc_eigen *eigen, rc_reach **reaches);
 
 static inline bool rc_is_weak(rc_reach reach) {
-    return reach.cosine <= fmin(reach.noise, RC_STRONG_REACH);
+    return reach.cosine <= RC_STRONG_REACH;
 }
 
 #endif

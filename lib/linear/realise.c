@@ -11,15 +11,11 @@
  * with less is also believed. */
 static const double tolerable_error = 1e-6;
 
-/* A radius within its own error of 1 may be 1. But a large error is that of poles which a Jordan
- * block scatters, far from the circle, so only this much of it counts. */
-static const double most_radius_error = 1e-13;
-
 /* A hidden Jordan block can scatter stable poles outside the circle. Random weights reach every
  * pole, so their lattice then settles the matter. */
 rc_status rc_judge_radius(rc_arena *arena, rc_pair pair, rc_radius radius,
                           const rc_options *options) {
-    if (radius.value < 1 - RC_LAST_BITS - fmin(radius.error, most_radius_error))
+    if (radius.value < 1 - RC_LAST_BITS - rc_radius_doubt(radius))
         return RC_SUCCESS;
     if (radius.error < tolerable_error || !isfinite(radius.value))
         return RC_FAIL(RC_ERROR_UNSTABLE,

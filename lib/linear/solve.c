@@ -94,7 +94,7 @@ static rc_status reduce(rc_arena *arena, const rc_options *options, rc_pair *pai
         RC_TRY(rc_require_stable(arena, pair, options));
         RC_TRY(rc_keep_reached(arena, s->reached, &split, options, pair));
     }
-    *cut = s->reached.value < s->reached.high ? split.cut : fmin(split.cut, RC_CLEAN_CUT);
+    *cut = split.cut;
     s->seen = s->reached;
     if (!outputs || !pair->states)
         return RC_SUCCESS;

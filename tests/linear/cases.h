@@ -4,6 +4,8 @@
 
 #include "../system/fixtures.h"
 
+#include <stdio.h>
+
 typedef struct {
     rc_buffer a, c;
 } pair;
@@ -107,6 +109,33 @@ static inline pair sparse_pair(size_t n, double links, uint64_t seed) {
     return p;
 }
 
+enum {
+    FORMATS = 4
+};
+
+/* In double, in single, with 6 digits, or with 12. */
+static inline rc_buffer stored(rc_buffer a, size_t format) {
+    rc_buffer b = zeros(a.rows, a.columns);
+    for (size_t i = 0; i < a.rows * a.columns; i++) {
+        char text[40];
+        snprintf(text, sizeof text, "%.*g", format == 2 ? 6 : format == 3 ? 12 : 17, a.data[i]);
+        b.data[i] = format == 1 ? (float)a.data[i] : strtod(text, NULL);
+    }
+    return b;
+}
+
+static inline rc_controllability *analysed(pair p, double resolution) {
+    rc_system *system = system_of(p);
+    rc_options *options;
+    rc_controllability *analysis;
+    assert_success(rc_options_create(&options));
+    assert_success(rc_options_set_resolution(options, resolution));
+    assert_success(rc_controllability_create(&analysis, system, options));
+    rc_options_free(options);
+    rc_system_free(system);
+    return analysis;
+}
+
 static inline rc_input *arma(const double *ar, size_t p, const double *ma, size_t q) {
     rc_input *input;
     assert_success(rc_input_arma(&input, ar, p, ma, q, 1));
@@ -129,6 +158,20 @@ static inline rc_capacity *exact(rc_system *system, rc_input *input, size_t lags
     rc_options_free(options);
     rc_system_free(system);
     rc_input_free(input);
+    return capacity;
+}
+
+/* Under white noise. Frees the system. */
+static inline rc_capacity *at_resolution(rc_system *system, double resolution) {
+    rc_input *input = white(rc_system_channels(system));
+    rc_options *options;
+    rc_capacity *capacity;
+    assert_success(rc_options_create(&options));
+    assert_success(rc_options_set_resolution(options, resolution));
+    assert_success(rc_capacity_exact(&capacity, system, input, options));
+    rc_options_free(options);
+    rc_input_free(input);
+    rc_system_free(system);
     return capacity;
 }
 

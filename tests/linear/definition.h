@@ -17,6 +17,7 @@ typedef struct {
     rc_buffer h;
     size_t order; /* of the ARMA input; 0 for white noise */
     double ar[8], ma[8];
+    bool as_autocovariance; /* the library is given that of a moving average */
 } experiment;
 
 typedef struct {

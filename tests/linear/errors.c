@@ -25,6 +25,12 @@ static double check(const experiment *e, uint64_t seed, double *worst) {
     size_t channels = e->p.c.columns;
     rc_system *system = system_of(e->p);
     rc_input *input = e->order ? arma(e->ar, e->order, e->ma, e->order) : white(channels);
+    if (e->as_autocovariance) {
+        rc_buffer values = zeros(e->order + 1, 1);
+        assert_success(rc_input_autocovariance(input, 0, &values));
+        rc_input_free(input);
+        assert_success(rc_input_covariance(&input, values.data, values.rows));
+    }
     VARY(system, rc_system_with_noise, e->noise);
     if (e->h.data)
         VARY(system, rc_system_observed, READ(e->h), e->observation_noise);
@@ -125,7 +131,7 @@ static experiment uneven_units(rc_random *random, uint64_t seed) {
     if (seed % 2)
         e.p.a = mixed_layer(random, seed).p.a;
     e.p.a = product(rc_part(rc_readable(e.p.a), 0, 0, 10, 10), rc_readable(identity(10)));
-    e.h = seed / 2 % 2 ? uniform(3, 10, seed) : (rc_buffer){0};
+    e.h = seed / 2 % 2 ? uniform(5, 10, seed) : (rc_buffer){0};
     for (size_t i = 0; i < 10; i++) {
         double unit = ldexp(1, i < 2 ? 70 : -30 * (int)(i / 2));
         for (size_t j = 0; j < 10; j++) {
@@ -151,6 +157,12 @@ static experiment noisy_jordan_block(rc_random *random, uint64_t seed) {
     experiment e = turned_jordan_block(random, seed);
     e.noise = decades(random, -12, 0);
     return e;
+}
+
+/* Rounding makes its far powers grow without end. */
+static experiment long_noisy_jordan_block(rc_random *random, uint64_t seed) {
+    return (experiment){rotated(jordan_pair(10 + seed % 4, between(random, 0.8, 0.9), 0), seed),
+                        .noise = decades(random, -12, 0)};
 }
 
 static experiment close_poles_seen_in_part(rc_random *random, uint64_t seed) {
@@ -185,6 +197,16 @@ static experiment low_pass_input_and_noise(rc_random *random, uint64_t seed) {
     return e;
 }
 
+/* The input has no power where these systems have the most gain. */
+static experiment slow_poles_and_high_pass_input(rc_random *random, uint64_t seed) {
+    experiment e = {{zeros(6, 6), uniform(6, 1, seed)}, .order = 2, .ma = {-2, 1}};
+    for (size_t k = 0; k < 3; k++)
+        set_complex_pole(e.p.a, k,
+                         (1 - decades(random, -2.5, -1)) * cexp(I * decades(random, -3, -1)));
+    e.as_autocovariance = seed % 2;
+    return e;
+}
+
 static experiment slow_poles(rc_random *random, uint64_t seed) {
     experiment e = {{zeros(4, 4), uniform(4, 1, seed)}, .order = 1, .noise = seed % 2};
     for (size_t k = 0; k < 2; k++)
@@ -193,6 +215,10 @@ static experiment slow_poles(rc_random *random, uint64_t seed) {
     e.ar[0] = 1 - decades(random, -6, -1);
     e.ma[0] = 0.5;
     return e;
+}
+
+static experiment slowest_poles_and_high_pass_input(rc_random *random, uint64_t seed) {
+    return (experiment){slow_poles(random, seed).p, .order = 2, .ma = {-2, 1}};
 }
 
 TEST(layers_of_real_and_complex_poles_keep_their_digits) {
@@ -214,6 +240,7 @@ TEST(the_units_of_states_and_channels_cost_no_digits) {
 TEST(a_jordan_block_in_any_basis_has_errors_that_hold) {
     assert_family(turned_jordan_block, 1e-7, 1e-6);
     assert_family(noisy_jordan_block, 1e-9, 2e-9);
+    assert_family(long_noisy_jordan_block, 1e-9, 2e-9);
 }
 
 TEST(a_partial_view_of_close_poles_keeps_its_digits) {
@@ -227,6 +254,8 @@ TEST(a_low_pass_input_has_errors_that_hold) {
 
 TEST(slow_poles_have_errors_that_hold) {
     assert_family(slow_poles, 1e-8, 1e-6);
+    assert_family(slow_poles_and_high_pass_input, 1e-8, 1e-5);
+    assert_family(slowest_poles_and_high_pass_input, 1e-11, 1e-6);
 }
 
 int main(void) {

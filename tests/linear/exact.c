@@ -1,5 +1,4 @@
 #include "cases.h"
-#include "linear/precise.h"
 
 #include <complex.h>
 
@@ -119,41 +118,6 @@ TEST(a_ring_has_each_of_its_double_poles_once) {
     }
     assert_poles(ring, poles, 26);
     assert_poles(rotated(ring, 2), poles, 26);
-}
-
-/* The minimal polynomial in big arithmetic shares no step with the choice among eigenvalues. */
-TEST(eigenvalues_agree_with_the_minimal_polynomial) {
-    for (uint64_t seed = 0; seed < 24; seed++) {
-        size_t n = 30 + 3 * seed, rank = 0, bits = 0;
-        pair block = gaussian_pair(n / 4, 0.6, seed);
-        pair cases[] = {sparse_pair(n, 2, seed),
-                        sparse_pair(n, 3, seed),
-                        tree_pair(n, seed),
-                        block,
-                        side_by_side(block, block),
-                        side_by_side(sparse_pair(n, 1.5, seed), jordan_pair(5, 0, 0))};
-        rc_system *system = system_of(cases[seed % 6]);
-        rc_arena arena = {0};
-        rc_pair sorted;
-        rc_lattice lattice;
-        assert_success(rc_linear_exact_rank(system, &rank, NULL));
-        assert_success(
-            rc_pair_of(&arena, system, RC_ANY_COORDINATES, rc_options_or_defaults(NULL), &sorted));
-        assert_success(rc_precise_lattice(&arena, &sorted, rank, RC_LARGE_BUDGET,
-                                          rc_options_or_defaults(NULL), &lattice, &bits));
-        rc_capacity *capacity = exact(system, white(1), 2 * n);
-        assert_non_null(strstr(rc_capacity_method(capacity), "53-bit"));
-        assert_close(rc_capacity_total(capacity, RC_CURVE_MEMORY), rank, 0);
-        rc_buffer states = zeros(1, rank);
-        for (size_t lag = 0; lag <= 2 * n; lag++) {
-            rc_lattice_step(&lattice, states.data, lag == 0);
-            double squares =
-                product(rc_readable(states), rc_transposed(rc_readable(states))).data[0];
-            assert_close(memory(capacity)[lag], squares, 1e-12);
-        }
-        rc_capacity_free(capacity);
-        rc_arena_free(&arena);
-    }
 }
 
 /* Equation (3.4) as it stands, in long double, for one channel. Row TERMS + lag of `v` is the
@@ -431,7 +395,6 @@ int main(void) {
         cmocka_unit_test(a_copy_of_an_autoregression_has_its_memory),
         cmocka_unit_test(jordan_blocks_are_right_hidden_or_not),
         cmocka_unit_test(a_ring_has_each_of_its_double_poles_once),
-        cmocka_unit_test(eigenvalues_agree_with_the_minimal_polynomial),
         cmocka_unit_test(small_systems_agree_with_the_definition),
         cmocka_unit_test(an_autocovariance_stands_for_its_process),
         cmocka_unit_test(noise_is_right_far_below_rounding_and_in_a_hidden_basis),

@@ -1,2 +1,2 @@
-once += ['linear/errors', 'linear/exact', 'linear/rounded', 'linear/bigfloat']
+once += ['linear/edges', 'linear/errors', 'linear/exact', 'linear/rounded', 'linear/structures', 'linear/bigfloat']
 on_every_isa += ['linear/controllability', 'linear/models']

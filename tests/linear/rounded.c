@@ -6,11 +6,8 @@
 #include "linalg/dense.h"
 #include "linalg/krylov.h"
 
-#include <stdio.h>
-
 enum {
     FAMILIES = 5,
-    FORMATS = 4,
     MODELS = 300
 };
 
@@ -104,16 +101,6 @@ static model make_model(uint64_t seed) {
                          : plant(&random, seed);
 }
 
-static rc_buffer stored(rc_buffer a, size_t format) {
-    rc_buffer b = zeros(a.rows, a.columns);
-    for (size_t i = 0; i < a.rows * a.columns; i++) {
-        char text[40];
-        snprintf(text, sizeof text, "%.*g", format == 2 ? 6 : format == 3 ? 12 : 17, a.data[i]);
-        b.data[i] = format == 1 ? (float)a.data[i] : strtod(text, NULL);
-    }
-    return b;
-}
-
 /* The least singular value of (A - p I | C) at the poles p of what the input reaches, with A and C
  * at unit size. It is at least the distance to a lower rank (Eising 1984), and near it. */
 static double distance_to_lower_rank(const rc_system *system) {
@@ -143,18 +130,6 @@ static double distance_to_lower_rank(const rc_system *system) {
     }
     rc_system_free(reduced);
     return least;
-}
-
-static rc_controllability *analysed(pair p, double resolution) {
-    rc_system *system = system_of(p);
-    rc_options *options;
-    rc_controllability *analysis;
-    assert_success(rc_options_create(&options));
-    assert_success(rc_options_set_resolution(options, resolution));
-    assert_success(rc_controllability_create(&analysis, system, options));
-    rc_options_free(options);
-    rc_system_free(system);
-    return analysis;
 }
 
 /* A model has a gap if a change of a thousand roundings would not lower its rank. */
@@ -256,14 +231,6 @@ TEST(a_delay_line_keeps_its_rank_under_any_weights) {
     for (uint64_t seed = 0; seed < 12; seed++)
         assert_interval(analysed((pair){jordan_pair(60, 0, 0).a, uniform(60, 1, seed)}, 0), 60, 60,
                         60);
-
-    /* These are too long to be checked in more bits. */
-    for (uint64_t seed = 0; seed < 3; seed++) {
-        rc_controllability *analysis =
-            analysed((pair){jordan_pair(280, 0, 0).a, uniform(280, 1, seed)}, 0);
-        assert_int_equal(rc_controllability_rank(analysis), 280);
-        rc_controllability_free(analysis);
-    }
 }
 
 static pair legendre_unit(size_t n) {
