@@ -186,6 +186,7 @@ static rc_status fit_strongest(ipc_run *run, bool *changed) {
     for (size_t i = old; i < run->fit.count; i++)
         ledger->fitted[run->fit.terms[i].shape.degree]++;
     *changed = true;
+    run->problem->room->kept = (struct rc_kept){0};
     RC_TRY(rc_spread_update(run->arena, &run->spread));
     ledger->residual = run->spread.plain;
     return RC_SUCCESS;

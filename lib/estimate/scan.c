@@ -1,7 +1,8 @@
-/* Shapes are sorted by their number of delays and taken in batches whose sums fit a fixed memory.
- * Within a batch, a class of shapes with similar numbers of delays shares a transform length. A
- * class is shared out among the workers by groups of shapes and by columns; either way a sum gets
- * the same arithmetic, so the split can follow the number of threads. */
+/* Shapes are sorted by their number of delays and taken in lots whose sums fit a fixed memory.
+ * Within a lot, a class of shapes with similar numbers of delays shares the spectra of the states,
+ * which are made for as many rows and states at a time as fit another. A class is shared out among
+ * the workers by groups of shapes and by states; either way a sum gets the same arithmetic, so the
+ * split can follow the number of threads. */
 #include "estimate/scan.h"
 
 #include "base/parallel.h"
@@ -12,12 +13,13 @@
 #include <string.h>
 
 enum {
-    LEAST_BATCH = 4 << 20, /* bytes of sums */
-    MOST_BATCH = 24 << 20,
-    MOST_COLUMNS = 192, /* in an item: bounds the memory of its spectra */
+    LEAST_LOT = 4 << 20, /* bytes of sums */
+    MOST_LOT = 24 << 20,
+    MOST_SPECTRA = 32 << 20,              /* bytes, unless one batch of blocks takes more */
+    MOST_COLUMNS = 8 * RC_TRANSFORM_STEP, /* in the spectra */
     MOST_LANES = 16,
     FEW_SHAPES = 96, /* too few to pay for transforming the states at a length of their own */
-    SHAPE_COST = 16  /* generating and transforming a group costs as much as this many columns */
+    SHAPE_COST = 32  /* generating and transforming a group costs as much as this many columns */
 };
 
 void rc_weigh_rows(const rc_problem *problem, size_t first, size_t count) {
@@ -35,6 +37,7 @@ void rc_weigh_rows(const rc_problem *problem, size_t first, size_t count) {
 
 void rc_scan_room_free(rc_scan_room *room) {
     rc_arena_free(&room->sums.arena);
+    rc_arena_free(&room->spectra.arena);
     rc_arena_free(&room->workspace.arena);
 }
 
@@ -53,12 +56,11 @@ static rc_status reuse(struct rc_reused *memory, size_t size, bool cleared) {
 typedef struct {
     const rc_problem *problem;
     const rc_target_kernels *kernels;
-    rc_options options; /* the caller's, with progress that runs across the batches */
+    rc_options options; /* the caller's, with progress that runs across the steps */
     double done, share;
-    size_t workers;
-    rc_correlation *items;
-    size_t item_count, item_room;
-    char *workspace;
+    rc_spectra spectra;
+    rc_correlation class;
+    size_t bundles, strips; /* of its groups and its states; an item is one of each */
     size_t workspace_size;
     double *values; /* the sums of the targets that are being visited */
     rc_scan_room *room;
@@ -66,7 +68,7 @@ typedef struct {
 
 static int report(void *data, const char *stage, double fraction) {
     const scanner *scan = data;
-    return rc_report(scan->problem->options, stage, scan->done + scan->share * fraction) !=
+    return rc_report(scan->problem->options, stage, fmin(scan->done + scan->share * fraction, 1)) !=
            RC_SUCCESS;
 }
 
@@ -74,58 +76,147 @@ static int continues(const void *task, double fraction) {
     return rc_task_continues(task, fraction);
 }
 
-static void do_item(void *context, const rc_task *task) {
+static void *workspace_of(const scanner *scan, const rc_task *task) {
+    return scan->room->workspace.bytes + task->worker * scan->workspace_size;
+}
+
+static size_t steps_in(const rc_spectra *spectra, size_t step) {
+    return rc_max(rc_pieces(spectra->right - spectra->left, step), 1);
+}
+
+static void transform_item(void *context, const rc_task *task) {
     const scanner *scan = context;
-    rc_correlation item = scan->items[task->item];
+    size_t steps = steps_in(&scan->spectra, RC_TRANSFORM_STEP);
+    scan->kernels->transform(&scan->spectra, task->item / steps,
+                             scan->spectra.left + task->item % steps * RC_TRANSFORM_STEP,
+                             workspace_of(scan, task));
+}
+
+static void correlate_item(void *context, const rc_task *task) {
+    const scanner *scan = context;
+    const rc_spectra *spectra = &scan->spectra;
+    size_t lanes = scan->kernels->lanes, groups = rc_pieces(scan->class.count, lanes);
+    size_t bundle = task->item / scan->strips, strip = task->item % scan->strips;
+    size_t first = groups * bundle / scan->bundles, end = groups * (bundle + 1) / scan->bundles;
+    size_t steps = steps_in(spectra, RC_COLUMN_STEP);
+    rc_correlation item = scan->class;
+    item.shapes += first * lanes;
+    item.sums += first;
+    item.count = rc_min(end * lanes, scan->class.count) - first * lanes;
+    item.left = spectra->left + steps * strip / scan->strips * RC_COLUMN_STEP;
+    item.right =
+        rc_min(spectra->left + steps * (strip + 1) / scan->strips * RC_COLUMN_STEP, spectra->right);
     item.continues = continues;
     item.data = task;
-    scan->kernels->correlate(&item, scan->workspace + task->worker * scan->workspace_size);
+    scan->kernels->correlate(&item, workspace_of(scan, task));
+}
+
+/* Each strip generates its shapes again, so strips only even out the workers' loads. */
+static void share_out(scanner *scan, size_t workers) {
+    size_t groups = rc_pieces(scan->class.count, scan->kernels->lanes), least = SIZE_MAX;
+    size_t steps = steps_in(&scan->spectra, RC_COLUMN_STEP);
+    for (size_t strips = 1; strips <= rc_min(steps, workers); strips++) {
+        size_t bundles = rc_min(workers / strips, groups);
+        size_t cost =
+            rc_pieces(groups, bundles) * (SHAPE_COST + rc_pieces(steps, strips) * RC_COLUMN_STEP);
+        if (cost < least) {
+            least = cost;
+            scan->bundles = bundles;
+            scan->strips = strips;
+        }
+    }
+}
+
+/* Adds the class's products with the scanner's part of the rows and the states. */
+static rc_status correlate_part(scanner *scan, bool transformed) {
+    rc_spectra *spectra = &scan->spectra;
+    size_t batches = rc_pieces(spectra->tile_count, spectra->blocks);
+    size_t columns = spectra->right - spectra->left, lanes = scan->kernels->lanes;
+    size_t transforms = batches * steps_in(spectra, RC_TRANSFORM_STEP);
+    double each = (double)(spectra->tile_count * spectra->length * (columns + SHAPE_COST));
+    size_t workers =
+        rc_workers(&scan->options, RC_MOST_THREADS, each * rc_round_up(scan->class.count, lanes));
+    scan->workspace_size = scan->kernels->workspace(&scan->class);
+    RC_TRY(reuse(&scan->room->workspace, workers * scan->workspace_size, false));
+    if (!transformed) {
+        double share = scan->share;
+        RC_TRY(reuse(&scan->room->spectra, batches * scan->kernels->batch_size(spectra), false));
+        spectra->data = scan->room->spectra.bytes;
+        scan->share = 0;
+        RC_TRY(rc_parallel(&scan->options, "scanning targets",
+                           rc_workers(&scan->options, rc_min(transforms, workers), each * lanes),
+                           transforms, transform_item, scan));
+        scan->share = share;
+    }
+    share_out(scan, workers);
+    RC_TRY(rc_parallel(&scan->options, "scanning targets", workers, scan->bundles * scan->strips,
+                       correlate_item, scan));
+    scan->done += scan->share;
+    return RC_SUCCESS;
 }
 
 /* A transform three times as long as the delays wastes a third of its work; longer ones outgrow
  * the caches, or the trials. */
-static void choose_blocks(rc_correlation *class) {
-    size_t longest = 0, blocks = 0;
-    for (size_t i = 0; i < class->rows.count; i++)
-        longest = rc_max(longest, class->rows.spans[i].end - class->rows.spans[i].first);
-    size_t wanted = class->delays > 512 ? 2 * class->delays : 3 * class->delays + 48;
-    class->length = rc_power_of_two(rc_max(rc_min(wanted, longest + class->delays), 64));
-    for (rc_tile tile = {0}; rc_next_tile(class->rows, class->length - class->delays + 1, &tile);)
-        blocks++;
-    size_t most = rc_clamp(32768 / class->length, 4, 64);
-    class->blocks = rc_pieces(blocks, rc_max(rc_pieces(blocks, most), 1));
+static size_t length_for(rc_rows rows, size_t delays) {
+    size_t longest = 0, wanted = delays > 512 ? 2 * delays : 3 * delays + 48;
+    for (size_t i = 0; i < rows.count; i++)
+        longest = rc_max(longest, rows.spans[i].end - rows.spans[i].first);
+    return rc_power_of_two(rc_max(rc_min(wanted, longest + delays), 64));
 }
 
-/* Splits a class into items. Each transforms its own columns and generates its own shapes, so the
- * split that repeats the least of that work is taken. */
-static rc_status add_items(rc_arena *arena, scanner *scan, rc_correlation class) {
-    size_t lanes = scan->kernels->lanes, groups = rc_pieces(class.count, lanes);
-    size_t rank = scan->problem->rank, steps = rc_pieces(rank, RC_COLUMN_STEP);
-    size_t bundles = 1, strips = 1;
-    double least = INFINITY;
-    for (size_t s = rc_max(rc_pieces(rank, MOST_COLUMNS), 1); s <= steps; s++) {
-        size_t b = rc_min(rc_pieces(scan->workers, s), groups);
-        double columns = (double)(rc_pieces(steps, s) * RC_COLUMN_STEP);
-        double cost = (double)rc_pieces(b * s, scan->workers) *
-                      ((double)rc_pieces(groups, b) * (SHAPE_COST + columns) + 1.5 * columns);
-        if (cost < least) {
-            least = cost;
-            bundles = b;
-            strips = s;
-        }
+/* The batches are as even as they can be, and a group's spectra over one take about 2 MB. */
+static rc_status cut_blocks(rc_arena *arena, rc_spectra *spectra) {
+    size_t hop = spectra->length - spectra->delays + 1, count = 0;
+    size_t most = rc_clamp(32768 / spectra->length, 4, 64);
+    rc_tile *tiles;
+    for (rc_tile tile = {0}; rc_next_tile(spectra->rows, hop, &tile);)
+        count++;
+    RC_TAKE(arena, tiles, count, 1);
+    for (rc_tile tile = {0}; rc_next_tile(spectra->rows, hop, &tile);)
+        tiles[spectra->tile_count++] = tile;
+    spectra->tiles = tiles;
+    spectra->blocks = rc_max(rc_pieces(count, rc_max(rc_pieces(count, most), 1)), 1);
+    return RC_SUCCESS;
+}
+
+/* The last spectra serve again if they were whole and reach far enough, for a few shapes, or for
+ * any number if they waste hardly more. */
+static bool can_keep_spectra(const scanner *scan, size_t delays, size_t length) {
+    const rc_problem *p = scan->problem;
+    const struct rc_kept *kept = &scan->room->kept;
+    if (kept->rows != p->row_count || kept->delays < delays)
+        return false;
+    return scan->class.count <= FEW_SHAPES
+               ? kept->length <= 4 * length
+               : kept->length == length && kept->delays - delays <= length / 16;
+}
+
+/* `share` is the class's in the work of the whole scan. */
+static rc_status correlate_class(rc_arena *arena, scanner *scan, double share) {
+    const rc_problem *p = scan->problem;
+    struct rc_kept *kept = &scan->room->kept;
+    size_t delays = scan->class.shapes[0]->delays, length = length_for(p->rows, delays);
+    bool transformed = can_keep_spectra(scan, delays, length);
+    rc_spectra all = {p->rows,
+                      rc_readable(p->matrix),
+                      .right = rc_min(p->rank, MOST_COLUMNS),
+                      .delays = transformed ? kept->delays : delays,
+                      .length = transformed ? kept->length : length,
+                      .data = scan->room->spectra.bytes};
+    RC_TRY(cut_blocks(arena, &all));
+    size_t most = all.blocks * rc_max(MOST_SPECTRA / scan->kernels->batch_size(&all), 1);
+    size_t slabs = rc_max(rc_pieces(p->rank, MOST_COLUMNS), 1);
+    size_t parts = slabs * rc_pieces(all.tile_count, most);
+    scan->share = share / (double)rc_max(parts, 1);
+    for (size_t part = 0; part < parts; part++) {
+        scan->spectra = all;
+        scan->spectra.left = part % slabs * MOST_COLUMNS;
+        scan->spectra.right = rc_min(scan->spectra.left + MOST_COLUMNS, p->rank);
+        scan->spectra.tiles += part / slabs * most;
+        scan->spectra.tile_count = rc_min(most, all.tile_count - part / slabs * most);
+        RC_TRY(correlate_part(scan, transformed));
     }
-    RC_GROW(arena, scan->items, scan->item_room, scan->item_count + bundles * strips);
-    for (size_t i = 0; i < bundles * strips; i++) {
-        rc_correlation *item = &scan->items[scan->item_count++];
-        size_t first = groups * (i / strips) / bundles, end = groups * (i / strips + 1) / bundles;
-        *item = class;
-        item->shapes += first * lanes;
-        item->sums += first;
-        item->count = rc_min(end * lanes, class.count) - first * lanes;
-        item->left = steps * (i % strips) / strips * RC_COLUMN_STEP;
-        item->right = rc_min(steps * (i % strips + 1) / strips * RC_COLUMN_STEP, rank);
-        scan->workspace_size = rc_max(scan->workspace_size, scan->kernels->workspace(item));
-    }
+    *kept = (struct rc_kept){parts == 1 ? p->row_count : 0, all.delays, all.length};
     return RC_SUCCESS;
 }
 
@@ -137,34 +228,23 @@ static size_t class_of(const rc_shape *shape) {
     return class;
 }
 
-static rc_status correlate_batch(rc_arena *arena, scanner *scan, const rc_shape *const *shapes,
-                                 size_t count, char *const *sums) {
-    const rc_problem *p = scan->problem;
+/* The lot is `count` of the scan's `total` shapes. */
+static rc_status correlate_lot(rc_arena *arena, scanner *scan, const rc_shape *const *shapes,
+                               size_t count, size_t total, char *const *sums) {
     size_t lanes = scan->kernels->lanes;
-    double operations = (double)p->row_count * rc_round_up(count, lanes) * (p->rank + SHAPE_COST);
-    scan->workers = rc_workers(p->options, RC_MOST_THREADS, operations);
-    scan->item_count = scan->item_room = scan->workspace_size = 0;
-    scan->items = NULL;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count &&
                (class_of(shapes[end]) == class_of(shapes[first]) || count - end <= FEW_SHAPES))
             end += lanes;
-        rc_correlation class = {p->basis,
-                                p->channels,
-                                p->rows,
-                                rc_readable(p->matrix),
-                                .shapes = shapes + first,
-                                .count = rc_min(end, count) - first,
-                                .sums = sums + first / lanes,
-                                .delays = shapes[first]->delays};
-        choose_blocks(&class);
-        RC_TRY(add_items(arena, scan, class));
+        scan->class = (rc_correlation){&scan->spectra,
+                                       scan->problem->basis,
+                                       scan->problem->channels,
+                                       .shapes = shapes + first,
+                                       .count = rc_min(end, count) - first,
+                                       .sums = sums + first / lanes};
+        RC_TRY(correlate_class(arena, scan, (double)scan->class.count / total));
     }
-    scan->workers = rc_min(scan->workers, scan->item_count);
-    RC_TRY(reuse(&scan->room->workspace, scan->workers * scan->workspace_size, false));
-    scan->workspace = scan->room->workspace.bytes;
-    return rc_parallel(&scan->options, "scanning targets", scan->workers, scan->item_count, do_item,
-                       scan);
+    return RC_SUCCESS;
 }
 
 static rc_status visit_group(const scanner *scan, const rc_shape *const *shapes, size_t count,
@@ -198,13 +278,13 @@ static int by_falling_delays(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static rc_status scan_batches(rc_arena *arena, scanner *scan, const rc_shape **shapes, size_t count,
-                              rc_visit visit, void *context) {
+static rc_status scan_lots(rc_arena *arena, scanner *scan, const rc_shape **shapes, size_t count,
+                           rc_visit visit, void *context) {
     size_t lanes = scan->kernels->lanes,
            per_delay = rc_sums_for(scan->problem->rank) * scan->kernels->sum_size;
-    /* Each batch transforms the states again, but fresh memory costs a small job more. */
+    /* A lot may transform the states again, but fresh memory costs a small job more. */
     size_t most = rc_clamp(scan->problem->row_count * scan->problem->rank * sizeof(double),
-                           LEAST_BATCH, MOST_BATCH);
+                           LEAST_LOT, MOST_LOT);
     for (size_t first = 0, end = 0; first < count; first = end) {
         size_t size = 0;
         for (; end < count && size < most; end = rc_min(end + lanes, count))
@@ -217,9 +297,7 @@ static rc_status scan_batches(rc_arena *arena, scanner *scan, const rc_shape **s
         sums[0] = scan->room->sums.bytes;
         for (size_t g = 1; g < groups; g++)
             sums[g] = sums[g - 1] + shapes[first + (g - 1) * lanes]->delays * per_delay;
-        scan->done = (double)first / count;
-        scan->share = (double)(end - first) / count;
-        RC_TRY(correlate_batch(arena, scan, shapes + first, end - first, sums));
+        RC_TRY(correlate_lot(arena, scan, shapes + first, end - first, count, sums));
         for (size_t i = first; i < end; i += lanes)
             RC_TRY(visit_group(scan, shapes + i, rc_min(lanes, end - i), *sums++, visit, context));
         rc_arena_free(arena);
@@ -236,7 +314,7 @@ rc_status rc_scan(const rc_problem *problem, const rc_shape **shapes, size_t cou
     rc_arena arena = {0};
     rc_scan_room own = {0};
     scan.room = problem->room ? problem->room : &own;
-    rc_status status = scan_batches(&arena, &scan, shapes, count, visit, context);
+    rc_status status = scan_lots(&arena, &scan, shapes, count, visit, context);
     rc_arena_free(&arena);
     rc_scan_room_free(&own);
     return status;

@@ -12,7 +12,13 @@ typedef struct rc_scan_room {
         rc_arena arena;
         char *bytes;
         size_t size;
-    } sums, workspace;
+    } sums, spectra, workspace;
+
+    /* What the spectra hold. The rows are the last of the problem's, and tell it by their number.
+     * Whoever changes the matrix clears this. */
+    struct rc_kept {
+        size_t rows, delays, length;
+    } kept;
 } rc_scan_room;
 
 void rc_scan_room_free(rc_scan_room *room);

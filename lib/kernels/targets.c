@@ -126,70 +126,91 @@ enum {
 };
 #endif
 
+/* One batch of blocks, and a worker's room for it. */
 typedef struct {
-    const rc_correlation *job;
-    rc_table table;
-    size_t hop, blocks;  /* rows in a block; blocks in the present batch */
+    const rc_spectra *of;
+    const rc_tile *tiles;
+    size_t hop, blocks;  /* rows in a block; blocks in this batch */
     size_t block_stride; /* in vectors; strides are padded so that they do not alias in the cache */
     size_t bin_stride, panel_stride, unit_stride; /* in words, words and reals */
-    root *roots;
-    rc_tile *tiles; /* the rows of each block */
-    size_t *places; /* where each block's n rows start in the table */
-    real *values;   /* the table */
 
+    /* These three are shared. */
+    root *leading;     /* spectra of the leading columns, by bin, block and column */
+    word *states;      /* spectra by panel, bin, block, part and column */
+    real *state_units; /* what a word of 1 stands for, by bin and column */
+
+    root *roots;
     vector *spectra, *squares; /* of a series in each lane, and of its square; by block and bin */
-    root *leading;             /* spectra of the leading columns, by bin, block and column */
-    word *states;              /* spectra by panel, bin, block, part and column */
     words *shapes;             /* spectra by bin, block and part */
-    real *state_units;         /* what a word of 1 stands for, by bin and column */
     vector *shape_units;       /* by bin */
     vector *products;          /* spectra by column and bin */
+    rc_table table;
+    size_t *places; /* where each block's n rows start in the table */
+    real *values;   /* the table's */
 } batch;
 
-/* Hands out the next part of the workspace, or only counts its bytes if there is none. */
-static void *carve(char *workspace, size_t *used, size_t bytes) {
+/* Hands out the next part of some memory, or only counts its bytes if there is none. */
+static void *carve(char *memory, size_t *used, size_t bytes) {
     size_t start = *used;
     *used += rc_round_up(bytes, 64);
-    return workspace ? workspace + start : NULL;
+    return memory ? memory + start : NULL;
 }
 
-static size_t lay_out(batch *b, const rc_correlation *job, char *workspace) {
-    size_t n = job->length, bins = n / 2 * job->blocks, used = 0;
-    *b = (batch){.job = job, .table = {job->basis, job->channels}, .hop = n - job->delays + 1};
-    for (size_t i = 0; i < job->count; i++)
-        rc_table_cover(&b->table, job->shapes[i], job->delays - 1);
-    size_t stretches = rc_min(job->blocks, job->rows.count);
-    b->table.stride = job->blocks * b->hop + stretches * b->table.history;
-    b->block_stride = n + 1;
-    b->bin_stride = job->blocks * PARTS * PANEL;
-    b->panel_stride = (n / 2 * b->bin_stride | 127) + 17;
-    b->unit_stride = job->right - job->left + LANES + PANEL;
-    size_t panels = rc_pieces(job->right - job->left, PANEL);
-    size_t polynomials = job->channels * b->table.degrees;
-    size_t spectra = job->blocks * b->block_stride * sizeof(vector);
-    b->roots = carve(workspace, &used, n / 2 * sizeof(root));
-    b->tiles = carve(workspace, &used, job->blocks * sizeof(rc_tile));
-    b->places = carve(workspace, &used, job->blocks * sizeof(size_t));
-    b->values = carve(workspace, &used, polynomials * b->table.stride * sizeof(real));
-    b->spectra = carve(workspace, &used, spectra);
-    b->squares = carve(workspace, &used, job->left ? 0 : spectra);
-    b->leading = carve(workspace, &used, bins * RC_COLUMN_STATES * sizeof(root));
-    b->states = carve(workspace, &used, panels * b->panel_stride * sizeof(word));
-    b->shapes = carve(workspace, &used, bins * PARTS * sizeof(words));
-    b->state_units = carve(workspace, &used, n / 2 * b->unit_stride * sizeof(real));
-    b->shape_units = carve(workspace, &used, n / 2 * sizeof(vector));
-    b->products = carve(workspace, &used, b->block_stride * PANELS * PANEL * sizeof(vector));
+static size_t lay_out_shared(batch *b, const rc_spectra *of, char *data) {
+    size_t m = of->length / 2, states = of->right - of->left, used = 0;
+    b->of = of;
+    b->hop = of->length - of->delays + 1;
+    b->block_stride = of->length + 1;
+    b->bin_stride = of->blocks * PARTS * PANEL;
+    b->panel_stride = (m * b->bin_stride | 127) + 17;
+    b->unit_stride = rc_round_up(states, LANES) + PANEL;
+    b->leading = carve(data, &used, m * of->blocks * RC_COLUMN_STATES * sizeof(root));
+    b->states = carve(data, &used, rc_pieces(states, PANEL) * b->panel_stride * sizeof(word));
+    b->state_units = carve(data, &used, m * b->unit_stride * sizeof(real));
     return used;
 }
 
-static size_t workspace_size(const rc_correlation *job) {
+static size_t batch_size(const rc_spectra *of) {
     batch b;
-    return lay_out(&b, job, NULL);
+    return lay_out_shared(&b, of, NULL);
+}
+
+static void move_to(batch *b, const rc_spectra *of, size_t index) {
+    lay_out_shared(b, of, of->data + index * batch_size(of));
+    b->tiles = of->tiles + index * of->blocks;
+    b->blocks = rc_min(of->blocks, of->tile_count - index * of->blocks);
+}
+
+static size_t lay_out_own(batch *b, const rc_correlation *share, char *workspace) {
+    const rc_spectra *of = share->spectra;
+    size_t n = of->length, used = 0;
+    lay_out_shared(b, of, NULL);
+    b->table = (rc_table){share->basis, share->channels};
+    for (size_t i = 0; i < share->count; i++)
+        rc_table_cover(&b->table, share->shapes[i], of->delays - 1);
+    b->table.stride = of->blocks * b->hop + rc_min(of->blocks, of->rows.count) * b->table.history;
+    size_t polynomials = share->channels * b->table.degrees;
+    b->roots = carve(workspace, &used, n / 2 * sizeof(root));
+    b->spectra = carve(workspace, &used, of->blocks * b->block_stride * sizeof(vector));
+    b->shapes = carve(workspace, &used, n / 2 * of->blocks * PARTS * sizeof(words));
+    b->shape_units = carve(workspace, &used, n / 2 * sizeof(vector));
+    b->products = carve(workspace, &used, b->block_stride * PANELS * PANEL * sizeof(vector));
+    b->places = carve(workspace, &used, of->blocks * sizeof(size_t));
+    b->values = carve(workspace, &used, polynomials * b->table.stride * sizeof(real));
+    b->squares = carve(workspace, &used, of->blocks * b->block_stride * sizeof(vector));
+    if (workspace)
+        fill_roots(b->roots, n);
+    return used;
+}
+
+static size_t workspace_size(const rc_correlation *share) {
+    batch b;
+    return lay_out_own(&b, share, NULL);
 }
 
 /* Writes a bin of all the blocks' spectra to `to` as words, and returns their unit. */
 INLINE vector pack_bin(const batch *b, size_t bin, words *to) {
-    size_t m = b->job->length / 2, blocks = b->blocks, stride = b->block_stride;
+    size_t m = b->of->length / 2, blocks = b->blocks, stride = b->block_stride;
     const vector *from = b->spectra + bin;
 #ifdef RC_FIXED
     vector re = {0}, im = {0};
@@ -217,13 +238,13 @@ INLINE vector pack_bin(const batch *b, size_t bin, words *to) {
 
 /* The spectra of LANES columns of the matrix. A block's rows follow delays - 1 zeros. */
 static void transform_columns(const batch *b, size_t left) {
-    const rc_correlation *job = b->job;
-    size_t lead = job->delays - 1, width = job->matrix.columns;
+    const rc_spectra *of = b->of;
+    size_t lead = of->delays - 1, width = of->matrix.columns;
     for (size_t k = 0; k < b->blocks; k++) {
         rc_tile tile = b->tiles[k];
         vector *x = b->spectra + k * b->block_stride;
-        const double *row = &RC_AT(job->matrix, tile.first, left);
-        size_t ahead = rc_min(ROWS_AHEAD, job->matrix.rows - tile.first - tile.count) * width;
+        const double *row = &RC_AT(of->matrix, tile.first, left);
+        size_t ahead = rc_min(ROWS_AHEAD, of->matrix.rows - tile.first - tile.count) * width;
         memset(x, 0, lead * sizeof *x);
         for (size_t i = 0; i < tile.count; i++, row += width) {
             x[lead + i] = load_doubles(row);
@@ -231,12 +252,12 @@ static void transform_columns(const batch *b, size_t left) {
                 __builtin_prefetch(row + ahead + lane, 0, 2);
         }
         memset(x + lead + tile.count, 0, (b->hop - tile.count) * sizeof *x);
-        fourier(x, job->length, b->roots);
+        fourier(x, of->length, b->roots);
     }
 }
 
 static void transform_leading_columns(const batch *b) {
-    size_t m = b->job->length / 2;
+    size_t m = b->of->length / 2;
     for (size_t left = 0; left < RC_COLUMN_STATES; left += LANES) {
         transform_columns(b, left);
         for (size_t k = 0; k < b->blocks; k++)
@@ -249,51 +270,48 @@ static void transform_leading_columns(const batch *b) {
     }
 }
 
-/* Step 1. */
-static void transform_states(const batch *b) {
-    const rc_correlation *job = b->job;
-    size_t columns = job->right - job->left, parts = b->blocks * PARTS;
-    for (size_t left = 0; left < columns; left += LANES) {
-        transform_columns(b, RC_COLUMN_STATES + job->left + left);
-        for (size_t f = 0; f < job->length / 2; f++) {
-            store(b->state_units + f * b->unit_stride + left, pack_bin(b, f, b->shapes));
-            for (size_t lane = 0; lane < rc_min(LANES, columns - left); lane += PANEL) {
-                word *to = b->states + (left + lane) / PANEL * b->panel_stride + f * b->bin_stride;
-                const word *from = (const word *)b->shapes + lane;
-                for (size_t i = 0; i < parts; i++)
-                    memcpy(to + i * PANEL, from + i * LANES, PANEL * sizeof *to);
-            }
+/* For LANES states, from the spectra's `left`th on. */
+static void transform_states(const batch *b, size_t left) {
+    size_t columns = rc_min(LANES, b->of->right - b->of->left - left), parts = b->blocks * PARTS;
+    transform_columns(b, RC_COLUMN_STATES + b->of->left + left);
+    for (size_t f = 0; f < b->of->length / 2; f++) {
+        store(b->state_units + f * b->unit_stride + left, pack_bin(b, f, b->shapes));
+        for (size_t lane = 0; lane < columns; lane += PANEL) {
+            word *to = b->states + (left + lane) / PANEL * b->panel_stride + f * b->bin_stride;
+            const word *from = (const word *)b->shapes + lane;
+            for (size_t i = 0; i < parts; i++)
+                memcpy(to + i * PANEL, from + i * LANES, PANEL * sizeof *to);
         }
     }
 }
 
-/* Takes the next blocks after `tile`, and returns how many rows they hold. */
-static size_t begin_batch(batch *b, rc_tile *tile) {
-    const rc_correlation *job = b->job;
-    size_t rows = 0, filled = 0, span = SIZE_MAX;
-    for (b->blocks = 0; b->blocks < job->blocks && tile->span < job->rows.count &&
-                        rc_next_tile(job->rows, b->hop, tile);
-         b->blocks++) {
+/* Step 1. */
+static void transform(const rc_spectra *of, size_t index, size_t left, void *workspace) {
+    batch b;
+    lay_out_own(&b, &(rc_correlation){of}, workspace);
+    move_to(&b, of, index);
+    if (left == 0)
+        transform_leading_columns(&b);
+    for (size_t first = left; first < rc_min(left + RC_TRANSFORM_STEP, of->right); first += LANES)
+        transform_states(&b, first - of->left);
+}
+
+static void tabulate_blocks(const batch *b) {
+    for (size_t k = 0, filled = 0; k < b->blocks; k++) {
+        rc_tile tile = b->tiles[k];
         rc_table table = b->table;
-        if (tile->span == span)
+        if (k && tile.span == b->tiles[k - 1].span)
             table.history = 0; /* the block before left it in place */
-        span = tile->span;
-        tabulate(&table, &job->rows.spans[span], tile->first, b->hop, b->values + filled);
+        tabulate(&table, &b->of->rows.spans[tile.span], tile.first, b->hop, b->values + filled);
         filled += table.history + b->hop;
-        b->places[b->blocks] = filled - job->length;
-        b->tiles[b->blocks] = *tile;
-        rows += tile->count;
+        b->places[k] = filled - b->of->length;
     }
-    if (job->left == 0)
-        transform_leading_columns(b);
-    transform_states(b);
-    return rows;
 }
 
 /* Step 2. */
-static void transform_shapes(batch *b, const rc_shape *const *shapes, size_t count) {
-    size_t n = b->job->length;
-    bool with_squares = b->job->left == 0;
+static void transform_shapes(batch *b, const rc_shape *const *shapes, size_t count,
+                             bool with_squares) {
+    size_t n = b->of->length;
     vector runs[LANES][RUN] = {0};
     recipe recipes[LANES];
     for (size_t lane = 0; lane < count; lane++)
@@ -326,7 +344,7 @@ static void transform_shapes(batch *b, const rc_shape *const *shapes, size_t cou
 /* Step 3 for the leading sums, in one bin. These never use fixed point: a constant column has the
  * same spectrum in each block, so its rounding would not average out. */
 INLINE void multiply_leading(const batch *b, size_t bin) {
-    size_t m = b->job->length / 2, stride = b->block_stride;
+    size_t m = b->of->length / 2, stride = b->block_stride;
     vector re[RC_SUM_STATES] = {0}, im[RC_SUM_STATES] = {0};
     const vector *values = b->spectra + bin, *squares = b->squares + bin;
     const root *leading = b->leading + bin * b->blocks * RC_COLUMN_STATES;
@@ -362,9 +380,9 @@ INLINE void add_bin_product(words *re, words *im, const words *y, const word *x)
 #endif
 }
 
-/* Step 3, for some of the job's states from `left` on. */
+/* Step 3, for some of the spectra's states, from the `left`th on. */
 INLINE void multiply(const batch *b, size_t left, const int columns) {
-    size_t m = b->job->length / 2, block_stride = b->block_stride, panel_stride = b->panel_stride;
+    size_t m = b->of->length / 2, block_stride = b->block_stride, panel_stride = b->panel_stride;
     const words *y = b->shapes;
     for (size_t f = 0; f < m; f++) {
         words re[PANELS * PANEL] = {0}, im[PANELS * PANEL] = {0};
@@ -385,7 +403,7 @@ INLINE void multiply(const batch *b, size_t left, const int columns) {
 
 /* Step 4. */
 static void add_products(const batch *b, size_t columns, size_t delays, sum *sums) {
-    size_t n = b->job->length, width = rc_sums_for(b->job->matrix.columns - RC_COLUMN_STATES);
+    size_t n = b->of->length, width = rc_sums_for(b->of->matrix.columns - RC_COLUMN_STATES);
     for (size_t j = 0; j < columns; j++)
         inverse_fourier(b->products + j * b->block_stride, n, b->roots);
     for (size_t d = 0; d < delays; d++, sums += width) {
@@ -399,41 +417,42 @@ static void add_products(const batch *b, size_t columns, size_t delays, sum *sum
     }
 }
 
-static void correlate_group(batch *b, const rc_shape *const *shapes, size_t count, sum *sums) {
-    const rc_correlation *job = b->job;
-    transform_shapes(b, shapes, count);
-    for (size_t f = 0; f < job->length / 2; f++) {
-        if (job->left == 0)
+static void correlate_group(batch *b, const rc_correlation *share, size_t group) {
+    const rc_shape *const *shapes = share->shapes + group * LANES;
+    sum *sums = (sum *)share->sums[group];
+    bool with_leading = share->left == 0;
+    transform_shapes(b, shapes, rc_min(LANES, share->count - group * LANES), with_leading);
+    for (size_t f = 0; f < b->of->length / 2; f++) {
+        if (with_leading)
             multiply_leading(b, f);
         b->shape_units[f] = pack_bin(b, f, b->shapes + f * b->blocks * PARTS);
     }
-    if (job->left == 0)
+    if (with_leading)
         add_products(b, RC_SUM_STATES, shapes[0]->delays, sums);
-    for (size_t left = 0; left < job->right - job->left; left += PANELS * PANEL) {
-        size_t columns = rc_min(PANELS * PANEL, job->right - job->left - left);
+    for (size_t left = share->left; left < share->right; left += PANELS * PANEL) {
+        size_t columns = rc_min(PANELS * PANEL, share->right - left);
         if (columns > 2 * PANEL)
-            multiply(b, left, 3 * PANEL);
+            multiply(b, left - b->of->left, 3 * PANEL);
         else if (columns > PANEL)
-            multiply(b, left, 2 * PANEL);
+            multiply(b, left - b->of->left, 2 * PANEL);
         else
-            multiply(b, left, PANEL);
-        add_products(b, columns, shapes[0]->delays, sums + RC_SUM_STATES + job->left + left);
+            multiply(b, left - b->of->left, PANEL);
+        add_products(b, columns, shapes[0]->delays, sums + RC_SUM_STATES + left);
     }
 }
 
-static void correlate(const rc_correlation *job, void *workspace) {
+static void correlate(const rc_correlation *share, void *workspace) {
+    const rc_spectra *of = share->spectra;
+    size_t batches = rc_pieces(of->tile_count, of->blocks), groups = rc_pieces(share->count, LANES);
     batch b;
-    lay_out(&b, job, workspace);
-    fill_roots(b.roots, job->length);
-    size_t total = rc_rows_total(job->rows), groups = rc_pieces(job->count, LANES);
-    rc_tile tile = {0};
-    for (size_t done = 0, rows; done < total; done += rows) {
-        rows = begin_batch(&b, &tile);
+    lay_out_own(&b, share, workspace);
+    for (size_t index = 0; index < batches; index++) {
+        move_to(&b, of, index);
+        tabulate_blocks(&b);
         for (size_t g = 0; g < groups; g++) {
-            if (!job->continues(job->data, (done + rows * ((double)g / groups)) / total))
+            if (!share->continues(share->data, (index + (double)g / groups) / batches))
                 return;
-            correlate_group(&b, job->shapes + g * LANES, rc_min(LANES, job->count - g * LANES),
-                            (sum *)job->sums[g]);
+            correlate_group(&b, share, g);
         }
     }
 }
@@ -462,5 +481,5 @@ static void read_sums(const void *sums, const double *weights, size_t states, do
 #else
 #define KERNELS RC_THIS_BUILD(rc_targets_double)
 #endif
-const rc_target_kernels KERNELS = {LANES,     sizeof(sum), workspace_size, correlate,
-                                   read_sums, tabulate,    evaluate};
+const rc_target_kernels KERNELS = {LANES,     sizeof(sum), batch_size, workspace_size, transform,
+                                   correlate, read_sums,   tabulate,   evaluate};

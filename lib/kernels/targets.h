@@ -68,23 +68,30 @@ enum {
     RC_OVERRUN = 64
 };
 
-/* One worker's share of a scan: some groups of `lanes` shapes against some columns. */
+/* The spectra of a matrix. Its rows are cut into blocks, and the blocks are taken in batches. */
+typedef struct rc_spectra {
+    rc_rows rows;
+    rc_array matrix;      /* row-major */
+    size_t left, right;   /* the states that they are of */
+    size_t delays;        /* the most that a shape may have */
+    size_t length;        /* of a transform: a power of two from 64 on, above `delays` */
+    size_t blocks;        /* in a batch */
+    const rc_tile *tiles; /* the rows of each block */
+    size_t tile_count;
+    char *data; /* batch after batch */
+} rc_spectra;
+
+/* One worker's share of a scan: some groups of `lanes` shapes against some states. */
 typedef struct rc_correlation {
+    const rc_spectra *spectra;
     const rc_polynomials *basis;
     size_t channels;
-    rc_rows rows;
-    rc_array matrix;    /* row-major */
-    size_t left, right; /* the states; the share that starts at 0 has the leading sums too */
-    const rc_shape *const *shapes;
+    size_t left, right;            /* the states; the share from 0 on has the leading sums too */
+    const rc_shape *const *shapes; /* the first of a group has the most delays in it */
     size_t count;
 
-    /* For each group, delays x rc_sums_for(states) sums, to which the products are added.
-     */
+    /* For each group, delays x rc_sums_for(states) sums, to which the products are added. */
     char *const *sums;
-
-    size_t delays; /* no shape has more, and the first of a group has the most in it */
-    size_t length; /* of a transform: a power of two from 64 on, above `delays` */
-    size_t blocks; /* how many are transformed before they are multiplied */
 
     /* Asked before each batch of blocks, with the fraction done. */
     int (*continues)(const void *data, double fraction);
@@ -92,13 +99,20 @@ typedef struct rc_correlation {
 } rc_correlation;
 
 enum {
-    RC_COLUMN_STEP = 4
+    RC_COLUMN_STEP = 4,    /* shares of the states start at multiples of this */
+    RC_TRANSFORM_STEP = 64 /* and of this, in the spectra */
 };
 
 typedef struct rc_target_kernels {
-    size_t lanes, sum_size;                         /* the bytes of one sum in all lanes */
-    size_t (*workspace)(const rc_correlation *job); /* in bytes */
-    void (*correlate)(const rc_correlation *job, void *workspace);
+    size_t lanes, sum_size; /* the bytes of one sum in all lanes */
+
+    size_t (*batch_size)(const rc_spectra *spectra);  /* in bytes */
+    size_t (*workspace)(const rc_correlation *share); /* in bytes, for either of the next two */
+
+    /* Fills a batch of the spectra for RC_TRANSFORM_STEP states from `left` on and, with the first
+     * states, for the leading columns. */
+    void (*transform)(const rc_spectra *spectra, size_t batch, size_t left, void *workspace);
+    void (*correlate)(const rc_correlation *share, void *workspace);
 
     /* Copies the sums of a group at one delay to `values`. For each lane, it sums the squares of
      * the products with the states: plain, and under the weights if there are any. */
