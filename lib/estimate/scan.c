@@ -188,7 +188,7 @@ static bool can_keep_spectra(const scanner *scan, size_t delays, size_t length) 
         return false;
     return scan->class.count <= FEW_SHAPES
                ? kept->length <= 4 * length
-               : kept->length == length && kept->delays - delays <= length / 16;
+               : kept->length == length && delays > 1 && kept->delays - delays <= length / 16;
 }
 
 /* `share` is the class's in the work of the whole scan. */
@@ -220,9 +220,9 @@ static rc_status correlate_class(rc_arena *arena, scanner *scan, double share) {
     return RC_SUCCESS;
 }
 
-/* Classes end at 4, 16, 64 ... delays. */
+/* Classes end at 1, 4, 16, 64 ... delays. */
 static size_t class_of(const rc_shape *shape) {
-    size_t class = 4;
+    size_t class = 1;
     while (class < shape->delays)
         class *= 4;
     return class;

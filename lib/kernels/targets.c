@@ -10,6 +10,9 @@
  * Step 3 takes most of the time, so it may run in fixed point: each frequency of each series is
  * then scaled over the blocks of the batch.
  *
+ * Shapes with a single delay need no transform. Step 3 then takes the real part only, on the rows
+ * as they are, and step 4 is a sum.
+ *
  * No target is ever stored whole, and a lane's arithmetic does not depend on its neighbours. */
 #include "kernels/targets.h"
 
@@ -208,6 +211,15 @@ static size_t workspace_size(const rc_correlation *share) {
     return lay_out_own(&b, share, NULL);
 }
 
+static bool is_direct(const batch *b) {
+    return b->of->delays == 1;
+}
+
+static void transform_block(const batch *b, vector *block) {
+    if (!is_direct(b))
+        fourier(block, b->of->length, b->roots);
+}
+
 /* Writes a bin of all the blocks' spectra to `to` as words, and returns their unit. */
 INLINE vector pack_bin(const batch *b, size_t bin, words *to) {
     size_t m = b->of->length / 2, blocks = b->blocks, stride = b->block_stride;
@@ -252,7 +264,7 @@ static void transform_columns(const batch *b, size_t left) {
                 __builtin_prefetch(row + ahead + lane, 0, 2);
         }
         memset(x + lead + tile.count, 0, (b->hop - tile.count) * sizeof *x);
-        fourier(x, of->length, b->roots);
+        transform_block(b, x);
     }
 }
 
@@ -335,9 +347,9 @@ static void transform_shapes(batch *b, const rc_shape *const *shapes, size_t cou
                         squares[t + v * LANES + i] = square[i] * square[i];
             }
         }
-        fourier(y, n, b->roots);
+        transform_block(b, y);
         if (with_squares)
-            fourier(squares, n, b->roots);
+            transform_block(b, squares);
     }
 }
 
@@ -368,20 +380,24 @@ INLINE void multiply_leading(const batch *b, size_t bin) {
 }
 
 /* Adds a state's bin, times the conjugate of the shapes'. */
-INLINE void add_bin_product(words *re, words *im, const words *y, const word *x) {
+INLINE void add_bin_product(words *re, words *im, const words *y, const word *x,
+                            const bool direct) {
 #ifdef RC_FIXED
     *re = add_twin_products(*re, *y, *x + (twins){0});
-    *im = add_twin_products(*im, times_i(*y), *x + (twins){0});
+    if (!direct)
+        *im = add_twin_products(*im, times_i(*y), *x + (twins){0});
 #else
     *re += y[0] * x[0];
-    *im -= y[1] * x[0];
     *re += y[1] * x[PANEL];
-    *im += y[0] * x[PANEL];
+    if (!direct) {
+        *im -= y[1] * x[0];
+        *im += y[0] * x[PANEL];
+    }
 #endif
 }
 
 /* Step 3, for some of the spectra's states, from the `left`th on. */
-INLINE void multiply(const batch *b, size_t left, const int columns) {
+INLINE void multiply(const batch *b, size_t left, const int columns, const bool direct) {
     size_t m = b->of->length / 2, block_stride = b->block_stride, panel_stride = b->panel_stride;
     const words *y = b->shapes;
     for (size_t f = 0; f < m; f++) {
@@ -390,8 +406,8 @@ INLINE void multiply(const batch *b, size_t left, const int columns) {
         for (size_t k = b->blocks; k--; y += PARTS, x += PARTS * PANEL) {
             UNROLL for (int j = 0; j < columns; j += PANEL)
                 __builtin_prefetch(x + j / PANEL * panel_stride + AHEAD);
-            UNROLL for (int j = 0; j < columns; j++)
-                add_bin_product(&re[j], &im[j], y, x + j / PANEL * panel_stride + j % PANEL);
+            UNROLL for (int j = 0; j < columns; j++) add_bin_product(
+                &re[j], &im[j], y, x + j / PANEL * panel_stride + j % PANEL, direct);
         }
         UNROLL for (int j = 0; j < columns; j++) {
             vector unit = b->shape_units[f] * b->state_units[f * b->unit_stride + left + j];
@@ -401,18 +417,33 @@ INLINE void multiply(const batch *b, size_t left, const int columns) {
     }
 }
 
+INLINE void multiply_panels(const batch *b, size_t left, size_t columns, const bool direct) {
+    if (columns > 2 * PANEL)
+        multiply(b, left, 3 * PANEL, direct);
+    else if (columns > PANEL)
+        multiply(b, left, 2 * PANEL, direct);
+    else
+        multiply(b, left, PANEL, direct);
+}
+
 /* Step 4. */
 static void add_products(const batch *b, size_t columns, size_t delays, sum *sums) {
     size_t n = b->of->length, width = rc_sums_for(b->of->matrix.columns - RC_COLUMN_STATES);
-    for (size_t j = 0; j < columns; j++)
-        inverse_fourier(b->products + j * b->block_stride, n, b->roots);
+    real gain = is_direct(b) ? 1 : 2 / (real)n;
+    for (size_t j = 0; j < columns; j++) {
+        vector *products = b->products + j * b->block_stride;
+        if (is_direct(b))
+            for (size_t f = 1; f < n / 2; f++)
+                products[0] += products[f];
+        else
+            inverse_fourier(products, n, b->roots);
+    }
     for (size_t d = 0; d < delays; d++, sums += width) {
         const sum *later = sums + (d + DELAYS_AHEAD < delays ? DELAYS_AHEAD * width : 0);
         for (size_t j = 0; j < columns; j++) {
             UNROLL for (size_t byte = 0; byte < sizeof(sum); byte += 64)
                 __builtin_prefetch((const char *)(later + j) + byte, 1);
-            sums[j] +=
-                __builtin_convertvector(b->products[j * b->block_stride + d] * (2 / (real)n), sum);
+            sums[j] += __builtin_convertvector(b->products[j * b->block_stride + d] * gain, sum);
         }
     }
 }
@@ -431,12 +462,10 @@ static void correlate_group(batch *b, const rc_correlation *share, size_t group)
         add_products(b, RC_SUM_STATES, shapes[0]->delays, sums);
     for (size_t left = share->left; left < share->right; left += PANELS * PANEL) {
         size_t columns = rc_min(PANELS * PANEL, share->right - left);
-        if (columns > 2 * PANEL)
-            multiply(b, left - b->of->left, 3 * PANEL);
-        else if (columns > PANEL)
-            multiply(b, left - b->of->left, 2 * PANEL);
+        if (is_direct(b))
+            multiply_panels(b, left - b->of->left, columns, true);
         else
-            multiply(b, left - b->of->left, PANEL);
+            multiply_panels(b, left - b->of->left, columns, false);
         add_products(b, columns, shapes[0]->delays, sums + RC_SUM_STATES + left);
     }
 }

@@ -1,5 +1,5 @@
 once += ['estimate/calibration']
-on_every_isa += ['estimate/modes']
+on_every_isa += ['estimate/modes', 'estimate/scan']
 once += ['estimate/overlaps']
 once += ['estimate/search', 'estimate/significance']
 once += ['estimate/fit']
