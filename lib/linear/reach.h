@@ -4,9 +4,8 @@
 
 #include "linear/eigen.h"
 
-#define RC_STRONG_REACH                                                                            \
-    1e-8 /* a cosine with half the digits left, which rounding does not make                       \
-          */
+/* A cosine with half the digits left, which rounding does not give a missed mode. */
+#define RC_STRONG_REACH 1e-8
 
 typedef struct rc_reach {
     double cosine;

@@ -25,9 +25,11 @@ static rc_system *layer(size_t channels) {
     return system;
 }
 
-static void compare(const char *name, rc_system *(*make)(size_t), size_t most_channels) {
+/* The counts of inputs start with 1 and end with 0. */
+static void compare(const char *name, rc_system *(*make)(size_t), const size_t *counts) {
     double one = 0;
-    for (size_t channels = 1; channels <= most_channels; channels *= make == network ? 4 : 2) {
+    for (; *counts; counts++) {
+        size_t channels = *counts;
         rc_system *system = make(channels);
         rc_input *input = white(channels);
         rc_capacity *capacity;
@@ -44,7 +46,7 @@ static void compare(const char *name, rc_system *(*make)(size_t), size_t most_ch
 
 int main(void) {
     printf("| System | Inputs | Seconds | Over one input |\n|---|---|---|---|\n");
-    compare("Gaussian, N = 1000", network, 256);
-    compare("4,096 complex poles", layer, 32);
+    compare("Gaussian, N = 1000", network, (size_t[]){1, 2, 16, 128, 192, 256, 0});
+    compare("4,096 complex poles", layer, (size_t[]){1, 2, 4, 6, 8, 10, 12, 16, 20, 0});
     return 0;
 }

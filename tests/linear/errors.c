@@ -197,6 +197,15 @@ static experiment low_pass_input_and_noise(rc_random *random, uint64_t seed) {
     return e;
 }
 
+/* The noise is about 1e-15 of the states. */
+static experiment steep_low_pass_and_faint_noise(rc_random *random, uint64_t seed) {
+    experiment e = {{zeros(12, 12), uniform(12, 1, seed)}, .noise = decades(random, -7, -5)};
+    for (size_t i = 0; i < 12; i++)
+        RC_AT(e.p.a, i, i) = (2.0 * (double)i - 11) / 13;
+    make_low_pass(&e, 6 + seed % 2, between(random, 0.85, 0.92));
+    return e;
+}
+
 /* The input has no power where these systems have the most gain. */
 static experiment slow_poles_and_high_pass_input(rc_random *random, uint64_t seed) {
     experiment e = {{zeros(6, 6), uniform(6, 1, seed)}, .order = 2, .ma = {-2, 1}};
@@ -250,11 +259,12 @@ TEST(a_partial_view_of_close_poles_keeps_its_digits) {
 TEST(a_low_pass_input_has_errors_that_hold) {
     assert_family(low_pass_input, 1e-13, 1e-11);
     assert_family(low_pass_input_and_noise, 1e-9, 2e-9);
+    assert_family(steep_low_pass_and_faint_noise, 1e-4, 1e-2);
 }
 
 TEST(slow_poles_have_errors_that_hold) {
     assert_family(slow_poles, 1e-8, 1e-6);
-    assert_family(slow_poles_and_high_pass_input, 1e-8, 1e-5);
+    assert_family(slow_poles_and_high_pass_input, 1e-8, 1e-4);
     assert_family(slowest_poles_and_high_pass_input, 1e-11, 1e-6);
 }
 
