@@ -75,8 +75,8 @@ TEST(known_exponents) {
 static int same_map(void *data, const double *state, const double *input, double *next) {
     const rc_system *system = data;
     _Alignas(64) double from[128] = {0};
-    to[128];
-    scratch[512] = {0};
+    _Alignas(64) double to[128];
+    _Alignas(64) double scratch[512] = {0};
     memcpy(from, state, system->dimension * sizeof *state);
     rc_status status = system->map->advance(
         system, &(rc_point){.variables = from, .input = input, .scratch = scratch}, to);
