@@ -7,7 +7,6 @@
 #include "recording/scales.h"
 #include "slow/total.h"
 
-#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -105,32 +104,12 @@ static void allow_for_tail(rc_points *points, double bound) {
     points->high = fmin(points->high + tail, bound);
 }
 
-/* Adds what the input's own past forecasts of it, up to a horizon and beyond. With a the impulse
- * response of its autoregression, the forecast h rows ahead holds the sum of a[j]^2 over j >= h. */
-static void add_own_forecast(const rc_innovations *model, size_t horizon, size_t rows,
-                             double *within, double *beyond) {
-    const double faded = 1e-12;
-    double response[RC_MOST_AR_ORDER + 1] = {sqrt(model->share)}; /* the latest comes first */
-    for (size_t j = 1; j < rows && rc_dot(response, response, model->order) > faded; j++) {
-        memmove(response + 1, response, model->order * sizeof *response);
-        response[0] = -rc_dot(model->filter + 1, response + 1, model->order);
-        *within += response[0] * response[0] * rc_min(j, horizon);
-        *beyond += response[0] * response[0] * (j - rc_min(j, horizon));
-    }
-}
-
-/* Where chance is high the curve ends early. Beyond it, the states may forecast as large a share of
- * what the input's own past does as they may within it. The total grows with the input's
- * correlation time, and a sample that shows too short a one also gives too short an error. So the
- * upper end is raised by one error of the spectrum: the root of its `factor`. */
-static void extend_forecast(rc_points *forecast, const rc_recording *r, double factor,
-                            double bound) {
-    double within = DBL_MIN, beyond = 0;
-    for (size_t c = 0; c < r->centred.columns; c++)
-        add_own_forecast(&r->innovations[c], forecast->length, r->centred.rows, &within, &beyond);
+/* A forecast's total grows with the input's correlation time, and a sample that shows too short a
+ * one also gives too short an error. So the upper end is raised by one error of the spectrum: the
+ * root of its `factor`. */
+static void extend_forecast(rc_points *forecast, double factor, double bound) {
     allow_for_tail(forecast, bound);
-    double tail = beyond * fmin(forecast->high / within, 1);
-    forecast->high = fmin(sqrt(factor) * (forecast->high + tail), bound);
+    forecast->high = fmin(sqrt(factor) * forecast->high, bound);
 }
 
 rc_status rc_model_memory(const rc_recording *r, size_t lags, rc_total *total) {
@@ -154,9 +133,11 @@ static void take_model(rc_capacity *result, rc_total model, bool slow) {
     rc_points *memory = &result->curves[RC_CURVE_MEMORY];
     double listed = memory->total, bound = result->figures[RC_FIGURE_BOUND];
     if (!rc_model_prevails(model, listed, memory->total_error)) {
-        set_total(memory, (rc_total){listed, memory->total_error, model.low, model.high}, bound);
+        /* The sum's own lower end holds for fast states, whose far lags the model may miss. */
+        double low = slow ? model.low : fmax(model.low, memory->low);
+        set_total(memory, (rc_total){listed, memory->total_error, low, model.high}, bound);
         rc_result_note(result, slow ? RC_LIMIT_SAMPLES : 0,
-                       "The states change slowly for a recording of this length, so the interval "
+                       "The memory is long for a recording of this length, so the interval "
                        "allows for memory beyond the listed lags.");
         return;
     }
@@ -185,7 +166,7 @@ static rc_status refuse(const rc_capacity *result, const rc_recording *r) {
     double rows = (double)rc_rows_total(r->usable), rank = result->figures[RC_FIGURE_RANK];
     double scale = fmax((double)r->time_scale, result->figures[RC_FIGURE_FLOOR] * rows / rank);
     char or_fewer[48] = "";
-    if (rows >= ample * scale && rank > 1)
+    if (rows >= ample * scale && rows < ample * scale * rank)
         snprintf(or_fewer, sizeof or_fewer, ", or %.0f states,",
                  fmax(floor(rows / ample / scale), 1));
     return RC_FAIL(
@@ -203,8 +184,7 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
               *forecast = &result->curves[RC_CURVE_FORECAST];
     double bound = result->figures[RC_FIGURE_BOUND];
     if (r->options->horizon == RC_UNSET && bounds->length)
-        extend_forecast(forecast, r, spectrum_factor(bounds, result->figures[RC_FIGURE_ROWS]),
-                        bound);
+        extend_forecast(forecast, spectrum_factor(bounds, result->figures[RC_FIGURE_ROWS]), bound);
     if (!(bound > 0))
         return RC_SUCCESS;
     if (r->options->lags != RC_UNSET)

@@ -9,6 +9,7 @@
 #include "capacity/surrogate.h"
 
 #include "recording/channels.h"
+#include "recording/periodic.h"
 #include "regress/lags.h"
 
 enum {
@@ -17,7 +18,7 @@ enum {
 };
 
 /* What is left is of second order: for autoregressions, up to this many times the floor times its
- * excess over a white target's. A series with a line in its spectrum is not unrelated to its
+ * excess over a white target's. A series with a weak line in its spectrum is not unrelated to its
  * reverse, and this limit keeps that from counting as chance. */
 static const double most_second_order = 8;
 
@@ -61,8 +62,7 @@ rc_status rc_correct_by_surrogate(rc_arena *arena, const rc_recording *r, const 
     const double nearly_all = 0.95;
     double excess = rc_corrected(fit->floor, (double)given->rank / given->rows);
     if (!(excess > least_excess) || !fit->corrects ||
-        r->options->definition != RC_DEFINITION_COVARIANCE ||
-        rc_first_finding(r, RC_FAULT_PERIODIC))
+        r->options->definition != RC_DEFINITION_COVARIANCE)
         return RC_SUCCESS;
     rc_arena mark = *arena;
     rc_lags shifts;
@@ -79,8 +79,14 @@ rc_status rc_correct_by_surrogate(rc_arena *arena, const rc_recording *r, const 
     RC_TRY(rc_regress(arena, &whitening, &moments, true, true, r->options, &surrogate));
     double most = fmin(most_second_order * excess * fit->floor, nearly_all);
     double bias = 0;
-    for (size_t c = 0; c < channels; c++)
-        bias += correct_channel(&surrogate, rc_lags_each(&shifts), c, each, most, fit) / channels;
+    for (size_t c = 0; c < channels; c++) {
+        size_t period = 0; /* a periodic series read backwards is much the same series */
+        RC_TRY(rc_find_period(arena, &RC_AT(shifts.series, 0, c), rc_ample_length(r->trials),
+                              &period));
+        if (!period)
+            bias +=
+                correct_channel(&surrogate, rc_lags_each(&shifts), c, each, most, fit) / channels;
+    }
     fit->floor += (1 - fit->floor) * bias;
     rc_arena_rewind(arena, mark);
     return RC_SUCCESS;

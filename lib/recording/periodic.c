@@ -43,7 +43,7 @@ static size_t period_of(const double *r, size_t rows) {
     return returns && power > least_power && r[highest(r, near, far)] > lasting * peak ? lag : 0;
 }
 
-static rc_status find_period(rc_arena *arena, const double *series, size_t length, size_t *period) {
+rc_status rc_find_period(rc_arena *arena, const double *series, size_t length, size_t *period) {
     double *values, *r;
     RC_TAKE(arena, values, rc_min(length, WINDOW), 1);
     for (size_t step = 1, rows = WINDOW; rows == WINDOW && !*period; step *= THINNING) {
@@ -74,8 +74,8 @@ rc_status rc_check_periodic(rc_recording *r) {
         if (!r->innovations[c].order)
             continue;
         rc_arena mark = *r->arena;
-        RC_TRY(find_period(r->arena, &RC_AT(r->centred, *longest, c), longest[1] - longest[0],
-                           &period));
+        RC_TRY(rc_find_period(r->arena, &RC_AT(r->centred, *longest, c), longest[1] - longest[0],
+                              &period));
         rc_arena_rewind(r->arena, mark);
         rc_finding found = {RC_FAULT_PERIODIC,        RC_SIDE_INPUT, 0, r->input->rows,
                             (ptrdiff_t)r->origins[c], (double)period};

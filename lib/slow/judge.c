@@ -23,6 +23,7 @@
 
 enum {
     SURROGATES = 6,
+    LASTING = 16, /* the rows over the lag at which a correlation counts as lasting */
     AR_PROBES = 4 /* perturbations of the input's model, which share out its coefficients */
 };
 
@@ -40,6 +41,9 @@ static const double small_share = 0.05;
  * positive term to S, and so the total and its lower end may count them at less than their true
  * variance. */
 static const double most_extrapolation = 10;
+
+/* The same for the upper end. A filter needs more only if its pole would count as undamped. */
+static const double most_for_high = 1000;
 
 /* Noise that is added to unit variance, so that a direction with neither signal nor noise holds 0.
  */
@@ -271,6 +275,17 @@ typedef struct {
     size_t lags;
 } leftover;
 
+/* A slow mode whose pole was not found is left in the residual, and its memory lies mostly beyond
+ * any lag that can be tried. It is at most the squared norm of the residual's correlation with
+ * itself (see recording/scales.c), less what that is for white noise of this `variance`. */
+static double lasting_part(rc_algebra *al, rc_array residual, size_t lag, double rows,
+                           double variance) {
+    size_t count = residual.rows - lag;
+    rc_array products = rc_cross(al, rc_part(residual, lag, 0, count, residual.columns),
+                                 rc_part(residual, 0, 0, count, residual.columns));
+    return fmax(rc_inner(products, products) / (rows * rows) - variance * variance / rows, 0);
+}
+
 /* The running sum of the lags' capacities, less chance, counts up to where it stands highest above
  * three of its standard errors. As much as the error of the sum over all lags could go unseen. */
 static leftover scan_residual(const assessment *study, rc_array in_time, rc_array white) {
@@ -323,6 +338,9 @@ static leftover scan_residual(const assessment *study, rc_array in_time, rc_arra
         }
     }
     left.unseen = quantile * sqrt(spread * lags);
+    if (r->options->lags == RC_UNSET)
+        left.unseen +=
+            lasting_part(al, rc_readable(scattered), length / LASTING + 1, rows, chance * rows);
     return left;
 }
 
@@ -404,7 +422,7 @@ rc_verdict rc_judge_design(rc_algebra *al, const rc_recording *r, const rc_desig
     bool extrapolates =
         rc_top((rc_spectrum){study.fit.basis, study.fit.variances}) * d->pieces.rows >
         most_extrapolation;
-    double high = extrapolates ? assess(&study, INFINITY, ratio, &counted).high : 0;
+    double high = extrapolates ? assess(&study, most_for_high, ratio, &counted).high : 0;
     rc_total total = assess(&study, most_extrapolation, ratio, &counted);
 
     /* The leftover is in innovations, and counts as many times more as the fitted part does. */

@@ -1,13 +1,17 @@
 /* A linear system obeys x[t] = A x[t-1] + C z[t], so least squares gives A (dynamic mode
- * decomposition). Noise in the measured states would make its poles too fast. Then x[t-2] and
- * z[t-1], which do not share that noise, serve as instruments, in the directions that persist from
- * row to row. */
+ * decomposition). Noise in the measured states would make its poles too fast, and hides the weakest
+ * directions, without which the rest obey no such law. So each row is then stacked on the few
+ * before it (Ho and Kalman 1966), and earlier rows, which do not share its noise, serve as
+ * instruments in the directions that persist. */
 #include "slow/poles.h"
 
 #include "linalg/schur.h"
 
 enum {
-    TILE = 128
+    TILE = 128,
+    MOST_DEPTH = 4,    /* of a stack of rows */
+    MOST_STACKED = 96, /* columns */
+    ROWS_FOR_EACH = 16 /* of those, since each may give a pole that has to be fitted */
 };
 
 /* A pole may outlast the recording this many times. The rest of its decay does not show. */
@@ -31,12 +35,26 @@ void rc_add_eigenvalues(rc_algebra *al, rc_array transition, double least, size_
     }
 }
 
-/* The mean products of the columns x[t], x[t-1], z[t], 1, z[t-1], x[t-2]. */
-static rc_array lagged_products(rc_algebra *al, rc_array states, rc_array input, rc_rows rows) {
+/* Row t holds the rows t, t - 1, ... of the values. */
+static rc_array stacked(rc_algebra *al, rc_array values, size_t depth) {
+    if (depth == 1)
+        return values;
+    rc_buffer stack = rc_zeros(al, values.rows, depth * values.columns);
+    for (size_t k = 0; k < depth && !al->status; k++)
+        rc_copy(rc_buffer_part(stack, k, k * values.columns, values.rows - k, values.columns),
+                rc_part(values, 0, 0, values.rows - k, values.columns));
+    return rc_readable(stack);
+}
+
+/* The mean products of the columns x[t], x[t-1], z[t], 1, z[t-1], x[t-1-depth], all stacked. */
+static rc_array lagged_products(rc_algebra *al, rc_array states, rc_array input, rc_rows rows,
+                                size_t depth) {
+    states = stacked(al, states, depth);
+    input = stacked(al, input, depth);
     size_t n = states.columns, c = input.columns, width = 3 * n + 2 * c + 1, count = 0;
     rc_buffer tile = rc_zeros(al, TILE, width), sum = rc_zeros(al, width, width);
     for (const rc_span *span = rows.spans; span < rows.spans + rows.count && !al->status; span++)
-        for (size_t t = span->first + 2; t < span->end; t += TILE, count += tile.rows) {
+        for (size_t t = span->first + 2 * depth; t < span->end; t += TILE, count += tile.rows) {
             tile.rows = rc_min(TILE, span->end - t);
             const struct {
                 rc_array from;
@@ -45,7 +63,7 @@ static rc_array lagged_products(rc_algebra *al, rc_array states, rc_array input,
                          {states, 1, n},
                          {input, 0, 2 * n},
                          {input, 1, 2 * n + c + 1},
-                         {states, 2, width - n}};
+                         {states, 1 + depth, width - n}};
             for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
                 rc_gather(
                     rc_buffer_part(tile, 0, parts[i].column, tile.rows, parts[i].from.columns),
@@ -84,32 +102,46 @@ static rc_array in_directions(rc_algebra *al, rc_array directions, size_t others
     return rc_readable(weights);
 }
 
+/* The poles of noisy states, from the products of n stacked states and of `inputs` stacked inputs.
+ */
+static void add_noisy_poles(rc_algebra *al, rc_array products, size_t n, size_t inputs, size_t rows,
+                            rc_poles *poles) {
+    const double above_chance = 3;
+    rc_array white = rc_unit_basis(al, rc_part(products, 0, 0, n, n));
+    rc_array carried = rc_cross(al, white, rc_part(products, products.rows - n, n, n, n));
+    rc_spectrum kept = rc_diagonalise(al, rc_cross(al, carried, carried), white);
+    size_t weak = rc_count_below(kept, above_chance * above_chance * n / rows);
+    rc_array directions = rc_columns(kept.vectors, weak, SIZE_MAX);
+    rc_array all = in_directions(al, directions, 2 * inputs + 1);
+    n = directions.columns;
+    rc_array step =
+        regress(al, products, rc_columns(all, 0, n), rc_columns(all, n, 2 * n + inputs + 1),
+                rc_columns(all, 2 * n, all.columns));
+    rc_add_eigenvalues(al, rc_columns(rc_transposed(step), 0, n), RC_LEAST_POLE, rows, poles);
+}
+
 bool rc_add_first_poles(rc_algebra *al, rc_array states, rc_array input, rc_rows rows,
                         double rounding, rc_poles *poles) {
     /* An error of each step adds up over as many steps as the recording has. */
-    const double exact = 1e-3, above_chance = 3;
-    size_t n = states.columns, others = 2 * input.columns + 1, count = rc_rows_total(rows);
-    rc_array products = lagged_products(al, states, input, rows);
+    const double exact = 1e-3;
+    size_t n = states.columns, count = rc_rows_total(rows);
+    rc_array products = lagged_products(al, states, input, rows, 1);
     if (al->status)
         return false;
     rc_array white = rc_unit_basis(al, rc_part(products, 0, 0, n, n));
-    rc_array all = in_directions(al, white, others);
+    rc_array all = in_directions(al, white, 2 * input.columns + 1);
     rc_array now = rc_columns(all, 0, n), before = rc_columns(all, n, 2 * n + input.columns + 1);
     rc_array step = regress(al, products, now, before, before);
     rc_array errors = rc_add_scaled(al, now, -1, rc_matmul(al, before, step));
-    bool is_exact =
-        rc_inner(errors, rc_matmul(al, products, errors)) < exact * n / count + rounding * rounding;
-    if (!is_exact) {
-        rc_array carried = rc_cross(al, white, rc_part(products, 0, n, n, n));
-        rc_spectrum kept = rc_diagonalise(al, rc_cross(al, carried, carried), white);
-        size_t weak = rc_count_below(kept, above_chance * above_chance * n / count);
-        all = in_directions(al, rc_columns(kept.vectors, weak, n), others);
-        n -= weak;
-        step = regress(al, products, rc_columns(all, 0, n),
-                       rc_columns(all, n, 2 * n + input.columns + 1),
-                       rc_columns(all, 2 * n, all.columns));
+    if (rc_inner(errors, rc_matmul(al, products, errors)) <
+        exact * n / count + rounding * rounding) {
+        rc_add_eigenvalues(al, rc_columns(rc_transposed(step), 0, n), 0, count, poles);
+        return true;
     }
-    rc_add_eigenvalues(al, rc_columns(rc_transposed(step), 0, n), is_exact ? 0 : RC_LEAST_POLE,
-                       count, poles);
-    return is_exact;
+    size_t depth = rc_clamp(rc_min(MOST_STACKED, count / ROWS_FOR_EACH) / n, 1, MOST_DEPTH);
+    if (depth > 1)
+        products = lagged_products(al, states, input, rows, depth);
+    if (!al->status)
+        add_noisy_poles(al, products, depth * n, depth * input.columns, count, poles);
+    return false;
 }

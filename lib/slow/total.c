@@ -104,8 +104,7 @@ static bool choose_poles(filter_choice *choice) {
     for (int rich = !choice->exact; rich >= 0; rich--) {
         choice->all = choice->own;
         for (size_t i = 0; rich && i < choice->own.count; i++)
-            if (cabs(choice->own.values[i]) > lone_pole &&
-                !rc_is_undamped(choice->own.values[i], rows))
+            if (cabs(choice->own.values[i]) > lone_pole)
                 rc_add_pole(&choice->all, choice->own.values[i] *
                                               pow(cabs(choice->own.values[i]), step_ratio - 1));
         for (int rung = 0; !choice->exact && FIRST_RUNG * pow(step_ratio, rung) <= longest; rung++)
@@ -195,6 +194,7 @@ static rc_status estimate(filter_choice *choice, bool only_exact, rc_total *tota
     rc_arena mark = *choice->al.arena;
     choice->exact = rc_add_first_poles(&choice->al, choice->states, choice->input, choice->rows,
                                        choice->rounding, &choice->own);
+    rc_arena_rewind(choice->al.arena, mark);
     if (only_exact && !choice->exact)
         return choice->al.status;
     if (!choice->exact)

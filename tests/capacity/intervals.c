@@ -26,6 +26,8 @@ static survey survey_of(kind k, size_t rows, size_t lags, rc_curve curve, size_t
             double low = rc_capacity_low(got, curve), high = rc_capacity_high(got, curve);
             double miss = rc_capacity_total(got, curve) - truth;
             assert_between(low, 0, high);
+            assert_between(fmax(fmin(truth + miss, rc_capacity_figure(got, RC_FIGURE_BOUND)), 0),
+                           low, high);
             sum.held += low <= truth && truth <= high;
             sum.width += high - low;
             sum.bias += miss;
@@ -56,7 +58,28 @@ TEST(a_sum_of_lags_is_held_when_the_groups_are_short_beside_the_memory) {
 
 TEST(the_upper_end_holds_a_tail_that_sinks_into_chance) {
     assert_holds_tightly(
-        survey_of((kind){"tail", 6, 10, .noise = 1.5}, 2000, RC_UNSET, RC_CURVE_MEMORY, 150));
+        survey_of((kind){"tail", 40, 12, 3, 8}, 3000, RC_UNSET, RC_CURVE_MEMORY, 40));
+}
+
+TEST(a_sum_that_the_model_rules_out_gives_way_to_it) {
+    assert_holds_tightly(
+        survey_of((kind){"ruled out", 8, 1000, 3, 0.1}, 1000, RC_UNSET, RC_CURVE_MEMORY, 8));
+}
+
+TEST(taps_beyond_the_last_lag_that_the_rows_allow_are_within_the_interval) {
+    rc_buffer z = draw(UNIFORM, WARM_UP + 220, 1, 1);
+    pair p = warm(z, delay_line(z, 0, 70));
+    assert_close(rc_capacity_high(measure(rc_capacity_memory, p.z, p.x, NULL), RC_CURVE_MEMORY), 70,
+                 0);
+}
+
+TEST(a_lone_far_tap_counts_in_the_lower_end) {
+    rc_buffer z = draw(UNIFORM, 6000, 1, 1), x = delay_line(z, 0, 2);
+    for (size_t t = 900; t < z.rows; t++)
+        RC_AT(x, t, 1) = z.data[t - 900];
+    assert_between(rc_capacity_low(measure(rc_capacity_memory, z, plus_noise(x, 0.01, 2), NULL),
+                                   RC_CURVE_MEMORY),
+                   1.7, 2);
 }
 
 TEST(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see) {
@@ -107,16 +130,30 @@ TEST(slow_supplied_targets_keep_nothing_by_chance_either) {
     assert_close(rc_capacity_total(got, RC_CURVE_TARGETS) / 20, 0, 0.07);
 }
 
-/* A sinusoid read backwards is the same sinusoid, which the states hold. That is half the target.
- */
+TEST(the_floor_is_the_raw_capacity_of_an_unrelated_lag) {
+    rc_buffer z = slow_noise(0.9, 1500, 1, 1), x = slow_noise(0.9, 1500, 150, 2);
+    rc_options options = DEFAULTS;
+    options.lags = 300;
+    double floor = rc_capacity_figure(measure(rc_capacity_memory, z, x, &options), RC_FIGURE_FLOOR);
+    options.estimator = RC_ESTIMATOR_RAW;
+    assert_close(floor, memory_of(measure(rc_capacity_memory, z, x, &options)) / 301, 0.04);
+}
+
+/* A sinusoid read backwards is the same sinusoid, which the states hold. */
 TEST(a_line_in_the_spectrum_is_not_taken_for_chance) {
-    rc_buffer y = slow_noise(0.9, 6000, 1, 1), x = slow_noise(0.9, 6000, 40, 2);
+    rc_buffer y = slow_noise(0.9, 8000, 1, 1), x = slow_noise(0.9, 8000, 40, 2);
     for (size_t t = 0; t < y.rows; t++) {
         RC_AT(x, t, 0) = cos(0.3 * t);
         RC_AT(x, t, 1) = sin(0.3 * t);
-        y.data[t] += sqrt(2) * RC_AT(x, t, 0);
+        y.data[t] += sqrt(0.5) * RC_AT(x, t, 0);
     }
-    assert_close(rc_capacity_total(measure_targets(y, x), RC_CURVE_TARGETS), 0.5, 0.06);
+    assert_close(rc_capacity_total(measure_targets(y, x), RC_CURVE_TARGETS), 0.2, 0.05);
+    y = zeros(2000, 1);
+    x = slow_noise(0.9, y.rows, 60, 3);
+    for (size_t t = 0; t < y.rows; t++)
+        y.data[t] = sqrt(2) * sin(0.05 * t);
+    rc_copy(rc_buffer_part(x, 0, 0, y.rows, 1), rc_readable(plus_noise(y, 1, 4)));
+    assert_close(rc_capacity_total(measure_targets(y, x), RC_CURVE_TARGETS), 0.5, 0.08);
 }
 
 /* The tables give 2.093 for 19 degrees of freedom, and 2.365 for 7. */
@@ -173,6 +210,16 @@ TEST(the_time_scale_is_the_last_lag_with_a_correlation_above_chance) {
     assert_false(is_slow(z, plus_noise(slow_noise(1 - 1e-4, z.rows, 1, 2), 4.5, 3), &scale));
 }
 
+TEST(levels_that_last_a_whole_trial_are_slow) {
+    rc_buffer z = draw(GAUSSIAN, 2000, 1, 1), x = draw(GAUSSIAN, 2000, 1, 2);
+    for (size_t t = 0; t < x.rows; t++)
+        x.data[t] += t < 1000 ? 1 : -1;
+    rc_recording r = {
+        &scratch, &DEFAULTS, rc_readable(z), rc_readable(x), {(size_t[]){0, 1000, 2000}, 2}};
+    assert_success(rc_examine_speed(&r));
+    assert_true(rc_is_slow(&r));
+}
+
 static size_t number_after(const char *words) {
     const char *found = strstr(rc_error_message(), words);
     assert_non_null(found);
@@ -219,22 +266,61 @@ TEST(a_curve_is_cut_short_if_its_last_lag_holds_a_capacity_worth_telling) {
     }
 }
 
+/* Rows times the R^2 of an unrelated lag exceeds 10.8 once in 1,000 times, and 15.1 once in 10,000.
+ */
+TEST(a_curve_is_not_cut_short_by_one_chance_in_a_thousand) {
+    rc_buffer z = draw(GAUSSIAN, 20000, 1, 1), x = zeros(z.rows, 1);
+    double by_chance = rc_dot(z.data + 3, z.data, z.rows - 3) / z.rows;
+    rc_options options = DEFAULTS;
+    options.lags = 3;
+    for (size_t score = 13; score < 20; score += 5) {
+        for (size_t t = 3; t < z.rows; t++)
+            x.data[t] = z.data[t] + (sqrt((double)score / z.rows) - by_chance) * z.data[t - 3];
+        assert_int_equal(
+            !(rc_capacity_limits(measure(rc_capacity_memory, z, x, &options)) & RC_LIMIT_LAGS),
+            score < 15);
+    }
+}
+
+/* The states' difference is the input's last value, at a size that a penalty of 1e-8 halves. */
+TEST(the_default_penalty_is_that_of_published_scores) {
+    rc_buffer z = draw(GAUSSIAN, 5000, 1, 1), x = delay_line(z, 0, 2);
+    for (size_t t = 0; t < z.rows; t++)
+        RC_AT(x, t, 1) = RC_AT(x, t, 0) + sqrt(2e-8 / 4000) * RC_AT(x, t, 1);
+    rc_options options = DEFAULTS;
+    options.estimator = RC_ESTIMATOR_HELD_OUT;
+    options.lags = 1;
+    options.horizon = 0;
+    rc_buffer weights = zeros(2, 1);
+    double offset;
+    assert_success(
+        rc_capacity_readout(measure(rc_capacity_memory, z, x, &options), 0, 1, &weights, &offset));
+    assert_close(weights.data[1] * sqrt(2e-8 / 4000), 0.5, 0.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_sum_of_lags_is_held_when_the_groups_are_short_beside_the_memory),
         CASE(the_upper_end_holds_a_tail_that_sinks_into_chance),
+        CASE(a_sum_that_the_model_rules_out_gives_way_to_it),
+        CASE(taps_beyond_the_last_lag_that_the_rows_allow_are_within_the_interval),
+        CASE(a_lone_far_tap_counts_in_the_lower_end),
         CASE(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see),
         CASE(a_sum_of_given_lags_allows_for_what_slow_states_do_not_show),
         CASE(the_forecast_is_held_when_the_input_is_slow_for_the_recording),
         CASE(slow_states_that_fit_a_slow_input_by_chance_keep_none_of_it),
         CASE(slow_supplied_targets_keep_nothing_by_chance_either),
+        CASE(the_floor_is_the_raw_capacity_of_an_unrelated_lag),
         CASE(a_line_in_the_spectrum_is_not_taken_for_chance),
         CASE(the_interval_of_white_targets_is_students),
         CASE(a_long_curve_gets_the_models_total_and_a_short_one_its_sum),
         CASE(the_time_scale_is_the_last_lag_with_a_correlation_above_chance),
+        CASE(levels_that_last_a_whole_trial_are_slow),
         CASE(a_refusal_asks_for_rows_that_do),
         CASE(a_high_floor_is_told_and_one_near_1_is_refused),
         CASE(a_curve_is_cut_short_if_its_last_lag_holds_a_capacity_worth_telling),
+        CASE(a_curve_is_not_cut_short_by_one_chance_in_a_thousand),
+        CASE(the_default_penalty_is_that_of_published_scores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,6 +24,23 @@ TEST(a_search_reaches_a_power_of_the_input_that_is_remembered_alone) {
     }
 }
 
+TEST(a_search_reaches_half_as_far_again_as_the_memory) {
+    rc_buffer z = draw(UNIFORM, 6000, 1, 1);
+    const target far = {{{0, 400, 1}}};
+    assert_between(washout_of(measure(rc_capacity_ipc, z, evaluate(UNIFORM, z, &far, 1), NULL)),
+                   600, 800);
+}
+
+TEST(a_search_reaches_into_rows_that_the_washout_takes_anyway) {
+    rc_buffer z = draw(UNIFORM, 1500, 1, 1);
+    const target far = {{{0, 150, 1}, {0, 151, 1}}};
+    rc_options options = DEFAULTS;
+    options.washout = 200;
+    assert_close(
+        capacity_for(measure(rc_capacity_ipc, z, evaluate(UNIFORM, z, &far, 1), &options), far), 1,
+        0.02);
+}
+
 /* Among 1,000 spikes a far lag is plain. Among 30, it could be a coincidence. */
 TEST(only_many_spikes_set_the_reach) {
     for (size_t spikes = 30; spikes <= 1000; spikes += 970) {
@@ -63,6 +80,14 @@ TEST(lines_that_are_faint_or_close_together_are_each_found_once) {
     assert_int_equal(count_frequencies(z, modulated(z, 1, 0.7, 0.7, 0)), 1);
 }
 
+TEST(a_long_recording_shows_a_fainter_line_and_no_side_lobes_of_a_strong_one) {
+    rc_buffer z = draw(BINARY, 32000, 1, 1);
+    for (size_t t = 0; t < z.rows; t++)
+        z.data[t] = 2 * z.data[t] - 1;
+    assert_int_equal(count_frequencies(z, modulated(z, 1, 0.7, 0.7, 12)), 1);
+    assert_int_equal(count_frequencies(z, modulated(z, 1, 0.70011, 0.70011, 0)), 1);
+}
+
 /* The input moves neither of these, and only the second has a line. */
 TEST(a_resonance_is_no_line_and_an_oscillation_is) {
     rc_buffer z = draw(GAUSSIAN, 8000, 1, 1), x = draw(GAUSSIAN, z.rows, 1, 2);
@@ -90,6 +115,19 @@ TEST(a_far_delay_that_varies_is_hinted_at_and_found) {
                  1, 0.02);
 }
 
+/* One tap and noise of a quarter of its variance, in two trials of the same input. */
+TEST(repeats_give_the_noise_and_leave_the_capacity_of_one_trial) {
+    for (size_t length = 100; length <= 4000; length *= 40) {
+        rc_buffer z = draw(GAUSSIAN, 2 * length, 1, 1);
+        rc_copy(rc_buffer_part(z, length, 0, length, 1), rc_part(rc_readable(z), 0, 0, length, 1));
+        rc_options options = WINDOW(1);
+        const rc_capacity *got =
+            measure_trials(rc_capacity_ipc, z, plus_noise(z, 0.5, 2), 2, &options);
+        assert_close(rc_capacity_figure(got, RC_FIGURE_NOISE), 0.2, 1 / sqrt((double)length));
+        assert_close(memory_of(got), 0.8, 1 / sqrt((double)length));
+    }
+}
+
 /* Simulates states with one pole each, and returns the rows that were used. */
 static double rows_simulated(double pole, size_t states) {
     rc_system *system;
@@ -113,6 +151,7 @@ TEST(a_simulation_grows_fourfold_up_to_its_limits) {
     double rows = rows_simulated(1 - 1 / 1500.0, 1) + 1;
     assert_true(rows == 40000 || rows == 160000);
     assert_close(rows_simulated(1 - 1 / 100000.0, 1), 640000, 1);
+    assert_close(washout_of(results[result_count - 1]), 64000, 0);
     assert_close(rows_simulated(1 - 1 / 100000.0, 130), 40000, 1);
 }
 
@@ -120,10 +159,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_search_reaches_further_on_more_rows_but_not_without_end),
         CASE(a_search_reaches_a_power_of_the_input_that_is_remembered_alone),
+        CASE(a_search_reaches_half_as_far_again_as_the_memory),
+        CASE(a_search_reaches_into_rows_that_the_washout_takes_anyway),
         CASE(only_many_spikes_set_the_reach),
         CASE(lines_that_are_faint_or_close_together_are_each_found_once),
+        CASE(a_long_recording_shows_a_fainter_line_and_no_side_lobes_of_a_strong_one),
         CASE(a_resonance_is_no_line_and_an_oscillation_is),
         CASE(a_far_delay_that_varies_is_hinted_at_and_found),
+        CASE(repeats_give_the_noise_and_leave_the_capacity_of_one_trial),
         CASE(a_simulation_grows_fourfold_up_to_its_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

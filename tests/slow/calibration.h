@@ -19,6 +19,7 @@ static const kind kinds[] = {
     {"oscillating", 16, 30, 3, 0.05},
     {"slow oscillations", 16, 1000, 3, 0.01},
     {"slow oscillations, noisy", 6, 300, 3, 1},
+    {"very slow oscillations", 8, 1000, 3, 0.1},
     {"nonlinear", 10, 8, .noise = 0.01, .bend = 0.5},
     {"slow, nonlinear", 6, 150, .noise = 0.01, .bend = 0.3},
     {"slow noise", 8, 10, .noise = 0.5, .noise_pole = 0.99},
