@@ -1,6 +1,7 @@
 /* The jackknife's standard error gives Student's interval. It runs short when the memory is not
  * short beside the groups of rows, since they are then correlated, and a sum of squares is skewed.
- * So the interval grows with the curve's mean lag over the rows. */
+ * So the interval grows with the curve's mean lag over the rows. It also grows, as does the error
+ * of each lag, with the input's correlation time. */
 #include "capacity/interval.h"
 
 #include "capacity/recording.h"
@@ -77,17 +78,16 @@ static double mean_lag(const rc_points *points, double chance) {
 }
 
 /* The peak of a spectrum that is estimated from m lags has a relative error near sqrt(4 m / rows)
- * (Bartlett 1946). This factor allows for two of those. */
-static double spectrum_factor(const rc_bounds *bounds, double rows) {
-    return exp(2 * sqrt(4 * bounds->length / rows));
-}
-
+ * (Bartlett 1946), and the bound allows for two of those. */
 void rc_set_lag_intervals(rc_capacity *result, size_t groups, const rc_bounds *bounds) {
     double rows = result->figures[RC_FIGURE_ROWS];
-    double bound = result->figures[RC_FIGURE_SPECTRAL_BOUND] * spectrum_factor(bounds, rows);
+    double bound =
+        result->figures[RC_FIGURE_SPECTRAL_BOUND] * exp(2 * sqrt(4 * bounds->length / rows));
     result->figures[RC_FIGURE_BOUND] = bound;
     for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++) {
         rc_points *points = &result->curves[curve];
+        for (size_t k = 0; points->errors && k < points->length; k++)
+            points->errors[k] *= 1 + widening * (bounds->gershgorin - 1) / rows;
         double span = mean_lag(points, result->figures[RC_FIGURE_CHANCE]) + bounds->gershgorin - 1;
         set_interval(points, student_quantile(groups - 1.0) * (1 + widening * span / rows),
                      fmin(bound, (double)(points->length * result->channels)));
@@ -105,11 +105,17 @@ static void allow_for_tail(rc_points *points, double bound) {
 }
 
 /* A forecast's total grows with the input's correlation time, and a sample that shows too short a
- * one also gives too short an error. So the upper end is raised by one error of the spectrum: the
- * root of its `factor`. */
-static void extend_forecast(rc_points *forecast, double factor, double bound) {
+ * one also gives too short an error. So the total is unsure by the same factor as the bound. The
+ * input may stay correlated twice as far as it seems to, and up to there each lag beyond the curve
+ * may hold what chance hides. */
+static void extend_forecast(rc_capacity *result, const rc_bounds *bounds) {
+    rc_points *forecast = &result->curves[RC_CURVE_FORECAST];
+    double bound = result->figures[RC_FIGURE_BOUND];
+    double factor = bound / result->figures[RC_FIGURE_SPECTRAL_BOUND];
+    size_t unlisted = 2 * bounds->length - rc_min(forecast->length, 2 * bounds->length);
     allow_for_tail(forecast, bound);
-    forecast->high = fmin(sqrt(factor) * forecast->high, bound);
+    double high = fmax(forecast->high, factor * forecast->total);
+    forecast->high = fmin(high + (double)unlisted * result->figures[RC_FIGURE_CHANCE], bound);
 }
 
 rc_status rc_model_memory(const rc_recording *r, size_t lags, rc_total *total) {
@@ -180,11 +186,10 @@ static rc_status refuse(const rc_capacity *result, const rc_recording *r) {
 
 rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
                                 const rc_bounds *bounds) {
-    rc_points *memory = &result->curves[RC_CURVE_MEMORY],
-              *forecast = &result->curves[RC_CURVE_FORECAST];
+    rc_points *memory = &result->curves[RC_CURVE_MEMORY];
     double bound = result->figures[RC_FIGURE_BOUND];
     if (r->options->horizon == RC_UNSET && bounds->length)
-        extend_forecast(forecast, spectrum_factor(bounds, result->figures[RC_FIGURE_ROWS]), bound);
+        extend_forecast(result, bounds);
     if (!(bound > 0))
         return RC_SUCCESS;
     if (r->options->lags != RC_UNSET)

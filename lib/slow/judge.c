@@ -42,8 +42,9 @@ static const double small_share = 0.05;
  * variance. */
 static const double most_extrapolation = 10;
 
-/* The same for the upper end. A filter needs more only if its pole would count as undamped. */
-static const double most_for_high = 1000;
+/* The upper end counts them in full, unless all the states' poles are undamped. Those are taken for
+ * oscillators, and may count no more than a pole that just decays. */
+static const double most_if_undamped = 1000;
 
 /* Noise that is added to unit variance, so that a direction with neither signal nor noise holds 0.
  */
@@ -409,7 +410,7 @@ static rc_total assess(assessment *study, double most, double ratio, rc_array *c
 }
 
 rc_verdict rc_judge_design(rc_algebra *al, const rc_recording *r, const rc_design *d,
-                           rc_array input) {
+                           rc_array input, bool undamped) {
     assessment study = {al, r, d};
     rc_buffer free = copy_of(al, d->free);
     rc_array counted;
@@ -422,7 +423,8 @@ rc_verdict rc_judge_design(rc_algebra *al, const rc_recording *r, const rc_desig
     bool extrapolates =
         rc_top((rc_spectrum){study.fit.basis, study.fit.variances}) * d->pieces.rows >
         most_extrapolation;
-    double high = extrapolates ? assess(&study, most_for_high, ratio, &counted).high : 0;
+    double most = undamped ? most_if_undamped : INFINITY;
+    double high = extrapolates ? assess(&study, most, ratio, &counted).high : 0;
     rc_total total = assess(&study, most_extrapolation, ratio, &counted);
 
     /* The leftover is in innovations, and counts as many times more as the fitted part does. */

@@ -10,9 +10,10 @@ typedef struct rc_verdict {
     size_t missed_lags; /* up to which the residual still shows the input; 0 if it does not */
 } rc_verdict;
 
-/* Fits the design to `input`, which is the recording's with unit variance. */
+/* Fits the design to `input`, which is the recording's with unit variance. `undamped` says that
+ * all the states' own poles are. */
 rc_verdict rc_judge_design(rc_algebra *algebra, const rc_recording *recording,
-                           const rc_design *design, rc_array input);
+                           const rc_design *design, rc_array input, bool undamped);
 
 /* A direction is signal if its fitted variance is this many times what chance gives it: five times
  * the edge of a random matrix's spectrum. */

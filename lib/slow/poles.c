@@ -1,8 +1,9 @@
 /* A linear system obeys x[t] = A x[t-1] + C z[t], so least squares gives A (dynamic mode
- * decomposition). Noise in the measured states would make its poles too fast, and hides the weakest
- * directions, without which the rest obey no such law. So each row is then stacked on the few
- * before it (Ho and Kalman 1966), and earlier rows, which do not share its noise, serve as
- * instruments in the directions that persist. */
+ * decomposition). Noise in the measured states would make its poles too fast. Then earlier rows,
+ * which do not share that noise, serve as instruments, in the directions that persist.
+ *
+ * Noise also hides the weakest directions, and without them the rest obey no such law. A row that
+ * is stacked on the few before it shows them again (Ho and Kalman 1966). */
 #include "slow/poles.h"
 
 #include "linalg/schur.h"
@@ -138,10 +139,18 @@ bool rc_add_first_poles(rc_algebra *al, rc_array states, rc_array input, rc_rows
         rc_add_eigenvalues(al, rc_columns(rc_transposed(step), 0, n), 0, count, poles);
         return true;
     }
-    size_t depth = rc_clamp(rc_min(MOST_STACKED, count / ROWS_FOR_EACH) / n, 1, MOST_DEPTH);
-    if (depth > 1)
-        products = lagged_products(al, states, input, rows, depth);
+    add_noisy_poles(al, products, n, input.columns, count, poles);
+    return false;
+}
+
+bool rc_add_stacked_poles(rc_algebra *al, rc_array states, rc_array input, rc_rows rows,
+                          rc_poles *poles) {
+    size_t n = states.columns, count = rc_rows_total(rows);
+    size_t depth = rc_min(rc_min(MOST_STACKED, count / ROWS_FOR_EACH) / n, MOST_DEPTH);
+    if (depth < 2)
+        return false;
+    rc_array products = lagged_products(al, states, input, rows, depth);
     if (!al->status)
         add_noisy_poles(al, products, depth * n, depth * input.columns, count, poles);
-    return false;
+    return true;
 }

@@ -15,6 +15,10 @@ void rc_add_eigenvalues(rc_algebra *algebra, rc_array transition, double least, 
 bool rc_add_first_poles(rc_algebra *algebra, rc_array states, rc_array input, rc_rows rows,
                         double rounding, rc_poles *poles);
 
+/* The same for noisy states whose rows are stacked. Returns false if they are too many for that. */
+bool rc_add_stacked_poles(rc_algebra *algebra, rc_array states, rc_array input, rc_rows rows,
+                          rc_poles *poles);
+
 /* Smaller poles are left to the taps. */
 #define RC_LEAST_POLE 0.5
 

@@ -4,7 +4,7 @@
  *
  * They are some taps, a ladder of real poles, and the poles that the states show. Unless those are
  * exact, each gets a companion that decays faster, so that the two span its neighbourhood, and they
- * are found once more from a first fit, which has no noise in it. */
+ * are also found from stacked rows, and once more from a first fit, which has no noise in it. */
 #include "slow/total.h"
 
 #include "kernels/targets.h"
@@ -16,7 +16,6 @@
 
 enum {
     TAPS = 16,
-    ROUNDS = 2,
     EXACT_ROWS = 16384,
     MOST_STATES = 400,
     MOST_FILTERS = 800,
@@ -39,7 +38,7 @@ typedef struct {
     const rc_recording *recording;
     rc_rows rows;
     rc_array states, input; /* with unit variance */
-    rc_poles own, best, all;
+    rc_poles own, best, next, all;
     double rounding; /* of the weakest whitened direction */
     bool exact;
     size_t taps;
@@ -158,26 +157,44 @@ static void project_poles(filter_choice *choice, const rc_design *d, const rc_re
     rc_add_eigenvalues(al, transition, RC_LEAST_POLE, d->pieces.rows, &choice->own);
 }
 
-/* Keeps whichever poles leave the least variance for each degree of freedom. */
-static void refine_poles(filter_choice *choice) {
+/* Fits with the poles in `own`. If they leave less variance for each degree of freedom than the
+ * `least` so far, they become the best, and `next` holds those that their fit shows. */
+static void try_poles(filter_choice *choice, double *least) {
     rc_arena mark = *choice->al.arena;
-    double least = INFINITY;
     rc_design d;
-    choice->best = choice->own;
-    for (int round = 0; round < ROUNDS && choose_poles(choice) && make_design(choice, &d);
-         round++) {
+    if (choose_poles(choice) && make_design(choice, &d)) {
         rc_reverse fit = rc_fit_reverse(&choice->al, &d, choice->input, false);
         double freedom =
             (double)d.pieces.rows - (double)(d.pieces.count * d.free.columns + fit.weights.rows);
         double variance = rc_inner(rc_readable(fit.residual), rc_readable(fit.residual)) / freedom;
-        if (!(variance < least))
-            break;
-        least = variance;
-        choice->best = choice->own;
-        project_poles(choice, &d, &fit);
-        rc_arena_rewind(choice->al.arena, mark);
+        if (variance < *least) {
+            *least = variance;
+            choice->best = choice->own;
+            project_poles(choice, &d, &fit);
+            choice->next = choice->own;
+        }
     }
+    rc_arena_rewind(choice->al.arena, mark);
+}
+
+static void refine_poles(filter_choice *choice) {
+    double least = INFINITY;
+    choice->best = choice->next = choice->own;
+    try_poles(choice, &least);
+    choice->own.count = choice->own.order = 0;
+    if (rc_add_stacked_poles(&choice->al, choice->states, choice->input, choice->rows,
+                             &choice->own))
+        try_poles(choice, &least);
+    choice->own = choice->next;
+    try_poles(choice, &least);
     choice->own = choice->best;
+}
+
+static bool are_undamped(const rc_poles *poles, size_t rows) {
+    size_t count = 0;
+    for (size_t i = 0; i < poles->count; i++)
+        count += rc_is_undamped(poles->values[i], rows);
+    return count && count == poles->count;
 }
 
 static rc_status estimate(filter_choice *choice, bool only_exact, rc_total *total) {
@@ -206,8 +223,8 @@ static rc_status estimate(filter_choice *choice, bool only_exact, rc_total *tota
         RC_TRY(rc_report(options, "fitting slow states", (fits + 1) / 3.0));
         if (!make_design(choice, &design))
             break;
-        rc_verdict verdict =
-            rc_judge_design(&choice->al, choice->recording, &design, choice->input);
+        rc_verdict verdict = rc_judge_design(&choice->al, choice->recording, &design, choice->input,
+                                             are_undamped(&choice->own, design.pieces.rows));
         if (!choice->al.status &&
             !(total->high - total->low < verdict.total.high - verdict.total.low))
             *total = verdict.total;

@@ -99,6 +99,7 @@ TEST(an_oscillator_is_noise) {
             RC_AT(x, t, 0) = sqrt(2) * cos(0.4 * (seed + 1.0) * t) + (double)(seed % 2) * z.data[t];
             RC_AT(x, t, 1) = sin(0.4 * (seed + 1.0) * t);
         }
+        x = plus_noise(x, seed < 4 ? 0 : 0.01, seed + 9);
         const rc_capacity *got = measure(rc_capacity_memory, z, x, NULL);
         assert_close(memory_of(got), share, 0.05);
         assert_between(share, rc_capacity_low(got, RC_CURVE_MEMORY),
