@@ -5,8 +5,7 @@
 #include "linear/rank.h"
 #include "linear/staircase.h"
 
-static const double small = 1e-8;  /* an entry's share of the largest, which half the digits miss */
-static const double agreed = 0.14; /* between a link and its twin: a tenth, as a binary logarithm */
+static const double small = 1e-8; /* an entry's share of the largest, which half the digits miss */
 
 /* With no more than this share of entries, zeros are what the model says. */
 static const double sparse = 0.1;
@@ -91,7 +90,7 @@ rc_status rc_judge_entrywise(rc_arena *arena, const rc_pair *pair, const rc_kryl
         }
         RC_TRY(status);
         for (size_t k = 0; copy && k < krylov->rank; k++)
-            if (!(fabs(twin[k] - given[k]) < agreed))
+            if (!(RC_SURE_CLARITY * fabs(exp2(twin[k] - given[k]) - 1) < 1))
                 return RC_SUCCESS;
     }
     *verdict = c.small ? RC_BELIEVED : RC_SURE;

@@ -8,9 +8,6 @@
 #include <float.h>
 #include <string.h>
 
-/* Rounding passes this in both twins less than once in a million links. */
-static const double sure_clarity = 10;
-
 /* One twin does for the quick test, since so close an agreement is no chance. */
 static const double plain_clarity = 300;
 
@@ -119,7 +116,7 @@ rc_status rc_climb(rc_arena *arena, const rc_twins *twins, const rc_options *opt
         memcpy(c.candidates[copy], twins->systems[copy] + n * n, n * c.channels * sizeof(double));
     }
     *stairs = (rc_stairs){.least = INFINITY, .margin = 1, .basis = c.vectors[0]};
-    double sure = fmax(sure_clarity, rc_gap_clarity(twins->jolt));
+    double sure = fmax(RC_SURE_CLARITY, rc_gap_clarity(twins->jolt));
     for (; c.count < n; c.count++) {
         if (c.count % 16 == 15)
             RC_TRY(rc_report(options, "missed modes", (double)c.count / n));

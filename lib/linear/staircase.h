@@ -21,6 +21,9 @@ enum {
 #define RC_ROUNDING_CLARITY 0.25
 #define RC_FIRM_CLARITY 1.5
 
+/* Rounding passes this in both twins less than once in a million links. */
+#define RC_SURE_CLARITY 10
+
 /* There is a gap if every link is rounding or else has this clarity, so that a quarter of the
  * digits are free of links. Modes that fade one after another, as fast ones do in a long step,
  * leave none. */

@@ -113,14 +113,21 @@ enum {
     FORMATS = 4
 };
 
-/* In double, in single, with 6 digits, or with 12. */
-static inline rc_buffer stored(rc_buffer a, size_t format) {
+static inline rc_buffer with_digits(rc_buffer a, int digits) {
     rc_buffer b = zeros(a.rows, a.columns);
     for (size_t i = 0; i < a.rows * a.columns; i++) {
         char text[40];
-        snprintf(text, sizeof text, "%.*g", format == 2 ? 6 : format == 3 ? 12 : 17, a.data[i]);
-        b.data[i] = format == 1 ? (float)a.data[i] : strtod(text, NULL);
+        snprintf(text, sizeof text, "%.*g", digits, a.data[i]);
+        b.data[i] = strtod(text, NULL);
     }
+    return b;
+}
+
+/* A copy in double, in single, with 6 digits, or with 12. */
+static inline rc_buffer stored(rc_buffer a, size_t format) {
+    rc_buffer b = with_digits(a, format == 2 ? 6 : format == 3 ? 12 : 17);
+    for (size_t i = 0; format == 1 && i < a.rows * a.columns; i++)
+        b.data[i] = (float)b.data[i];
     return b;
 }
 

@@ -1,5 +1,6 @@
 /* Systems at the edges of the methods: of range, of resolution, of stability and of the limits. */
 #include "cases.h"
+#include "linear/exact_poles.h"
 #include "linear/resolution.h"
 
 #include <complex.h>
@@ -156,7 +157,7 @@ TEST(channels_and_outputs_that_repeat_within_single_precision_add_nothing) {
 TEST(an_output_of_zeros_adds_nothing_to_a_layer) {
     rc_system *systems[2];
     for (size_t k = 0; k < 2; k++) {
-        systems[k] = layer(MATRIX(3, 1, 0.5, -0.25, 0.75), MATRIX(3, 1, 1, 1, 1));
+        systems[k] = layer(MATRIX(3, 1, 0.5, -0.25, 0.75), MATRIX(3, 1, 1, 2, 5));
         VARY(systems[k], rc_system_observed, MATRIX(1 + k, 3, 1, 2, 3, 0, 0, 0), 0);
     }
     assert_same_memory(under_white(systems[0], 9), under_white(systems[1], 9), 1e-13);
@@ -239,21 +240,35 @@ TEST(a_curve_ends_at_its_limit_of_lags) {
     rc_system_free(system);
 }
 
-/* The lattice's remainders hold the powers 0.9^200 and 0.1^200 side by side. */
+/* At the roots of the moving average, the system's denominator is 0.1^250 and 1.7^250. */
 TEST(a_moving_average_may_need_hundreds_of_bits) {
-    const double ma[] = {1, 0.09};
-    rc_input *given;
-    assert_success(rc_input_covariance(&given, (double[]){2.0081, 1.09, 0.09}, 3));
-    assert_same_memory(exact(system_of(jordan_pair(200, 0, 0)), arma(NULL, 0, ma, 2), 205),
-                       exact(system_of(jordan_pair(200, 0, 0)), given, 205), 1e-11);
+    rc_buffer poles = zeros(250, 1);
+    for (size_t i = 0; i < 250; i++)
+        poles.data[i] = 0.8 + (double)i / 4096;
+    rc_input *given, *process = arma(NULL, 0, (double[]){0, -0.81}, 2);
+    assert_success(rc_input_covariance(&given, (double[]){1.6561, 0, -0.81}, 3));
+    assert_same_memory(exact(layer(READ(poles), READ(uniform(250, 1, 1))), process, 3000),
+                       exact(layer(READ(poles), READ(uniform(250, 1, 1))), given, 3000), 1e-10);
+}
+
+TEST(poles_that_are_not_the_missed_one_leave_an_error) {
+    const rc_eigen eigen = {.recipe = {.gain = 1}, .unit = 1, .gain = 1};
+    double complex values[] = {1e-3, -1e-3, 0.5};
+    size_t count = 3;
+    double left = 0;
+    assert_success(rc_divide_out_exact_pole(&test_memory, &eigen, (rc_exact_pole){0, 2, 1}, values,
+                                            &count, &left));
+    assert_int_equal(count, 2);
+    assert_close(left, 1e-6, 1e-15);
 }
 
 TEST(rounding_takes_no_capacity_past_one) {
-    rc_capacity *c =
-        exact(system_of(gaussian_pair(40, 0.5, 1)), arma((double[]){0.5}, 1, NULL, 0), 90);
-    for (size_t lag = 0; lag <= 90; lag++)
-        assert_between(memory(c)[lag], 0, 1);
-    rc_capacity_free(c);
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        rc_capacity *c = under_white(system_of(gaussian_pair(60, 0.5, seed)), 60);
+        for (size_t lag = 0; lag <= 60; lag++)
+            assert_between(memory(c)[lag], 0, 1);
+        rc_capacity_free(c);
+    }
 }
 
 /* The reference is the pair of complex all-pass sections. */
@@ -291,6 +306,13 @@ TEST(rounding_moves_no_pole_across_the_circle) {
         rc_system *marginal = system_of(with_pole(1, link < 20 ? link : 2 + link / 32.0, 2));
         assert_refused(rc_capacity_exact(&c, marginal, two, NULL), RC_ERROR_UNSTABLE, "radius");
         rc_system_free(marginal);
+
+        /* The poles exp(+-i pi / 3) */
+        pair p = {zeros(4, 4), uniform(4, 2, 1)};
+        rc_copy(p.a, *MATRIX(4, 4, 1, -1, link, 0, 1, 0, 0, 0, 0, 0, 0.5, 3, 0, 0, 0, 0.25));
+        marginal = system_of(hidden(p));
+        assert_refused(rc_capacity_exact(&c, marginal, two, NULL), RC_ERROR_UNSTABLE, "radius");
+        rc_system_free(marginal);
     }
     rc_input_free(two);
 }
@@ -304,7 +326,7 @@ TEST(the_poles_of_a_triangle_need_no_more_bits) {
 /* A covariance in a hidden basis is that of the plain basis, hidden. */
 TEST(a_covariance_has_seven_digits_or_is_refused) {
     rc_input *input = white(1);
-    size_t given = 0;
+    size_t given = 0, poor = 0;
     for (int k = 0; k < 128; k++) {
         pair p = jordan_pair(8, 0.75 + k / 512.0, 0), covariances = {zeros(8, 8), p.c};
         rc_system *plain = system_of(p), *disguised = system_of(hidden(p));
@@ -314,11 +336,13 @@ TEST(a_covariance_has_seven_digits_or_is_refused) {
         if (rc_linear_covariance(disguised, input, &got, NULL) == RC_SUCCESS) {
             assert_alike(got, wanted, 1e-7 * wanted.data[0]);
             given++;
+            poor += fabs(got.data[0] / wanted.data[0] - 1) > 1e-8;
         }
         rc_system_free(plain);
         rc_system_free(disguised);
     }
     assert_between(given, 10, 120);
+    assert_between(poor, 0, 4);
     rc_input_free(input);
 }
 
@@ -347,14 +371,14 @@ TEST(a_step_gives_two_rounded_modes_one_pole) {
     }
 }
 
-/* A change of 1e-600 in its zeros would lower the rank. To show that none in its entries does would
- * take thousands of bits. */
+/* A change of 1e-1000 in its zeros would lower the rank. To show that none in its entries does
+ * would take thousands of bits. */
 TEST(a_delay_line_that_is_too_costly_to_check_keeps_its_modes) {
-    pair p = {jordan_pair(90, 0, 0).a, uniform(90, 1, 1)};
+    pair p = {jordan_pair(150, 0.125, 0).a, uniform(150, 1, 1)};
     p.c.data[0] = 1e-7;
-    rc_capacity *c = under_white(system_of(p), 90);
-    assert_close(total(c), 90, 0);
-    assert_close(memory(c)[89], 1, 1e-12);
+    rc_capacity *c = under_white(system_of(p), 100);
+    assert_close(total(c), 150, 0);
+    assert_close(memory(c)[100], 1, 1e-12);
     rc_capacity_free(c);
 }
 
@@ -376,6 +400,7 @@ int main(void) {
         cmocka_unit_test(the_margin_of_a_large_cycle_has_its_closed_form),
         cmocka_unit_test(a_curve_ends_at_its_limit_of_lags),
         cmocka_unit_test(a_moving_average_may_need_hundreds_of_bits),
+        cmocka_unit_test(poles_that_are_not_the_missed_one_leave_an_error),
         cmocka_unit_test(rounding_takes_no_capacity_past_one),
         cmocka_unit_test(a_slow_oscillation_keeps_its_frequency),
         cmocka_unit_test(rounding_moves_no_pole_across_the_circle),

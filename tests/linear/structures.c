@@ -3,6 +3,7 @@
 #include "cases.h"
 #include "linalg/krylov.h"
 #include "linear/precise.h"
+#include "linear/staircase.h"
 
 enum {
     KINDS = 13
@@ -132,7 +133,8 @@ TEST(the_reached_poles_are_found_in_double_precision) {
         rc_capacity *capacity = exact(system_of(p), white(1), 2 * n);
         assert_minimal_polynomial(p, capacity);
         assert_between(error(capacity), 0, 1.1e-11);
-        if (kind != 7 && kind != 10 && !in_double(capacity))
+        bool defective = kind == 7 || (kind == 10 && seed != 23); /* that one has a clean gap */
+        if (!defective && !in_double(capacity))
             FAIL("seed %d: %s\n", (int)seed, rc_capacity_method(capacity));
         rc_capacity_free(capacity);
     }
@@ -184,8 +186,41 @@ TEST(two_precisions_that_both_lose_a_mode_do_not_agree) {
     rc_capacity_free(capacity);
 }
 
+/* Its polynomial is easy to find, but takes 400 bits to turn into a lattice. */
+TEST(a_slow_jordan_block_needs_more_bits_than_its_polynomial) {
+    pair p = jordan_pair(16, 1 - 1.0 / 3000, 0);
+    rc_capacity *capacity = exact(system_of(p), white(1), 200);
+    assert_minimal_polynomial(p, capacity);
+    rc_capacity_free(capacity);
+}
+
+/* Rounding often splits a double real pole into a complex pair, and by more if it is
+ * ill-conditioned. */
+TEST(hidden_double_poles_count_once) {
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        pair block = {zeros(4, 4), zeros(4, 1)};
+        rc_buffer draws = uniform(4, 4, seed);
+        for (size_t i = 0; i < 4; i++) {
+            RC_AT(block.a, i, i) = 0.75 - (double)i * (seed % 2 ? 0.5 : 0.0625);
+            for (size_t j = 0; j < i; j++)
+                RC_AT(block.a, i, j) = round(16 * RC_AT(draws, i, j)) / 16;
+        }
+        pair p = hidden(twice(block, seed));
+        rc_capacity *capacity = at_resolution(system_of(p), 1e-16);
+        if (rc_capacity_figure(capacity, RC_FIGURE_RANK) == exact_rank(p))
+            assert_minimal_polynomial(p, capacity);
+        rc_capacity_free(capacity);
+    }
+}
+
 TEST(a_subspace_that_needs_many_bits_reduces_the_system) {
-    pair p = structured(9, 100, 1);
+    pair chain = {zeros(50, 50), zeros(50, 1)};
+    for (size_t i = 0; i < 50; i++) {
+        RC_AT(chain.a, i, i) = pow(0.6, (double)i + 1);
+        if (i)
+            RC_AT(chain.a, i, i - 1) = RC_AT(chain.a, i, i) / 3;
+    }
+    pair p = twice(chain, 1);
     rc_system *system = system_of(p), *reduced;
     rc_buffer basis = zeros(100, 100);
     assert_success(rc_linear_reduce(&reduced, system, &basis, NULL));
@@ -208,6 +243,7 @@ TEST(exact_entries_settle_what_double_precision_leaves_in_doubt) {
     analysis = analysed(line, 0);
     assert_int_equal(rc_controllability_rank(analysis), 30);
     assert_between(rc_controllability_low(analysis), 1, 29);
+    assert_between(rc_controllability_margin(analysis), 0, 1e-12);
     rc_controllability_free(analysis);
 }
 
@@ -236,6 +272,40 @@ TEST(a_long_path_typed_in_decimals_misses_its_mode) {
     assert_int_equal(rc_controllability_rank(analysis), n - 1);
     assert_int_equal(rc_controllability_high(analysis), n);
     rc_controllability_free(analysis);
+}
+
+/* With four digits, the links of these fade with no gap, and the last ones are real. */
+TEST(links_that_fade_into_rounding_leave_no_gap) {
+    const uint64_t seeds[] = {118, 248, 257};
+    for (size_t k = 0; k < 3; k++) {
+        pair ideal = structured(seeds[k] % KINDS, k ? 16 : 32, seeds[k]);
+        pair p = rotated(ideal, seeds[k]);
+        rc_controllability *analysis =
+            analysed((pair){with_digits(p.a, 4), with_digits(p.c, 4)}, 0);
+        assert_between(rc_controllability_rank(analysis), exact_rank(ideal), p.a.rows);
+        rc_controllability_free(analysis);
+    }
+}
+
+/* Each new vector is mostly the last one again, so one orthogonalisation is not enough. */
+TEST(a_staircase_of_weak_links_stays_orthonormal) {
+    const rc_options *options = rc_options_or_defaults(NULL);
+    pair p = gaussian_pair(12, 1e-5, 1);
+    for (size_t i = 0; i < 12; i++)
+        RC_AT(p.a, i, i) += 0.5;
+    rc_system *system = system_of(p);
+    rc_pair sorted;
+    rc_units units;
+    rc_twins twins;
+    rc_stairs stairs;
+    assert_success(rc_pair_of(&test_memory, system, RC_ANY_COORDINATES, options, &sorted));
+    assert_success(rc_units_of(&test_memory, &sorted, &units));
+    assert_success(rc_twins_of(&test_memory, &sorted, &units, false, &twins));
+    assert_success(rc_climb(&test_memory, &twins, options, &stairs));
+    assert_int_equal(stairs.rank, 12);
+    rc_array basis = rc_column_major(stairs.basis, 12, 12);
+    assert_alike(product(rc_transposed(basis), basis), identity(12), 1e-14);
+    rc_system_free(system);
 }
 
 TEST(of_two_gaps_the_cleaner_one_gives_the_curve) {
@@ -382,10 +452,14 @@ int main(void) {
         cmocka_unit_test(a_weak_mode_is_not_taken_for_a_missed_one),
         cmocka_unit_test(poles_among_the_scattered_copies_of_zero_are_kept),
         cmocka_unit_test(two_precisions_that_both_lose_a_mode_do_not_agree),
+        cmocka_unit_test(a_slow_jordan_block_needs_more_bits_than_its_polynomial),
+        cmocka_unit_test(hidden_double_poles_count_once),
         cmocka_unit_test(a_subspace_that_needs_many_bits_reduces_the_system),
         cmocka_unit_test(exact_entries_settle_what_double_precision_leaves_in_doubt),
         cmocka_unit_test(two_paths_that_cancel_are_never_sure_to_reach_a_state),
         cmocka_unit_test(a_long_path_typed_in_decimals_misses_its_mode),
+        cmocka_unit_test(links_that_fade_into_rounding_leave_no_gap),
+        cmocka_unit_test(a_staircase_of_weak_links_stays_orthonormal),
         cmocka_unit_test(of_two_gaps_the_cleaner_one_gives_the_curve),
         cmocka_unit_test(the_shorter_of_two_hidden_jordan_blocks_is_repeated),
         cmocka_unit_test(a_weak_mode_is_first_rounding_then_in_doubt_and_then_sure),
