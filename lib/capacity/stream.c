@@ -7,6 +7,7 @@
 #include "capacity/findings.h"
 #include "capacity/interval.h"
 #include "capacity/parts.h"
+#include "capacity/surrogate.h"
 #include "capacity/terms.h"
 #include "estimate/chunks.h"
 #include "input/independence.h"
@@ -252,6 +253,8 @@ static rc_status read_memory(rc_arena *arena, const rc_plan *plan, const rc_summ
     rc_finish_readouts(result, &lags, NULL, w.center, fit.means);
     RC_TRY(rc_fill_memory(result, &fit, &lags, &history->bounds, &plan->options));
     compare_chunks(plan, s->rows, &fit, history, result);
+    for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++)
+        rc_allow_for_leftover(&w, &fit, plan->channels, &result->curves[curve]);
     if (!plan->horizon)
         result->curves[RC_CURVE_FORECAST] = rc_no_points;
     return RC_SUCCESS;

@@ -57,12 +57,26 @@ static double correct_channel(const rc_regression *surrogate, size_t shifts, siz
     return bias;
 }
 
+/* The most that b can be, or 0 if it is negligible. */
+static double most_leftover(const rc_whitening *whitening, const rc_regression *fit) {
+    const double nearly_all = 0.95;
+    double excess = rc_corrected(fit->floor, (double)whitening->rank / whitening->rows);
+    return fit->corrects && excess > least_excess
+               ? fmin(most_second_order * excess * fit->floor, nearly_all)
+               : 0;
+}
+
+void rc_allow_for_leftover(const rc_whitening *whitening, const rc_regression *fit, size_t channels,
+                           rc_points *curve) {
+    double most = most_leftover(whitening, fit), targets = (double)(curve->length * channels);
+    if (most > 0 && targets > 0)
+        curve->low = fmax(targets * rc_corrected(curve->low / targets, most), 0);
+}
+
 rc_status rc_correct_by_surrogate(rc_arena *arena, const rc_recording *r, const rc_whitening *given,
                                   size_t each, rc_regression *fit) {
-    const double nearly_all = 0.95;
-    double excess = rc_corrected(fit->floor, (double)given->rank / given->rows);
-    if (!(excess > least_excess) || !fit->corrects ||
-        r->options->definition != RC_DEFINITION_COVARIANCE)
+    double most = most_leftover(given, fit);
+    if (most == 0 || r->options->definition != RC_DEFINITION_COVARIANCE)
         return RC_SUCCESS;
     rc_arena mark = *arena;
     rc_lags shifts;
@@ -77,7 +91,6 @@ rc_status rc_correct_by_surrogate(rc_arena *arena, const rc_recording *r, const 
                      &whitening));
     RC_TRY(rc_lag_moments(arena, &whitening, &shifts, r->options, &moments));
     RC_TRY(rc_regress(arena, &whitening, &moments, true, true, r->options, &surrogate));
-    double most = fmin(most_second_order * excess * fit->floor, nearly_all);
     double bias = 0;
     for (size_t c = 0; c < channels; c++) {
         size_t period = 0; /* a periodic series read backwards is much the same series */

@@ -130,6 +130,19 @@ TEST(slow_supplied_targets_keep_nothing_by_chance_either) {
     assert_close(rc_capacity_total(got, RC_CURVE_TARGETS) / 20, 0, 0.07);
 }
 
+TEST(a_stream_allows_for_that_chance_in_its_lower_end) {
+    rc_array z = rc_readable(slow_noise(0.9, 1000, 1, 1)),
+             x = rc_readable(slow_noise(0.9, 1000, 120, 2));
+    rc_options options = DEFAULTS;
+    rc_accumulator *stream;
+    options.lags = 20;
+    assert_success(rc_accumulator_memory(&stream, 1, x.columns, &options));
+    assert_success(rc_accumulator_push(stream, &z, &x));
+    assert_success(rc_accumulator_read(stream, &results[result_count]));
+    rc_accumulator_free(stream);
+    assert_close(rc_capacity_low(results[result_count++], RC_CURVE_MEMORY), 0, 0);
+}
+
 TEST(the_floor_is_the_raw_capacity_of_an_unrelated_lag) {
     rc_buffer z = slow_noise(0.9, 1500, 1, 1), x = slow_noise(0.9, 1500, 150, 2);
     rc_options options = DEFAULTS;
@@ -310,6 +323,7 @@ int main(void) {
         CASE(the_forecast_is_held_when_the_input_is_slow_for_the_recording),
         CASE(slow_states_that_fit_a_slow_input_by_chance_keep_none_of_it),
         CASE(slow_supplied_targets_keep_nothing_by_chance_either),
+        CASE(a_stream_allows_for_that_chance_in_its_lower_end),
         CASE(the_floor_is_the_raw_capacity_of_an_unrelated_lag),
         CASE(a_line_in_the_spectrum_is_not_taken_for_chance),
         CASE(the_interval_of_white_targets_is_students),
