@@ -31,10 +31,8 @@ static rc_status whiten(rating *work, size_t delay, size_t horizon, size_t targe
                        "rating %zu states on %zu targets takes more than the limit of %d products",
                        r->states.columns, targets, MOST_PRODUCTS);
     RC_TRY(rc_usable_rows(r->arena, r, delay, horizon, &rows));
-    /* The other groups must outnumber the states. */
-    size_t count = rc_rows_total(rows) > 2 * r->states.columns ? GROUPS : RC_MOST_GROUPS;
-    RC_TRY(rc_independent_groups(r->arena, r, rows, count, &groups));
-    return rc_whiten(r->arena, r->states, groups, count, true, r->options, &work->whitening);
+    RC_TRY(rc_independent_groups(r->arena, r, rows, GROUPS, &groups));
+    return rc_whiten(r->arena, r->states, groups, GROUPS, true, r->options, &work->whitening);
 }
 
 static rc_status sum_lags(rating *work, const rc_capacity *result) {

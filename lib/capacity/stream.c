@@ -184,16 +184,13 @@ static rc_status summarise_polynomials(rc_arena *arena, const rc_plan *plan, con
     return rc_summarise_scan(arena, &plan->pool, basis, r->states, rows, &plan->options, s);
 }
 
-/* A chunk starts with the last rows of the one before, whose findings are known. */
-static void keep_findings(const rc_plan *plan, const rc_recording *r, rc_chunk chunk,
-                          rc_history *history) {
-    size_t known = chunk.start > rc_unused_rows(plan) ? plan->delay + plan->horizon : 0;
+/* What two chunks find in the rows that they share is joined in the report. */
+static void keep_findings(const rc_recording *r, rc_chunk chunk, rc_history *history) {
     for (size_t i = 0; i < r->finding_count; i++) {
         rc_finding found = r->findings[i];
-        found.first = chunk.start + rc_max(found.first, known);
+        found.first += chunk.start;
         found.end += chunk.start;
-        if (found.first < found.end)
-            rc_history_add_finding(history, found);
+        rc_history_add_finding(history, found);
     }
     history->washout = rc_max(history->washout, r->washout);
 }
@@ -211,7 +208,7 @@ rc_status rc_summarise_chunk(rc_arena *arena, const rc_plan *plan, rc_chunk chun
     if (first && rows.count &&
         rc_check_varies(chunk.series, r.whole, "input channel") == RC_SUCCESS)
         RC_TRY(take_first_look(plan, &r, history));
-    keep_findings(plan, &r, chunk, history);
+    keep_findings(&r, chunk, history);
     if (!rows.count)
         return rc_summary_take(arena, plan->states, plan->targets, 0, summary);
     return plan->basis ? summarise_polynomials(arena, plan, &r, rows, first, summary)

@@ -42,7 +42,7 @@ static double grid_step(const double *values, size_t count) {
         while (floating < count &&
                (!values[floating] || on_grid(values[floating], decades[floating] * unit)))
             floating++;
-        if (fixed == count || floating == count)
+        if (floating == count) /* as it is if they are fixed */
             return (fixed == count ? top : typical) * unit;
     }
     for (size_t i = 0; i < count; i++) {

@@ -1,4 +1,5 @@
-/* An input whose level steps, ramps or wanders on the scale of the whole recording. */
+/* An input whose level steps, ramps or wanders on the scale of the whole recording, or steps in one
+ * of its trials. */
 #ifndef RC_RECORDING_WANDER_H
 #define RC_RECORDING_WANDER_H
 

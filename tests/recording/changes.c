@@ -54,14 +54,14 @@ TEST(a_change_of_the_mean_alone_gives_a_hint) {
     pair p = {draw(UNIFORM, 64000, 1, 1), draw(GAUSSIAN, 64000, 1, 2)};
     assert_false(examined(p, 1, NULL)->restless);
     for (size_t t = 32000; t < 64000; t++)
-        p.x.data[t] += 0.08;
+        p.x.data[t] += 0.05;
     assert_true(examined(p, 1, NULL)->restless);
 }
 
 TEST(a_change_of_the_noise_alone_gives_a_hint_even_at_the_end) {
     pair p = {draw(UNIFORM, 16000, 1, 3), draw(UNIFORM, 16000, 1, 4)};
     for (size_t t = 12800; t < 16000; t++)
-        p.x.data[t] *= 1.12;
+        p.x.data[t] *= 1.08;
     assert_true(examined(p, 1, NULL)->restless);
 }
 

@@ -95,6 +95,18 @@ static inline rc_buffer looped(rc_buffer z, size_t period) {
     return z;
 }
 
+/* The chaotic series of Mackey and Glass (1977), less its mean, after its start has faded. */
+static inline rc_buffer mackey_glass(size_t rows, size_t delay, double start) {
+    rc_buffer x = zeros(10 * (WARM_UP + rows), 1), z = zeros(rows, 1);
+    for (size_t t = 0; t + 1 < x.rows; t++) {
+        double past = t < 10 * delay ? start : x.data[t - 10 * delay];
+        x.data[t + 1] = x.data[t] + 0.1 * (0.2 * past / (1 + pow(past, 10)) - 0.1 * x.data[t]);
+    }
+    for (size_t t = 0; t < rows; t++)
+        z.data[t] = x.data[10 * (WARM_UP + t)] - 0.9;
+    return z;
+}
+
 static inline size_t count_findings(const rc_capacity *got, rc_fault kind,
                                     const rc_finding **first) {
     size_t all, count = 0;

@@ -148,6 +148,45 @@ TEST(bits_and_chaotic_maps_match_only_by_chance) {
     }
 }
 
+static bool innovations_match(rc_buffer z) {
+    rc_innovations found;
+    rc_matches matches;
+    double mean = rc_sum(z.data, z.rows) / z.rows;
+    for (size_t t = 0; t < z.rows; t++)
+        z.data[t] -= mean;
+    assert_success(
+        rc_find_innovations(&scratch, z.data, (rc_trials){(size_t[]){0, z.rows}, 1}, &found));
+    assert_success(rc_find_matches(&scratch, found.values, z.rows, &matches));
+    return matches.count;
+}
+
+TEST(a_chaotic_flow_that_follows_its_own_past_for_a_while_seldom_matches) {
+    size_t alarms = 0;
+    for (int i = 0; i < 24; i++) {
+        alarms += innovations_match(mackey_glass(40000, 17, 0.3 + 0.027 * i));
+        release(NULL);
+    }
+    assert_in_range(alarms, 0, 7);
+}
+
+/* The innovations of the Lorenz system are small but for a few bursts, which are much alike. */
+TEST(a_few_large_values_that_agree_are_no_match) {
+    size_t alarms = 0;
+    for (int start = 1; start < 9; start++) {
+        rc_buffer z = zeros(40000, 1);
+        double x = start, y = 1, w = 20;
+        for (size_t t = 0; t < 20 * z.rows; t++) {
+            double dx = 10 * (y - x), dy = x * (28 - w) - y, dw = x * y - 8 * w / 3;
+            x += 1e-3 * dx;
+            y += 1e-3 * dy;
+            w += 1e-3 * dw;
+            z.data[t / 20] = x;
+        }
+        alarms += innovations_match(rc_buffer_part(z, WARM_UP, 0, z.rows - WARM_UP, 1));
+    }
+    assert_in_range(alarms, 0, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(channels_are_dependent_beyond_chance_and_beyond_a_harmless_share),
@@ -163,6 +202,8 @@ int main(void) {
         CASE(one_wild_value_does_not_end_a_match),
         CASE(sparse_spikes_of_either_sign_match_where_they_repeat),
         CASE(bits_and_chaotic_maps_match_only_by_chance),
+        CASE(a_chaotic_flow_that_follows_its_own_past_for_a_while_seldom_matches),
+        CASE(a_few_large_values_that_agree_are_no_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -194,6 +194,20 @@ TEST(a_channel_is_worth_nothing_for_its_chance_fit_to_a_loop) {
     assert_close(rc_sum(rc_capacity_worth(got, RC_WORTH_ALONE, NULL) + 1, 10) / 10, 0, 0.1);
 }
 
+TEST(one_fresh_channel_among_many_makes_every_row_new) {
+    rc_buffer z = beside(looped(draw(UNIFORM, 3000, 60, 24), 1500), draw(UNIFORM, 3000, 1, 25));
+    assert_false(raises(RC_FAULT_REPEATS, (pair){z, delay_line(z, 0, 1)}, 1, NULL));
+}
+
+/* Each trial holds about one swing, so some pairs of them are much alike. */
+TEST(short_smooth_trials_are_alike_by_chance) {
+    rc_buffer z = autoregressive(0.9, 300 * 40, 26);
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t t = 1; t < z.rows; t++)
+            z.data[t] += 0.9 * z.data[t - 1];
+    assert_false(raises(RC_FAULT_REPEATS, (pair){z, z}, 300, lags_of(2)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(repeats_add_no_memory_whether_or_not_they_are_declared_as_trials),
@@ -213,6 +227,8 @@ int main(void) {
         CASE(the_repeat_of_a_hole_stands_for_itself),
         CASE(a_washout_lends_its_rows_to_the_lags_but_not_beyond_a_loop),
         CASE(a_channel_is_worth_nothing_for_its_chance_fit_to_a_loop),
+        CASE(one_fresh_channel_among_many_makes_every_row_new),
+        CASE(short_smooth_trials_are_alike_by_chance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

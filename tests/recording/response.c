@@ -102,21 +102,9 @@ TEST(shifts_stop_short_of_a_loop_and_a_periodic_drive_has_none) {
     assert_int_equal(examined(warm(z, delay_line(z, 0, 3)), 1, lags_of(5))->reach, 0);
 }
 
-/* The series of Mackey and Glass (1977), with a delay of 30. */
-static rc_buffer mackey_glass(size_t rows, double start) {
-    rc_buffer x = zeros(10 * rows + 5000, 1), z = zeros(rows, 1);
-    for (size_t t = 0; t + 1 < x.rows; t++) {
-        double past = t < 300 ? start : x.data[t - 300];
-        x.data[t + 1] = x.data[t] + 0.1 * (0.2 * past / (1 + pow(past, 10)) - 0.1 * x.data[t]);
-    }
-    for (size_t t = 0; t < rows; t++)
-        z.data[t] = x.data[5000 + 10 * t] - 0.9;
-    return z;
-}
-
 TEST(states_may_forecast_a_chaotic_input_but_not_a_smooth_random_one) {
     for (int i = 0; i < 3; i++) {
-        rc_buffer z = mackey_glass(6000, 0.7 + 0.2 * i);
+        rc_buffer z = mackey_glass(6000, 30, 0.7 + 0.2 * i);
         pair p = warm(z, reservoir(z, 12, 0.5));
         assert_false(raises(RC_FAULT_AHEAD, p, 1, NULL));
         assert_false(raises(RC_FAULT_DEAD_TIME, p, 1, NULL));

@@ -62,7 +62,7 @@ TEST(spikes_stay_that_follow_one_far_lag_or_the_size_or_the_sum_of_many) {
         ones.data[i] = 1;
     rc_buffer sum = product(delay_line(z, 0, 16), ones);
     assert_int_equal(
-        glitches_on(RC_SIDE_STATES, (pair){z, spiking(delay_line(z, 50, 2), 0, z, 30, 10)}), 0);
+        glitches_on(RC_SIDE_STATES, (pair){z, spiking(delay_line(z, 2, 2), 0, z, 30, 10)}), 0);
     assert_int_equal(glitches_on(RC_SIDE_STATES,
                                  (pair){z, spiking(delay_line(z, 50, 2), 0, sizes_of(z), 1, 12)}),
                      0);
@@ -159,6 +159,11 @@ TEST(a_few_sizes_or_equal_ones_are_little_evidence_of_a_light_tail) {
     assert_int_equal(outliers_among((double[]){3.5, 1, 1, 1, 1, 1}, 6), 0);
 }
 
+TEST(a_fault_that_strikes_both_sides_of_a_row_is_no_pulse) {
+    rc_buffer z = draw(UNIFORM, ROWS, 1, 13), x = delay_line(z, 0, 3);
+    assert_int_equal(glitches_on(RC_SIDE_INPUT, (pair){struck(z, 0, 10), struck(x, 0, 10)}), 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(chance_seldom_spares_a_glitch_under_white_or_smooth_input),
@@ -172,6 +177,7 @@ int main(void) {
         CASE(pulses_of_an_input_that_the_states_ignore_stay_if_they_recur),
         CASE(chance_seldom_spares_a_glitch_of_the_input),
         CASE(a_few_sizes_or_equal_ones_are_little_evidence_of_a_light_tail),
+        CASE(a_fault_that_strikes_both_sides_of_a_row_is_no_pulse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

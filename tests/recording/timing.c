@@ -277,6 +277,24 @@ TEST(counts_are_exact_however_close_their_channels) {
     assert_false(raises(RC_FAULT_ROUNDED, (pair){draw(UNIFORM, 2000, 1, 16), x}, 1, NULL));
 }
 
+TEST(one_trial_of_many_may_wander_but_not_step) {
+    rc_buffer z = draw(GAUSSIAN, 30000, 1, 5);
+    for (size_t t = 4900; t < 6000; t++)
+        z.data[t] += 2;
+    assert_true(raises(RC_FAULT_LEVELS, (pair){z, z}, 15, NULL));
+    assert_int_equal(examination_status, RC_ERROR_DATA);
+    assert_close((double)refusal().first, 4900, 10);
+    z = autoregressive(0.995, 60000, 6);
+    assert_false(examined((pair){z, z}, 60, lags_of(3))->wandering);
+}
+
+TEST(a_held_bit_is_no_step_in_a_short_trial) {
+    rc_buffer bits = draw(BINARY, 120, 1, 7), z = zeros(6000, 1);
+    for (size_t t = 0; t < z.rows; t++)
+        z.data[t] = bits.data[t / 50];
+    assert_false(examined((pair){z, z}, 60, lags_of(3))->wandering);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(trials_at_different_levels_are_centred_and_measured_alone),
@@ -295,6 +313,8 @@ int main(void) {
         CASE(rounding_that_drowns_a_direction_is_named),
         CASE(rounding_is_named_from_half_a_direction_on_however_many_the_states),
         CASE(counts_are_exact_however_close_their_channels),
+        CASE(one_trial_of_many_may_wander_but_not_step),
+        CASE(a_held_bit_is_no_step_in_a_short_trial),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
