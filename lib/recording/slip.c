@@ -78,9 +78,9 @@ static ptrdiff_t best_shift(const slip_test *test) {
     return best;
 }
 
-/* How well row t of the states agrees with a side's response, `shift` lags on. */
-static double agreement(const slip_test *test, const side *s, ptrdiff_t shift, const rc_span *span,
-                        size_t t) {
+/* How well row t of the states agrees with the earlier response, `shift` lags on. */
+static double agreement(const slip_test *test, ptrdiff_t shift, const rc_span *span, size_t t) {
+    const side *s = &test->before;
     double sum = 0;
     for (size_t i = 0; i < s->count; i++) {
         size_t source = t - (size_t)(s->lags[i] + shift);
@@ -93,10 +93,8 @@ static double agreement(const slip_test *test, const side *s, ptrdiff_t shift, c
 }
 
 /* Moves the middle of a change to where the running advantage of the earlier response peaks, and
- * gives that row. The longer side is the surer model of both responses. */
+ * gives that row. */
 static rc_status locate(slip_test *test, ptrdiff_t shift, rc_change *change, size_t *row) {
-    bool early = test->before.rows >= test->after.rows;
-    const side *model = early ? &test->before : &test->after;
     double advantage = 0, peak = -INFINITY;
     size_t place = change->first;
     rc_rows rows;
@@ -107,8 +105,8 @@ static rc_status locate(slip_test *test, ptrdiff_t shift, rc_change *change, siz
             change->middle = place;
             *row = at.first;
         }
-        advantage += agreement(test, model, early ? 0 : -shift, &rows.spans[at.span], at.first) -
-                     agreement(test, model, early ? shift : 0, &rows.spans[at.span], at.first);
+        advantage += agreement(test, 0, &rows.spans[at.span], at.first) -
+                     agreement(test, shift, &rows.spans[at.span], at.first);
     }
     return RC_SUCCESS;
 }

@@ -1,7 +1,7 @@
 /* The response of the states at each shift, and the timing that is read from it. */
 #include "recording/findings.h"
 
-#include "recording/response.h"
+#include "recording/slip.h"
 
 static rc_rows all_of(size_t rows) {
     static rc_span span;
@@ -76,7 +76,7 @@ TEST(a_dead_time_is_a_strong_lag_after_a_gap_longer_than_the_memory) {
 
 TEST(a_faint_far_lag_is_within_the_reach_of_few_states_or_many) {
     assert_int_equal(examined(with_echo(9000, 3, 500, 0.02), 1, NULL)->reach, 500);
-    pair p = with_echo(30000, 3, 500, 0.2);
+    pair p = with_echo(30000, 3, 500, 0.11);
     p.x = beside(p.x, draw(UNIFORM, 30000, 246, 7));
     assert_int_equal(examined(p, 1, NULL)->reach, 500);
 }
@@ -158,6 +158,39 @@ TEST(slow_or_sparse_states_do_not_slip_by_chance) {
     }
 }
 
+/* Whether a hint of a change half-way is taken for a slip. Both sides must have unit variance. */
+static bool slips_after_a_hint(pair p) {
+    rc_changes changes = {all_of(p.z.rows), {{0, p.z.rows / 2, p.z.rows}}};
+    return rc_check_slips((rc_scores){rc_readable(p.x), p.z.data, 1}, &changes, 10) ==
+           RC_ERROR_DATA;
+}
+
+TEST(a_slip_is_found_far_from_its_hint) {
+    rc_buffer z = draw(GAUSSIAN, 4000, 1, 15);
+    assert_true(slips_after_a_hint(late_from((pair){z, delay_line(z, 0, 2)}, 1200, 2)));
+    assert_close((double)refusal().first, 1200, 10);
+}
+
+/* Two lags barely stand out, so each side may show another. */
+TEST(a_faint_response_does_not_slip_by_chance) {
+    size_t alarms = 0;
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        rc_buffer z = draw(GAUSSIAN, 2000, 1, seed), x = draw(GAUSSIAN, 2000, 1, seed + 300);
+        for (size_t t = 2; t < z.rows; t++)
+            x.data[t] += 0.15 * (z.data[t] + z.data[t - 1] + z.data[t - 2]);
+        alarms += slips_after_a_hint((pair){z, x});
+        release(NULL);
+    }
+    assert_in_range(alarms, 0, 2);
+}
+
+TEST(a_few_spikes_that_meet_are_no_slip) {
+    rc_buffer z = zeros(4000, 1), x = zeros(4000, 1);
+    for (size_t t = 100; t < 4000; t += 250)
+        z.data[t] = x.data[t + (t > 2000)] = sqrt(250);
+    assert_false(slips_after_a_hint((pair){z, x}));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_lag_stands_out_at_a_level_that_all_lags_share),
@@ -174,6 +207,9 @@ int main(void) {
         CASE(a_change_that_a_shift_explains_only_in_part_is_no_slip),
         CASE(a_slip_near_the_start_of_noisy_states_is_placed_to_a_few_rows),
         CASE(slow_or_sparse_states_do_not_slip_by_chance),
+        CASE(a_slip_is_found_far_from_its_hint),
+        CASE(a_faint_response_does_not_slip_by_chance),
+        CASE(a_few_spikes_that_meet_are_no_slip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

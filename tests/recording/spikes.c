@@ -164,6 +164,19 @@ TEST(a_fault_that_strikes_both_sides_of_a_row_is_no_pulse) {
     assert_int_equal(glitches_on(RC_SIDE_INPUT, (pair){struck(z, 0, 10), struck(x, 0, 10)}), 10);
 }
 
+TEST(a_few_spikes_in_each_channel_stay_if_they_come_when_it_is_driven_high) {
+    rc_buffer z = draw(UNIFORM, ROWS, 1, 14), x = zeros(ROWS, 0);
+    for (size_t j = 0; j < 8; j++)
+        x = beside(x, delay_line(z, 8 * j, 1));
+    for (size_t t = 100, i = 0; t + 64 < ROWS && i < 24; t++)
+        if (z.data[t] > 0.9) {
+            RC_AT(x, t + 8 * (i % 8), i % 8) += 40;
+            i++;
+            t += 100;
+        }
+    assert_int_equal(glitches_on(RC_SIDE_STATES, (pair){z, x}), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(chance_seldom_spares_a_glitch_under_white_or_smooth_input),
@@ -178,6 +191,7 @@ int main(void) {
         CASE(chance_seldom_spares_a_glitch_of_the_input),
         CASE(a_few_sizes_or_equal_ones_are_little_evidence_of_a_light_tail),
         CASE(a_fault_that_strikes_both_sides_of_a_row_is_no_pulse),
+        CASE(a_few_spikes_in_each_channel_stay_if_they_come_when_it_is_driven_high),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
