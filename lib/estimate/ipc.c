@@ -25,7 +25,6 @@ enum {
      * hundred targets, so weaker ones would spend the budget before they filled the rank. */
     FOLLOWED = 40,
     ROUGH_FIT = 200,     /* a fit of fewer terms is quick enough in double precision */
-    SMALL_ROOM = 128,    /* a fit with less room than this keeps none back for a later pass */
     TRIAL_SHAPES = 1000, /* in a widening that is screened, roughly */
     PROBE_SHARE = 4,     /* one part in this many of the budget */
     /* A widening pays if this many like it would fill what may stay unexplained. */
@@ -105,14 +104,8 @@ static rc_status scan_surrogates(ipc_run *run, const rc_shape **shapes, size_t c
     return RC_SUCCESS;
 }
 
-/* A degree in which a search has found nothing is likely absent, as the even ones are from an odd
- * system. It waits until a scan could show targets 30 times weaker. */
-static bool is_due(const ipc_run *run, const rc_entry *entry, double coarseness) {
-    const double patience = 1000;
-    bool barren =
-        !run->problem->options->degrees && !run->search.degrees[entry->shape.degree].found;
-    return entry->scanned < entry->shape.delays ||
-           rc_is_finer(barren ? patience * coarseness : coarseness, entry->coarseness);
+static bool is_due(const rc_entry *entry, double coarseness) {
+    return entry->scanned < entry->shape.delays || rc_is_finer(coarseness, entry->coarseness);
 }
 
 /* Scans and judges the shapes that are due, in place of what their last scan found. */
@@ -124,22 +117,18 @@ static rc_status scan_due(ipc_run *run, size_t *count) {
     double coarseness = rc_coarseness(&run->spread);
     RC_TAKE(&run->round, shapes, pool->count, 1);
     for (size_t i = 0; i < ledger->count; i++)
-        if (!is_due(run, &pool->entries[ledger->terms[i].entry], coarseness))
+        if (!is_due(&pool->entries[ledger->terms[i].entry], coarseness))
             ledger->terms[kept++] = ledger->terms[i];
     ledger->count = kept;
     *count = 0;
     for (rc_entry *entry = pool->entries; entry < pool->entries + pool->count; entry++)
-        if (is_due(run, entry, coarseness)) {
+        if (is_due(entry, coarseness)) {
             shapes[(*count)++] = &entry->shape;
             entry->scanned = entry->shape.delays;
             entry->coarseness = coarseness;
         }
-    if (!*count ||
-        (ledger->residual.sum < RC_LEAST_CAPACITY && rc_corrects_bias(ledger->options))) {
-        if (*count) /* the fit has taken all that the last scans saw */
-            ledger->surpluses = (rc_surpluses){0};
+    if (!*count || (ledger->residual.sum < RC_LEAST_CAPACITY && rc_corrects_bias(ledger->options)))
         return RC_SUCCESS;
-    }
     if (ledger->options->significance == RC_SIGNIFICANCE_SURROGATES &&
         ledger->options->estimator != RC_ESTIMATOR_RAW)
         RC_TRY(scan_surrogates(run, shapes, *count));
@@ -165,12 +154,13 @@ static rc_status measure_errors(ipc_run *run) {
     return rc_influences(run->problem, run->measured, count, influences);
 }
 
-/* Fits the strongest accepted terms, but keeps some room for those of later rounds. */
+/* Fits the strongest accepted terms, but the first fit keeps a third of the room for the targets
+ * that it uncovers. */
 static rc_status fit_strongest(ipc_run *run, bool *changed) {
     rc_ledger *ledger = &run->ipc->ledger;
     size_t room = run->fit.most > run->fit.count ? run->fit.most - run->fit.count : 0,
            old = run->fit.count;
-    size_t count = rc_min(ledger->count, room > SMALL_ROOM ? room * 2 / 3 : room);
+    size_t count = rc_min(ledger->count, old > 1 ? room : room - room / 3);
     if (!count)
         return RC_SUCCESS;
     qsort(ledger->terms, ledger->count, sizeof(rc_term), rc_strongest_first);
@@ -234,14 +224,15 @@ static rc_status probe(ipc_run *run) {
     return RC_SUCCESS;
 }
 
-/* Widens until that adds a target, or has nothing to try twice running. */
+/* Widens until that adds a target, or has nothing to try. */
 static rc_status widen(ipc_run *run) {
     const rc_pool *pool = &run->ipc->pool;
-    for (size_t targets = pool->targets, blanks = 0; pool->targets == targets && blanks < 2;) {
+    size_t targets = pool->targets;
+    for (bool tried = true; tried && pool->targets == targets;) {
         rc_pool trials = {&run->round, pool->basis, pool->channels, pool->carriers};
         RC_TRY(rc_search_widen(&run->search, &trials));
         RC_TRY(screen(run, &trials));
-        blanks = trials.count ? 0 : blanks + 1;
+        tried = trials.count > 0;
     }
     return RC_SUCCESS;
 }

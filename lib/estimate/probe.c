@@ -10,10 +10,9 @@
 #include "regress/selection.h"
 
 enum {
-    LEAST_DELAYS = 8, /* of a shape; beyond that the budget goes to more shapes */
-    LEAST_ROWS = 8192,
-    ROWS_FOR_A_STATE = 20, /* with those, a capacity of a few hundredths stands out */
-    SINGLES_SHARE = 8 /* one part in this many of the budget sets one channel's targets' delays */
+    LEAST_DELAYS = 8,  /* of a shape; beyond that the budget goes to more shapes */
+    LEAST_ROWS = 8192, /* show a capacity of a few hundredths among 2,000 states */
+    SINGLES_SHARE = 8  /* one part in this many of the budget sets one channel's targets' delays */
 };
 
 size_t rc_delays_to_screen(double shapes, size_t rank) {
@@ -101,8 +100,7 @@ rc_status rc_screen_targets(const rc_pool *trials, const rc_problem *problem,
 
     rc_problem part = *problem;
     size_t affordable = (size_t)(probe->effort / rc_scan_cost(trials->count, 1, part.rank));
-    size_t least = rc_max(LEAST_ROWS, ROWS_FOR_A_STATE * part.rank);
-    screen.rows = part.row_count = rc_min(rc_max(affordable, least), problem->row_count);
+    screen.rows = part.row_count = rc_min(rc_max(affordable, LEAST_ROWS), problem->row_count);
     /* The last rows, since a long delay reads zeros before the first. */
     RC_TRY(rc_slice_rows(trials->arena, problem->rows, problem->row_count - screen.rows,
                          problem->row_count, &part.rows));

@@ -13,7 +13,7 @@
 #include <string.h>
 
 enum {
-    LEAST_LOT = 4 << 20, /* bytes of sums */
+    LEAST_LOT = 3 << 19, /* bytes of sums */
     MOST_LOT = 24 << 20,
     MOST_SPECTRA = 32 << 20,              /* bytes, unless one batch of blocks takes more */
     MOST_COLUMNS = 8 * RC_TRANSFORM_STEP, /* in the spectra */
@@ -48,7 +48,7 @@ static rc_status reuse(struct rc_reused *memory, size_t size, bool cleared) {
         return RC_SUCCESS;
     }
     rc_arena_free(&memory->arena);
-    memory->size = size + size / 2;
+    memory->size = size + size / 4;
     RC_TAKE(&memory->arena, memory->bytes, memory->size, 1);
     return RC_SUCCESS;
 }

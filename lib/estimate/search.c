@@ -163,9 +163,10 @@ static double count_shapes(const rc_pool *pool, size_t degree, size_t span) {
 /* The widest span at which a degree has at most `quota` shapes. */
 static size_t span_for(const rc_search *search, size_t degree, double quota) {
     size_t span = 0;
-    while (degree > 1 && span < search->reach &&
-           count_shapes(search->pool, degree, span + 1) <= quota)
-        span++;
+    for (size_t step = rc_power_of_two(search->reach + 1); step && degree > 1; step /= 2)
+        if (span + step <= search->reach &&
+            count_shapes(search->pool, degree, span + step) <= quota)
+            span += step;
     return span;
 }
 

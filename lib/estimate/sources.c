@@ -28,6 +28,11 @@ static double *channel_of(const source_finder *finder, size_t channel) {
     return finder->sources->values + channel * finder->rows;
 }
 
+/* How often the input repeats itself. Its copies are no further evidence. */
+static double copies_of(const source_finder *finder) {
+    return (double)finder->rows / (double)finder->recording->repeats.distinct->rows;
+}
+
 static rc_status refuse_fixed(void) {
     return RC_FAIL(RC_ERROR_DATA, "its past determines it");
 }
@@ -205,7 +210,8 @@ static rc_status whiten_together(source_finder *finder) {
     RC_TAKE(finder->arena, mean, width, 1);
     RC_TRY(rc_run_pass(&pass, finder->recording->options));
     rc_sum_grams(pass.grams, 1, width, gram, mean);
-    size_t order = choose_order(gram, width, n, count, factor), size = (order + 1) * n;
+    size_t order = choose_order(gram, width, n, count / copies_of(finder), factor),
+           size = (order + 1) * n;
     if (!factor_order(gram, width, n, order, factor))
         return refuse_fixed();
     RC_TRY(map_innovations(finder, factor, size, count, &map));
@@ -224,8 +230,8 @@ static rc_status whiten_together(source_finder *finder) {
 /* Two independent values, turned by an angle, give z = x + i y the fourth moment (k1 + k2) exp(4 i
  * angle), where the k are their excess kurtoses and sum to E |z|^4 - 8 (Zarzoso and Nandi 1999).
  * Turns them back if the angle stands out from chance. */
-static bool unmix_pair(double *x, double *y, size_t length, double rows) {
-    const double significant = 4; /* standard errors */
+static bool unmix_pair(double *x, double *y, size_t length, double rows, double copies) {
+    const double significant = 4 * sqrt(copies); /* standard errors */
     double re = 0, im = 0, sizes = 0, re_squares = 0, im_squares = 0;
     for (size_t t = 0; t < length; t++) {
         double a = x[t] * x[t] - y[t] * y[t], b = 2 * x[t] * y[t];
@@ -259,8 +265,8 @@ static rc_status unmix(const source_finder *finder) {
             RC_TRY(rc_report(finder->recording->options, "finding innovations",
                              (double)a / finder->channels));
             for (size_t b = 0; b < a; b++)
-                turned |=
-                    unmix_pair(channel_of(finder, a), channel_of(finder, b), finder->rows, rows);
+                turned |= unmix_pair(channel_of(finder, a), channel_of(finder, b), finder->rows,
+                                     rows, copies_of(finder));
         }
     }
     return RC_SUCCESS;
@@ -297,7 +303,8 @@ static void fill_powers(const source_finder *finder, const double *values, size_
 static rc_status check_past(const source_finder *finder) {
     const double false_alarms = 1e-4, harmless = 0.02;
     size_t count = rc_rows_total(finder->valid) - finder->valid.count;
-    double exponent = log(2 * POWERS * POWERS * finder->channels / false_alarms);
+    double exponent =
+        copies_of(finder) * log(2 * POWERS * POWERS * finder->channels / false_alarms);
     double *news, *past, new_sizes[POWERS] = {0}, past_sizes[POWERS] = {0};
     RC_TAKE(finder->arena, news, POWERS, count);
     RC_TAKE(finder->arena, past, POWERS, count);

@@ -122,9 +122,12 @@ TEST(capacity_at_the_last_delays_or_the_last_degree_is_noted) {
     assert_false(rc_capacity_limits(fill(RANK, ROWS)) & RC_LIMIT_LAGS);
     terms[1].capacity = 0.02;
     assert_true(rc_capacity_limits(fill(RANK, ROWS)) & RC_LIMIT_LAGS);
-    terms[1].capacity = 0.005;
+    terms[1].capacity = 0.001;
     terms[0].delay = 18;
-    assert_true(rc_capacity_limits(fill(RANK, ROWS)) & RC_LIMIT_LAGS);
+    terms[0].capacity = 0.95;
+    assert_true(rc_capacity_limits(fill(1, ROWS)) & RC_LIMIT_LAGS);
+    terms[0].capacity = 0.995; /* but not if hardly anything is missing */
+    assert_false(rc_capacity_limits(fill(1, ROWS)) & RC_LIMIT_LAGS);
 }
 
 TEST(to_find_nothing_is_a_result_only_if_half_a_capacity_would_have_shown) {
@@ -159,10 +162,9 @@ TEST(a_linear_memory_that_is_given_replaces_degree_1) {
     start(0.01, 0.03); /* the listed terms keep their lower end, and their value if it agrees */
     ipc.linear = &(rc_total){1, 0.3, 0.4, 1.6};
     assert_close(rc_capacity_total(fill(RANK, ROWS), RC_CURVE_DEGREE), 0.75, 0);
-    ipc.linear = &(rc_total){1, 0.2, 0.51, 1.6};
-    terms[0].variance = 0;
-    terms[1].variance = 0.01;
-    assert_between(rc_capacity_low(fill(RANK, ROWS), RC_CURVE_DEGREE), 0.75 - t_12 / 10, 0.75);
+    start(0.1, 0);
+    ipc.linear = &(rc_total){0.55, 0.1, 0.2, 0.56};
+    assert_close(rc_capacity_low(fill(RANK, ROWS), RC_CURVE_DEGREE), 0.75 - t_12 / 10, 1e-9);
 }
 
 int main(void) {

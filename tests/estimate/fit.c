@@ -1,6 +1,6 @@
 /* The steps of an IPC estimate that pass over the rows, each against its formula. */
 #include "estimate/fit.h"
-#include "estimate/probe.h"
+#include "estimate/ipc.h"
 #include "estimate/residual.h"
 #include "input/polynomials.h"
 #include "recordings.h"
@@ -212,6 +212,94 @@ TEST(a_screening_takes_enough_rows_for_a_weak_target) {
     assert_int_equal(probe.wanted, 30);
 }
 
+static bool accepts_the_first(bool thorough) {
+    scan_all();
+    assert_success(rc_ledger_judge(&ledger, &problem, thorough));
+    return ledger.count;
+}
+
+TEST(a_raised_floor_is_never_trusted_but_eight_spikes_that_agree_are_a_linear_memory) {
+    pose_coincidences(4000, 5, 200, 4);
+    assert_false(accepts_the_first(false));
+    pose_coincidences(4000, 9, 200, 2.2);
+    assert_true(accepts_the_first(true));
+}
+
+/* Bits, which the first state follows, and `count` values of 200 at which it is `response`. */
+static void pose_outliers(size_t count, double response) {
+    rc_buffer z = draw(BINARY, 4000, 1, 13), x = draw(GAUSSIAN, z.rows, 4, 14);
+    for (size_t t = 0; t < z.rows; t++) {
+        z.data[t] -= 0.5;
+        RC_AT(x, t, 0) += 0.6 * z.data[t];
+    }
+    for (size_t t = 100; t < 100 + count; t++) {
+        z.data[t] = 200;
+        RC_AT(x, t, 0) = response;
+    }
+    pose(z, x, 1);
+}
+
+TEST(ordinary_rows_count_beside_outliers_but_cannot_vouch_for_one_that_they_contradict) {
+    rc_support support;
+    pose_outliers(2, 3);
+    assert_success(rc_examine_terms(&problem, scan_all(), 1, &support));
+    /* The bits' products sum to 600, with squares of 1,100; an outlier's 600 count as 90. */
+    assert_close(support.clipped, 780 * 780 / (1100 + 2 * 90 * 90.0), 10);
+    pose_outliers(1, 3.5);
+    assert_false(accepts_the_first(true));
+}
+
+TEST(a_heavy_target_takes_more_of_the_residual_by_chance) {
+    rc_buffer z = draw(GAUSSIAN, 1000, 1, 15);
+    pose(z, noisy_taps(z, 20, 1, 16), 1);
+    rc_term *term = scan_all();
+    term->excess = 5;
+    assert_success(rc_fit_add(&fit, term, 1));
+    double chance = 5 * (1 - term->raw) / (problem.row_count - 21.0);
+    assert_close(fit.terms[1].capacity, (term->raw - 20 * chance) / (1 - chance), 1e-6);
+}
+
+TEST(a_term_errs_with_the_residual_in_its_own_direction) {
+    weights_for((double[]){0.01, 1}, 2);
+    double rows = (double)problem.row_count;
+    rc_sums sums = {0,          rows, 1.01, 0.5 * rows, rc_row_major((double[]){1, 0}, 2, 1),
+                    0.5 * rows, 0.02};
+    ledger.residual = spread.plain;
+    assert_success(rc_ledger_consider(&ledger, &pool.entries->shape, 0, &sums));
+    assert_success(rc_ledger_judge(&ledger, NULL, false));
+    assert_close(ledger.terms->variance * rows, 0.25 * (2 * 0.01 + 2 / rows), 3e-4);
+}
+
+TEST(the_error_of_a_fit_grows_by_the_memory_that_crosses_the_ends_of_batches) {
+    rc_buffer z = draw(GAUSSIAN, 3200 + LEAD, 1, 17);
+    double errors[2];
+    pose(z, noisy_taps(z, 2, 1, 18), 2);
+    assert_success(rc_spread_keep_sample(&scratch, &spread));
+    assert_success(rc_fit_add(&fit, scan_all(), 2));
+    for (size_t i = 0; i < 2; i++) /* a run of batches has 400 rows */
+        assert_success(rc_fit_error(&scratch, &spread, 400.0 * i, &errors[i]));
+    assert_close(errors[1] / errors[0], sqrt(2), 1e-12);
+}
+
+/* One state remembers 300 steps. */
+TEST(the_strongest_terms_have_measured_errors) {
+    rc_buffer z = draw(BINARY, 30000, 1, 19), x = zeros(z.rows, 1);
+    for (size_t t = 0; t < z.rows; t++) {
+        z.data[t] = 2 * z.data[t] - 1;
+        x.data[t] = (t ? x.data[t - 1] : 0) + z.data[t] - (t < 300 ? 0 : z.data[t - 300]);
+    }
+    pose(z, x, 1);
+    rc_options options = WINDOW(299);
+    problem.options = &options;
+    rc_ipc ipc;
+    assert_success(rc_ipc_start(&scratch, &basis, 1, 0, &options, &ipc));
+    assert_success(rc_ipc_run(&scratch, &problem, false, &ipc));
+    size_t measured = 0;
+    for (size_t i = 0; i < ipc.ledger.count; i++)
+        measured += ipc.ledger.terms[i].influences != NULL;
+    assert_int_equal(measured, 130);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_fit_has_the_room_that_its_rows_and_its_cost_allow),
@@ -224,6 +312,12 @@ int main(void) {
         CASE(the_errors_of_batches_allow_for_neighbours_that_move_together),
         CASE(influences_from_a_sample_of_the_rows_give_the_error_of_all),
         CASE(a_screening_takes_enough_rows_for_a_weak_target),
+        CASE(a_raised_floor_is_never_trusted_but_eight_spikes_that_agree_are_a_linear_memory),
+        CASE(ordinary_rows_count_beside_outliers_but_cannot_vouch_for_one_that_they_contradict),
+        CASE(a_heavy_target_takes_more_of_the_residual_by_chance),
+        CASE(a_term_errs_with_the_residual_in_its_own_direction),
+        CASE(the_error_of_a_fit_grows_by_the_memory_that_crosses_the_ends_of_batches),
+        CASE(the_strongest_terms_have_measured_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* The IPC beyond independent amplitudes: correlated input, tokens, rhythms and repeated trials. */
+#include "kernels/multiply.h"
 #include "recordings.h"
 
 #include <rescap/ipc.h>
@@ -251,6 +252,84 @@ TEST(repeated_trials_give_each_direction_its_signal_to_noise_ratio) {
     assert_true(!rc_capacity_signal_to_noise(got, &count) && isnan(rc_capacity_with_shots(got, 1)));
 }
 
+TEST(far_echoes_within_and_across_channels_are_taken_out) {
+    rc_buffer u = draw(UNIFORM, 8000, 2, 17), z = filtered(u, 0, 1);
+    for (size_t t = 100; t < z.rows; t++) {
+        RC_AT(z, t, 0) += 0.5 * RC_AT(z, t - 100, 0);
+        RC_AT(z, t, 1) += 0.5 * RC_AT(u, t - 24, 0);
+    }
+    rc_options options = WINDOW(8, 6);
+    /* The chance errors of 150 weights cost each factor about 2%. */
+    assert_degrees(measure(rc_capacity_ipc, z, quadratic(u), &options), 3, 2, 0.15);
+}
+
+TEST(many_channels_are_turned_to_independence_but_gaussian_ones_stay) {
+    const target square = {{{2, 0, 2}}};
+    rc_options options = WINDOW(1, 0);
+    rc_buffer u = draw(GAUSSIAN, 8000, 5, 18), x = evaluate(GAUSSIAN, u, &square, 1);
+    const rc_capacity *got = measure(rc_capacity_ipc, filtered(u, 0.5, 1), x, &options);
+    assert_close(capacity_for(got, square), 1, 0.01);
+    u = draw(UNIFORM, 8000, 5, 19);
+    x = evaluate(UNIFORM, u, &square, 1);
+    got = measure(rc_capacity_ipc, product(filtered(u, 0.5, 1), draw(GAUSSIAN, 5, 5, 20)), x,
+                  &options);
+    assert_between(rc_largest(rc_capacity_values(got, RC_CURVE_TARGETS),
+                              rc_capacity_length(got, RC_CURVE_TARGETS)),
+                   0.99, 1);
+}
+
+TEST(innovations_may_be_repeated_or_slightly_correlated_and_are_always_fitted) {
+    rc_options options = WINDOW(8, 6);
+    rc_buffer once = filtered(draw(UNIFORM, 1000, 1, 21), 0.6, 1), z = zeros(40 * once.rows, 1);
+    for (size_t t = 0; t < z.rows; t++)
+        z.data[t] = once.data[t % once.rows];
+    assert_close(of_degree(measure_trials(rc_capacity_ipc, z, quadratic(z), 40, &options), 1), 3,
+                 0.1);
+    z = filtered(filtered(draw(GAUSSIAN, 40000, 1, 22), 0, 3), 0, 3); /* double zeros */
+    assert_between(of_degree(measure(rc_capacity_ipc, z, z, &options), 1), 0.95, 1);
+    z = filtered(draw(UNIFORM, 40000, 1, 23), 0.6, 1);
+    rc_buffer x = draw(GAUSSIAN, z.rows, 1, 24);
+    rc_add_multiple(x.data, 1, z.data, z.rows);
+    const rc_capacity *got = measure(rc_capacity_ipc, z, x, &options);
+    assert_non_null(strstr(rc_capacity_method(got), "fitted jointly"));
+}
+
+TEST(an_input_that_its_past_determines_has_no_innovations) {
+    rc_buffer z = draw(GAUSSIAN, 6000, 1, 26);
+    for (size_t i = 0; i < 24; i++) /* so smooth that what is new is its rounding */
+        z = filtered(z, 0.7, 1);
+    z = rc_buffer_part(z, 1000, 0, z.rows - 1000, 1);
+    assert_refused(attempt(rc_capacity_ipc, z, draw(GAUSSIAN, z.rows, 2, 25), 1, NULL),
+                   RC_ERROR_DATA, "its past determines it");
+}
+
+/* Two trials of a few rows, for 30 states of which one has a signal-to-noise ratio of 2. */
+static const double *crowded_ratios(size_t length, uint64_t seed) {
+    rc_buffer once = draw(BINARY, length, 1, seed), z = zeros(2 * length, 1);
+    rc_buffer x = draw(GAUSSIAN, z.rows, 30, seed);
+    for (size_t t = 0; t < z.rows; t++) {
+        z.data[t] = 2 * once.data[t % length] - 1;
+        RC_AT(x, t, 0) += sqrt(2) * z.data[t];
+    }
+    rc_options options = WINDOW(0);
+    size_t count;
+    return rc_capacity_signal_to_noise(measure_trials(rc_capacity_ipc, z, x, 2, &options), &count);
+}
+
+TEST(crowded_ratios_have_no_bias_and_noise_has_none) {
+    enum {
+        RUNS = 100
+    };
+    double mean = 0;
+    for (uint64_t seed = 0; seed < RUNS; seed++) {
+        const double *ratios = crowded_ratios(200, seed);
+        mean += ratios[0] / RUNS;
+        assert_close(ratios[1], 0, 0);
+    }
+    assert_close(mean, 2, 0.12);
+    assert_null(crowded_ratios(100, 0));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_filtered_input_is_measured_on_its_innovations),
@@ -263,6 +342,11 @@ int main(void) {
         CASE(tokens_that_cannot_be_measured_are_refused),
         CASE(targets_times_sinusoids_are_found_with_their_frequencies),
         CASE(repeated_trials_give_each_direction_its_signal_to_noise_ratio),
+        CASE(far_echoes_within_and_across_channels_are_taken_out),
+        CASE(many_channels_are_turned_to_independence_but_gaussian_ones_stay),
+        CASE(innovations_may_be_repeated_or_slightly_correlated_and_are_always_fitted),
+        CASE(an_input_that_its_past_determines_has_no_innovations),
+        CASE(crowded_ratios_have_no_bias_and_noise_has_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

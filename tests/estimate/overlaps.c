@@ -78,10 +78,31 @@ TEST(so_they_do_over_short_spans) {
     check((rc_rows){spans, 2}, RC_IN_DOUBLE);
 }
 
+/* The first two delays of the series, whose last value is so large that the rounding of its square
+ * exceeds all the others' sum. The follower does not have that value. */
+TEST(a_follower_does_not_inherit_the_rounding_of_a_large_row) {
+    rc_polynomials basis = {series, 0, 1, 1, .b = {0, 1}};
+    rc_problem problem = {&basis,          1, {&(rc_span){1, ROWS, 0, ROWS}, 1},
+                          ROWS - 1,        0, rc_row_major_buffer((double *)matrix, ROWS, WIDTH),
+                          &(rc_options){0}};
+    const double lasts[] = {1e6 + 0.1, 100.1};
+    for (size_t i = 0; i < 2; i++) {
+        for (size_t t = 0; t < ROWS; t++)
+            series[t] = t < ROWS - 1 ? 1 : lasts[i];
+        rc_term terms[] = {{{factors, 1, 1}, 0, 0, .norm = ROWS - 2 + lasts[i] * lasts[i]},
+                           {{factors, 1, 1}, 0, 1, .norm = ROWS - 1}};
+        double found[2][2];
+        assert_success(
+            rc_overlaps(&problem, terms, 0, RC_IN_SINGLE, rc_column_major_buffer(found[0], 2, 2)));
+        assert_close(found[1][1], ROWS - 1, 1e-9);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_equal_the_plain_sums),
         cmocka_unit_test(so_they_do_over_short_spans),
+        cmocka_unit_test(a_follower_does_not_inherit_the_rounding_of_a_large_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -168,6 +168,10 @@ TEST(with_many_channels_the_factors_still_move_apart) {
     widen();
     assert_true(delays_of(&trials, (target){{{0, 0, 1}, {5, 0, 1}, {9, 1, 1}}}));
     assert_int_equal(shapes_of(&trials, 4), 0);
+    start(12, BUDGET);
+    search.degrees[2].found = true;
+    widen();
+    assert_int_equal(shapes_of(&pool, 4), 1365); /* 15 choose 4 */
 }
 
 static rc_probe list_simple(size_t channels, size_t rank, size_t budget) {
@@ -188,7 +192,7 @@ TEST(the_probe_lists_powers_parities_and_pairs_within_its_budget) {
     list_simple(4, 5, 250000);
     assert_in_range(delays_of(&trials, (target){{{3, 0, 30}}}), 100, 200);
     assert_in_range(list_simple(40, 5, 250000).span, 10, 20);
-    list_simple(40, 5, 28000);
+    list_simple(40, 5, 26000);
     assert_true(delays_of(&trials, (target){{{7, 0, 1}, {39, 0, 1}}}));
 }
 

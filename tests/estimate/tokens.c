@@ -37,7 +37,9 @@ TEST(far_positions_lone_products_and_chains_of_neighbours_are_found) {
         assert_close(capacity_for(got, sets[i]), 1, 0.1);
     rc_options options = DEFAULTS;
     options.budget = 10000; /* twenty sets */
-    assert_true(rc_capacity_limits(measure_tokens(ids, x, options)) & RC_LIMIT_BUDGET);
+    got = measure_tokens(ids, x, options);
+    assert_true(rc_capacity_limits(got) & RC_LIMIT_BUDGET);
+    assert_between(rc_capacity_figure(got, RC_FIGURE_TARGETS), 150, 200); /* with the positions */
 }
 
 /* Each state is four fifths signal. The positions' contrasts take up to a third of the rows. */
@@ -96,6 +98,35 @@ TEST(a_dependence_is_found_up_to_32_steps_apart) {
                    RC_ERROR_DATA, "after 30 steps");
 }
 
+TEST(a_set_with_more_contrasts_than_a_third_of_the_rows_is_not_fitted) {
+    target sets[6] = {0};
+    for (uint32_t i = 0; i < 6; i++)
+        sets[i].factors[0] = (rc_factor){0, i, 1};
+    rc_buffer ids = draw_ids(1000, 200, 8);
+    const rc_capacity *got = measure_tokens(ids, parities(ids, sets, 6, 0.5, 9), WINDOW(5));
+    assert_close(rc_capacity_total(got, RC_CURVE_DEGREE), 6 * 0.8, 0.5);
+}
+
+/* The threshold is that of a chi-squared law, of 9 contrasts in 20 directions. */
+TEST(a_weak_pair_stands_out_among_many_states_and_has_no_bias) {
+    const target pair = {{{0, 0, 1}, {0, 1, 1}}};
+    double mean = 0;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        rc_buffer ids = draw_ids(1000, 4, seed), x = draw(GAUSSIAN, ids.rows, 20, seed);
+        rc_copy(rc_buffer_part(x, 0, 0, x.rows, 1), rc_readable(parities(ids, &pair, 1, 2, seed)));
+        mean += capacity_for(measure_tokens(ids, x, WINDOW(1, 1)), pair) / 40;
+    }
+    assert_close(mean, 0.2, 0.012);
+}
+
+TEST(a_dependence_too_slight_to_matter_is_let_pass) {
+    rc_buffer ids = draw_ids(400000, 3, 10), luck = draw(UNIFORM, ids.rows, 1, 11);
+    for (size_t t = 2; t < ids.rows; t++)
+        ids.data[t] = luck.data[t] > 0.97 ? fmod(ids.data[t - 2] + 1, 3) : ids.data[t];
+    const rc_capacity *got = measure_tokens(ids, delay_line(ids, 0, 1), WINDOW(2));
+    assert_close(rc_capacity_total(got, RC_CURVE_DEGREE), 1, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(far_positions_lone_products_and_chains_of_neighbours_are_found),
@@ -103,6 +134,9 @@ int main(void) {
         CASE(sets_in_which_nothing_could_stand_out_are_not_tried),
         CASE(a_chance_meeting_of_two_rows_is_no_capacity),
         CASE(a_dependence_is_found_up_to_32_steps_apart),
+        CASE(a_set_with_more_contrasts_than_a_third_of_the_rows_is_not_fitted),
+        CASE(a_weak_pair_stands_out_among_many_states_and_has_no_bias),
+        CASE(a_dependence_too_slight_to_matter_is_let_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
