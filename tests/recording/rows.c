@@ -236,7 +236,7 @@ TEST(a_transient_takes_half_of_its_trial_at_most_and_none_of_a_very_short_one) {
     assert_int_equal(rows_with(RC_FAULT_TRANSIENT, examined(p, 30, NULL)), 50);
     p = six_taps(3000, 17);
     add_transient(p.x, 0, 3, 1e3, 1);
-    assert_int_equal(rows_with(RC_FAULT_TRANSIENT, examined(p, 300, NULL)), 0);
+    assert_int_equal(rows_with(RC_FAULT_TRANSIENT, examined(p, 200, NULL)), 0);
 }
 
 TEST(a_mild_transient_shows_in_a_dozen_trials_and_a_strong_one_stays_its_own) {
@@ -274,6 +274,14 @@ TEST(states_that_are_mostly_silent_may_open_with_a_spike) {
     assert_false(raises(RC_FAULT_TRANSIENT, (pair){z, delay_line(z, 0, 3)}, 1, lags_of(3)));
 }
 
+TEST(one_trial_of_many_may_open_with_a_burst_that_is_rare_later) {
+    pair p = six_taps(4000, 19);
+    const size_t bursts[] = {0, 1050, 2570};
+    for (size_t i = 0; i < 3; i++)
+        RC_AT(p.x, bursts[i], 0) = RC_AT(p.x, bursts[i] + 1, 0) = 50;
+    assert_false(raises(RC_FAULT_TRANSIENT, p, 40, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(states_that_saturate_in_each_period_are_not_frozen),
@@ -296,6 +304,7 @@ int main(void) {
         CASE(a_mild_transient_shows_in_a_dozen_trials_and_a_strong_one_stays_its_own),
         CASE(trials_that_open_high_by_chance_have_no_transient),
         CASE(states_that_are_mostly_silent_may_open_with_a_spike),
+        CASE(one_trial_of_many_may_open_with_a_burst_that_is_rare_later),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
