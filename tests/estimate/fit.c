@@ -221,7 +221,7 @@ static bool accepts_the_first(bool thorough) {
 TEST(a_raised_floor_is_never_trusted_but_eight_spikes_that_agree_are_a_linear_memory) {
     pose_coincidences(4000, 5, 200, 4);
     assert_false(accepts_the_first(false));
-    pose_coincidences(4000, 9, 200, 2.2);
+    pose_coincidences(4000, 8, 200, 2);
     assert_true(accepts_the_first(true));
 }
 

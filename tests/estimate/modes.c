@@ -285,7 +285,9 @@ TEST(innovations_may_be_repeated_or_slightly_correlated_and_are_always_fitted) {
         z.data[t] = once.data[t % once.rows];
     assert_close(of_degree(measure_trials(rc_capacity_ipc, z, quadratic(z), 40, &options), 1), 3,
                  0.1);
-    z = filtered(filtered(draw(GAUSSIAN, 40000, 1, 22), 0, 3), 0, 3); /* double zeros */
+    z = draw(GAUSSIAN, 40000, 1, 22);
+    for (size_t i = 0; i < 4; i++) /* a fourfold zero */
+        z = filtered(z, 0, 2);
     assert_between(of_degree(measure(rc_capacity_ipc, z, z, &options), 1), 0.95, 1);
     z = filtered(draw(UNIFORM, 40000, 1, 23), 0.6, 1);
     rc_buffer x = draw(GAUSSIAN, z.rows, 1, 24);

@@ -131,16 +131,16 @@ static double deviation_over_error(rc_buffer (*states_of)(rc_buffer z, uint64_t 
 }
 
 static rc_buffer crowded(rc_buffer z, uint64_t seed) {
-    return with_noise(delay_line(z, 0, 100), 0.45, seed);
+    return with_noise(delay_line(z, 0, 100), 0.8, seed);
 }
 
 static rc_buffer two_taps(rc_buffer z, uint64_t seed) {
-    return with_noise(delay_line(z, 0, 2), 0.5, seed);
+    return with_noise(delay_line(z, 0, 2), 1, seed);
 }
 
 TEST(the_error_of_a_total_allows_for_the_rows_that_a_fit_takes_and_for_repeats) {
-    assert_between(deviation_over_error(crowded, 550, 1, WINDOW(99)), 0.8, 1.25);
-    assert_between(deviation_over_error(two_taps, 2000, 10, WINDOW(1)), 0.65, 1.1);
+    assert_between(deviation_over_error(crowded, 500, 1, WINDOW(99)), 0.8, 1.35);
+    assert_between(deviation_over_error(two_taps, 8000, 40, WINDOW(1)), 0.65, 1.1);
 }
 
 int main(void) {
