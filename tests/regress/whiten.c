@@ -33,8 +33,8 @@ static void assert_white(rc_buffer x, const rc_whitening *w, double tolerance) {
     double sums[STATES] = {0}, products[STATES][STATES] = {0};
     for (size_t t = DROPPED; t < ROWS; t++) {
         double q[STATES] = {0};
-        for (size_t i = 0; i < STATES * w->rank; i++)
-            q[i % w->rank] += (RC_AT(x, t, i / w->rank) - w->center[i / w->rank]) * w->weights[i];
+        for (size_t i = 0; i < STATES; i++)
+            rc_add_multiple(q, RC_AT(x, t, i) - w->center[i], w->weights + i * w->rank, w->rank);
         for (size_t i = 0; i < w->rank; i++) {
             sums[i] += q[i];
             rc_add_multiple(products[i], q[i], q, w->rank);
