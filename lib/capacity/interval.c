@@ -94,16 +94,6 @@ void rc_set_lag_intervals(rc_capacity *result, size_t groups, const rc_bounds *b
     }
 }
 
-/* The lags end a quarter past the point where the curve sinks into chance. A decaying curve has
- * less beyond them than in that last quarter, whose sum is known to about a standard error of the
- * total. */
-static void allow_for_tail(rc_points *points, double bound) {
-    size_t last = points->length / 5;
-    double tail =
-        fmax(rc_sum(points->values + points->length - last, last), 0) + points->total_error / 2;
-    points->high = fmin(points->high + tail, bound);
-}
-
 /* A forecast's total grows with the input's correlation time, and a sample that shows too short a
  * one also gives too short an error. So the total is unsure by the same factor as the bound. The
  * input may stay correlated twice as far as it seems to, and up to there each lag beyond the curve
@@ -113,7 +103,6 @@ static void extend_forecast(rc_capacity *result, const rc_bounds *bounds) {
     double bound = result->figures[RC_FIGURE_BOUND];
     double factor = bound / result->figures[RC_FIGURE_SPECTRAL_BOUND];
     size_t unlisted = 2 * bounds->length - rc_min(forecast->length, 2 * bounds->length);
-    allow_for_tail(forecast, bound);
     double high = fmax(forecast->high, factor * forecast->total);
     forecast->high = fmin(high + (double)unlisted * result->figures[RC_FIGURE_CHANCE], bound);
 }
@@ -197,8 +186,8 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
                    ? allow_for_slowness(memory, r,
                                         fmin(bound, (double)(memory->length * result->channels)))
                    : RC_SUCCESS;
-    allow_for_tail(memory, bound);
-    /* A slow direction that the examination could not tell from chance may hold about that much. */
+    /* What lies beyond the curve is at most the states' correlation with themselves at that lag. A
+     * slow direction that the examination could not tell from chance may hold about that much. */
     memory->high = fmin(memory->high + unseen_factor * r->persistence *
                                            result->figures[RC_FIGURE_SPECTRAL_BOUND] /
                                            result->figures[RC_FIGURE_RANK],

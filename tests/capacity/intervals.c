@@ -73,13 +73,12 @@ TEST(taps_beyond_the_last_lag_that_the_rows_allow_are_within_the_interval) {
                  0);
 }
 
-TEST(a_lone_far_tap_counts_in_the_lower_end) {
-    rc_buffer z = draw(UNIFORM, 6000, 1, 1), x = delay_line(z, 0, 2);
-    for (size_t t = 900; t < z.rows; t++)
-        RC_AT(x, t, 1) = z.data[t - 900];
-    assert_between(rc_capacity_low(measure(rc_capacity_memory, z, plus_noise(x, 0.01, 2), NULL),
-                                   RC_CURVE_MEMORY),
-                   1.7, 2);
+TEST(far_taps_that_the_model_cannot_span_count_in_the_lower_end) {
+    rc_buffer z = draw(UNIFORM, 6000, 1, 1), x = plus_noise(delay_line(z, 900, 4), 0.02, 2);
+    rc_options options = DEFAULTS;
+    options.repairs = RC_REPAIRS_NONE;
+    assert_between(rc_capacity_low(measure(rc_capacity_memory, z, x, &options), RC_CURVE_MEMORY), 3,
+                   4);
 }
 
 TEST(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see) {
@@ -150,6 +149,19 @@ TEST(the_floor_is_the_raw_capacity_of_an_unrelated_lag) {
     double floor = rc_capacity_figure(measure(rc_capacity_memory, z, x, &options), RC_FIGURE_FLOOR);
     options.estimator = RC_ESTIMATOR_RAW;
     assert_close(floor, memory_of(measure(rc_capacity_memory, z, x, &options)) / 301, 0.04);
+}
+
+TEST(repeats_add_no_rows_to_the_floor) {
+    rc_buffer z = draw(GAUSSIAN, 4000, 1, 1), x = draw(GAUSSIAN, 4000, 10, 2);
+    for (size_t first = 1000; first < z.rows; first += 1000) {
+        rc_copy(rc_buffer_part(z, first, 0, 1000, 1), rc_part(rc_readable(z), 0, 0, 1000, 1));
+        rc_copy(rc_buffer_part(x, first, 0, 1000, 10), rc_part(rc_readable(x), 0, 0, 1000, 10));
+    }
+    rc_options options = DEFAULTS;
+    options.lags = 20;
+    assert_close(
+        rc_capacity_figure(measure_trials(rc_capacity_memory, z, x, 4, &options), RC_FIGURE_FLOOR),
+        0.01, 0.002);
 }
 
 /* A sinusoid read backwards is the same sinusoid, which the states hold. */
@@ -317,7 +329,7 @@ int main(void) {
         CASE(the_upper_end_holds_a_tail_that_sinks_into_chance),
         CASE(a_sum_that_the_model_rules_out_gives_way_to_it),
         CASE(taps_beyond_the_last_lag_that_the_rows_allow_are_within_the_interval),
-        CASE(a_lone_far_tap_counts_in_the_lower_end),
+        CASE(far_taps_that_the_model_cannot_span_count_in_the_lower_end),
         CASE(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see),
         CASE(a_sum_of_given_lags_allows_for_what_slow_states_do_not_show),
         CASE(the_forecast_is_held_when_the_input_is_slow_for_the_recording),
@@ -325,6 +337,7 @@ int main(void) {
         CASE(slow_supplied_targets_keep_nothing_by_chance_either),
         CASE(a_stream_allows_for_that_chance_in_its_lower_end),
         CASE(the_floor_is_the_raw_capacity_of_an_unrelated_lag),
+        CASE(repeats_add_no_rows_to_the_floor),
         CASE(a_line_in_the_spectrum_is_not_taken_for_chance),
         CASE(the_interval_of_white_targets_is_students),
         CASE(a_long_curve_gets_the_models_total_and_a_short_one_its_sum),
