@@ -13,15 +13,17 @@ typedef enum rc_fault {
     RC_FAULT_MISSING = 0,   /**< NaN, infinity or an overload mark, set aside: the first of them */
     RC_FAULT_GLITCH = 1,    /**< outliers, set aside: the largest of them */
     RC_FAULT_TRANSIENT = 2, /**< the start of a trial, left out: the number of rows */
-    RC_FAULT_LEVELS = 3,    /**< trials differ in level: the largest share of a channel's variance
-                                 due to that; NaN for a step in the input, which is refused */
+    RC_FAULT_LEVELS =
+        3,                  /**< trials differ in level: the largest share of a channel's variance
+                                 due to that; NaN for an input that steps or wanders, which is refused */
     RC_FAULT_DEPENDENT = 4, /**< the input channels are correlated: their independent directions */
     RC_FAULT_SLIP = 5,  /**< a row is lost or doubled on one side: by how many rows the states are
                            then late, or early if negative */
-    RC_FAULT_AHEAD = 6, /**< the states show a white input early: by how many rows at most */
+    RC_FAULT_AHEAD = 6, /**< the states show a random input early: by how many rows at most */
     RC_FAULT_DEAD_TIME = 7, /**< memory after lags that have none: its first lag */
     RC_FAULT_PERIODIC = 8,  /**< the input is periodic: its period in rows */
-    RC_FAULT_DRIFT = 9,     /**< stretches disagree: the median of their totals */
+    RC_FAULT_DRIFT = 9,     /**< stretches disagree: the median of their totals; or, on the input's
+                               side, its level changes */
     RC_FAULT_REPEATS = 10,  /**< the input repeats itself: the number of distinct rows */
     RC_FAULT_ROUNDED = 11,  /**< the rounding of the states limits the result: the number of
                                  directions that are larger than it */

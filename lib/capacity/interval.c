@@ -113,8 +113,10 @@ rc_status rc_model_memory(const rc_recording *r, size_t lags, rc_total *total) {
     bool cheap = r->states.columns <= FEW_STATES && !rc_first_finding(r, RC_FAULT_DEAD_TIME);
     bool needed = rc_is_slow(r) || (long_curve && cheap);
     *total = (rc_total){NAN, NAN, NAN, NAN};
+    rc_recording listed = *r; /* the model must answer for every lag of the curve */
+    listed.reach = rc_max(r->reach, lags);
     if (needed || (cheap && lags > MANY_LAGS))
-        RC_TRY(rc_slow_memory(r, !needed, total));
+        RC_TRY(rc_slow_memory(&listed, !needed, total));
     *total = allow_for_rounding(*total);
     total->low = fmax(total->low, 0);
     return RC_SUCCESS;

@@ -81,6 +81,18 @@ TEST(far_taps_that_the_model_cannot_span_count_in_the_lower_end) {
                    4);
 }
 
+TEST(the_model_answers_for_a_lag_that_only_the_washout_reaches) {
+    rc_buffer z = draw(UNIFORM, 1400, 1, 1), x = delay_line(z, 0, 2);
+    for (size_t t = 800; t < z.rows; t++)
+        RC_AT(x, t, 1) = z.data[t - 800];
+    rc_options options = DEFAULTS;
+    options.washout = 900;
+    const rc_capacity *got = measure(rc_capacity_memory, z, x, &options);
+    assert_close(memory_of(got), 2, 0.3);
+    assert_between(2, rc_capacity_low(got, RC_CURVE_MEMORY),
+                   rc_capacity_high(got, RC_CURVE_MEMORY));
+}
+
 TEST(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see) {
     assert_holds_tightly(survey_of((kind){"faint", 12, 100, 1e-6, 1.5, .useless = 11}, 1000,
                                    RC_UNSET, RC_CURVE_MEMORY, 100));
@@ -330,6 +342,7 @@ int main(void) {
         CASE(a_sum_that_the_model_rules_out_gives_way_to_it),
         CASE(taps_beyond_the_last_lag_that_the_rows_allow_are_within_the_interval),
         CASE(far_taps_that_the_model_cannot_span_count_in_the_lower_end),
+        CASE(the_model_answers_for_a_lag_that_only_the_washout_reaches),
         CASE(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see),
         CASE(a_sum_of_given_lags_allows_for_what_slow_states_do_not_show),
         CASE(the_forecast_is_held_when_the_input_is_slow_for_the_recording),
