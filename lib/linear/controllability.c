@@ -215,14 +215,6 @@ static rc_status split_space(rc_arena *arena, const rc_pair *pair, rc_rank rank,
     return RC_SUCCESS;
 }
 
-/* Whether the columns of `x` (n x columns) stay below `most` after row `rank`. */
-static bool stays_within(const double *x, size_t n, size_t columns, size_t rank, double most) {
-    for (size_t j = 0; j < columns; j++)
-        if (!(rc_norm(x + j * n + rank, n - rank) <= most))
-            return false;
-    return true;
-}
-
 static rc_status reduce(rc_arena *arena, const rc_system *system, const rc_buffer *result,
                         const rc_options *options, rc_system **reduced) {
     rc_pair pair;
@@ -242,7 +234,7 @@ static rc_status reduce(rc_arena *arena, const rc_system *system, const rc_buffe
     double *q, *a, *turned, *c;
     RC_TAKE(arena, q, n, n);
     RC_TAKE(arena, a, n, n + m);
-    RC_TAKE(arena, c, n, m);
+    RC_TAKE(arena, c, rank, m);
     for (size_t i = 0; i < n; i++)
         q[i + i * n] = 1;
     if (rank < connected.states)
@@ -250,19 +242,12 @@ static rc_status reduce(rc_arena *arena, const rc_system *system, const rc_buffe
                            rc_column_major_buffer(q, n, n)));
     RC_TRY(rc_pair_sample(arena, &pair));
     rc_pair_round(&pair, a);
-    rc_array basis = rc_column_major(q, n, n), matrix = rc_column_major(a, n, n);
-    RC_TRY(rc_project(arena, basis, matrix, rc_part(basis, 0, 0, n, rank), &turned));
-    rc_product(1, rc_transposed(basis), rc_column_major(a + n * n, n, m), 0,
-               rc_column_major_buffer(c, n, m));
-
-    /* The states' own units may weigh the cut otherwise. Half of its digits must remain. */
-    double share = sqrt(fmax(split.cut, DBL_EPSILON));
-    if (!stays_within(turned, n, rank, rank, share * rc_norm(a, n * n)) ||
-        !stays_within(c, n, m, rank, share * rc_norm(c, n * m)))
-        return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
-                       "the controllable subspace is too ill-conditioned to be set apart");
-    rc_array reduced_matrix = rc_part(rc_column_major(turned, n, rank), 0, 0, rank, rank);
-    rc_array reduced_weights = rc_part(rc_column_major(c, n, m), 0, 0, rank, m);
+    rc_array basis = rc_column_major(q, n, n), injection = rc_part(basis, 0, 0, n, rank);
+    RC_TRY(rc_project(arena, injection, rc_column_major(a, n, n), injection, &turned));
+    rc_product(1, rc_transposed(injection), rc_column_major(a + n * n, n, m), 0,
+               rc_column_major_buffer(c, rank, m));
+    rc_array reduced_matrix = rc_column_major(turned, rank, rank);
+    rc_array reduced_weights = rc_column_major(c, rank, m);
     RC_TRY(rc_system_linear(reduced, &reduced_matrix, &reduced_weights));
     for (size_t i = 0; result && i < n; i++)
         rc_copy(rc_buffer_part(*result, pair.order[i], 0, 1, n), rc_part(basis, i, 0, 1, n));

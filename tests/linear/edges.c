@@ -262,6 +262,16 @@ TEST(poles_that_are_not_the_missed_one_leave_an_error) {
     assert_close(left, 1e-6, 1e-15);
 }
 
+/* Their factor in double precision has a pivot of exactly 0. */
+TEST(equal_states_with_faint_noise_are_one_state) {
+    for (int k = 0; k < 8; k++) {
+        pair one = jordan_pair(1, k / 8.0, 0);
+        rc_system *both = system_of(side_by_side(one, one));
+        VARY(both, rc_system_with_noise, 1e-200);
+        assert_same_memory(under_white(both, 9), under_white(system_of(one), 9), 1e-12);
+    }
+}
+
 TEST(rounding_takes_no_capacity_past_one) {
     for (uint64_t seed = 0; seed < 10; seed++) {
         rc_capacity *c = under_white(system_of(gaussian_pair(60, 0.5, seed)), 60);
@@ -401,6 +411,7 @@ int main(void) {
         cmocka_unit_test(a_curve_ends_at_its_limit_of_lags),
         cmocka_unit_test(a_moving_average_may_need_hundreds_of_bits),
         cmocka_unit_test(poles_that_are_not_the_missed_one_leave_an_error),
+        cmocka_unit_test(equal_states_with_faint_noise_are_one_state),
         cmocka_unit_test(rounding_takes_no_capacity_past_one),
         cmocka_unit_test(a_slow_oscillation_keeps_its_frequency),
         cmocka_unit_test(rounding_moves_no_pole_across_the_circle),

@@ -174,6 +174,14 @@ static experiment close_poles_seen_in_part(rc_random *random, uint64_t seed) {
                         .observation_noise = seed % 3 ? 0 : 1e-9};
 }
 
+static experiment nearly_equal_outputs(rc_random *random, uint64_t seed) {
+    experiment e = {gaussian_pair(4, 0.5, seed), .noise = 1, .h = uniform(2, 4, seed)};
+    double difference = decades(random, -10, -6);
+    for (size_t j = 0; j < 4; j++)
+        RC_AT(e.h, 1, j) = RC_AT(e.h, 0, j) + difference * RC_AT(e.h, 1, j);
+    return e;
+}
+
 /* z = (1 + B)^order / (1 - pole B)^order e */
 static void make_low_pass(experiment *e, size_t order, double pole) {
     e->order = order;
@@ -254,6 +262,7 @@ TEST(a_jordan_block_in_any_basis_has_errors_that_hold) {
 
 TEST(a_partial_view_of_close_poles_keeps_its_digits) {
     assert_family(close_poles_seen_in_part, 1e-10, 1e-9);
+    assert_family(nearly_equal_outputs, 1e-9, 2e-9);
 }
 
 TEST(a_low_pass_input_has_errors_that_hold) {

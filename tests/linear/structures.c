@@ -2,6 +2,7 @@
  * after rounding. */
 #include "cases.h"
 #include "linalg/krylov.h"
+#include "linear/modes.h"
 #include "linear/precise.h"
 #include "linear/staircase.h"
 
@@ -194,6 +195,48 @@ TEST(a_slow_jordan_block_needs_more_bits_than_its_polynomial) {
     rc_capacity_free(capacity);
 }
 
+static rc_pair sorted_pair(pair p) {
+    rc_system *system = system_of(p);
+    rc_pair sorted;
+    assert_success(rc_pair_of(&test_memory, system, RC_ANY_COORDINATES,
+                              rc_options_or_defaults(NULL), &sorted));
+    rc_system_free(system);
+    return sorted;
+}
+
+/* The choice among eigenvalues, without the gap that a large system may lack, must give the poles
+ * of a triangular block within its error. */
+static void assert_reached_poles(pair p, pair block) {
+    const rc_options *options = rc_options_or_defaults(NULL);
+    rc_pair sorted = sorted_pair(p);
+    rc_rank rank;
+    rc_split split;
+    rc_modes modes;
+    assert_success(rc_rank_of(&test_memory, &sorted, options, &rank, &split));
+    split.basis = NULL;
+    assert_success(rc_modes_of(&test_memory, &sorted, rank, &split, options, &modes));
+    if (isinf(modes.error))
+        return;
+    double complex excess = 0;
+    for (size_t i = 0; i < block.a.rows; i++)
+        excess += modes.poles[i] - RC_AT(block.a, i, i);
+    assert_close(creal(excess), 0, modes.error);
+    assert_close(cimag(excess), 0, 0);
+}
+
+TEST(a_jordan_block_with_a_weak_link_still_looks_defective) {
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        pair p = jordan_pair(2, 0.5, 0);
+        RC_AT(p.a, 1, 0) = 0.002;
+        rc_pair sorted = sorted_pair(rotated(side_by_side(p, jordan_pair(1, -0.5, 0)), seed));
+        rc_eigen eigen;
+        assert_success(
+            rc_eigen_of(&test_memory, &sorted, false, rc_options_or_defaults(NULL), &eigen));
+        for (size_t i = 0; i < 3; i++)
+            assert_int_equal(rc_may_be_defective(&eigen, i), creal(eigen.values[i]) > 0);
+    }
+}
+
 /* Rounding often splits a double real pole into a complex pair, and by more if it is
  * ill-conditioned. */
 TEST(hidden_double_poles_count_once) {
@@ -209,6 +252,8 @@ TEST(hidden_double_poles_count_once) {
         rc_capacity *capacity = at_resolution(system_of(p), 1e-16);
         if (rc_capacity_figure(capacity, RC_FIGURE_RANK) == exact_rank(p))
             assert_minimal_polynomial(p, capacity);
+        if (exact_rank(p) == 4)
+            assert_reached_poles(p, block);
         rc_capacity_free(capacity);
     }
 }
@@ -453,6 +498,7 @@ int main(void) {
         cmocka_unit_test(poles_among_the_scattered_copies_of_zero_are_kept),
         cmocka_unit_test(two_precisions_that_both_lose_a_mode_do_not_agree),
         cmocka_unit_test(a_slow_jordan_block_needs_more_bits_than_its_polynomial),
+        cmocka_unit_test(a_jordan_block_with_a_weak_link_still_looks_defective),
         cmocka_unit_test(hidden_double_poles_count_once),
         cmocka_unit_test(a_subspace_that_needs_many_bits_reduces_the_system),
         cmocka_unit_test(exact_entries_settle_what_double_precision_leaves_in_doubt),
