@@ -146,7 +146,7 @@ static void place_probes(rc_eigen *s, double complex *probes) {
         angle = carg(pole);
         outermost = s->values[i];
     }
-    double radius = fmax(1, s->radius.value + RC_CLEARANCE);
+    double radius = fmax(1, s->radius.value * (1 + RC_CLEARANCE));
     for (size_t k = 0; k < RC_PROBES; k++) {
         double complex z = radius * cexp(I * (k ? M_PI * (k - 1) / (RC_PROBES - 2) : angle));
         probes[k] = value_at(s, z, k ? 0 : outermost);

@@ -21,8 +21,8 @@ typedef struct rc_radius {
     double value, error;
 } rc_radius;
 
-/* The error is probed at so many points, no nearer than this to the outermost pole. What rounding
- * does to a pole nearer the circle would show only at enormous lags. */
+/* The error is probed at so many points, no nearer than this share to the outermost pole. What
+ * rounding does to a pole nearer the circle would show only at enormous lags. */
 enum {
     RC_PROBES = 16
 };

@@ -138,8 +138,9 @@ static rc_status find_stages(rc_arena *arena, const precise_pair *w, size_t rank
         rc_big_set(p, rest, 1);
         rc_big_add_product(p, rest, -1, k, k);
         double square = rc_big_get(p, rest);
-        stages[rank - m] = (rc_stage){
-            rc_big_get(p, k), square > RC_LAST_BITS * RC_LAST_BITS ? sqrt(square) : 0, m == 1};
+        double reflection = fmax(-DBL_MAX, fmin(rc_big_get(p, k), DBL_MAX)); /* so two can agree */
+        stages[rank - m] =
+            (rc_stage){reflection, square > RC_LAST_BITS * RC_LAST_BITS ? sqrt(square) : 0, m == 1};
         if (stages[rank - m].transmission == 0)
             break;
         rc_big_copy(p, old, a, m + 1);

@@ -327,6 +327,15 @@ TEST(rounding_moves_no_pole_across_the_circle) {
     rc_input_free(two);
 }
 
+TEST(a_huge_matrix_is_refused_with_its_radius) {
+    rc_input *input = white(1);
+    rc_system *system = system_of(gaussian_pair(3, 1e150, 1));
+    rc_capacity *c;
+    assert_refused(rc_capacity_exact(&c, system, input, NULL), RC_ERROR_UNSTABLE, "e+1");
+    rc_system_free(system);
+    rc_input_free(input);
+}
+
 TEST(the_poles_of_a_triangle_need_no_more_bits) {
     rc_capacity *c = under_white(system_of(jordan_pair(50, 1 - 1e-5, 0)), 1);
     assert_non_null(strstr(rc_capacity_method(c), "53-bit"));
@@ -415,6 +424,7 @@ int main(void) {
         cmocka_unit_test(rounding_takes_no_capacity_past_one),
         cmocka_unit_test(a_slow_oscillation_keeps_its_frequency),
         cmocka_unit_test(rounding_moves_no_pole_across_the_circle),
+        cmocka_unit_test(a_huge_matrix_is_refused_with_its_radius),
         cmocka_unit_test(the_poles_of_a_triangle_need_no_more_bits),
         cmocka_unit_test(a_covariance_has_seven_digits_or_is_refused),
         cmocka_unit_test(a_step_of_a_hidden_jordan_block_has_the_curve_of_the_block),
