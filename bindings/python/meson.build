@@ -20,13 +20,12 @@ declarations = custom_target(
   kwargs: wheel,
 )
 
-link_args = []
-
 # A BLAS from scipy-openblas32 is carried too, with its licences. On macOS it looks in ../.dylibs.
 if blas_is_package
-  native += {'install_rpath': ''}
-  own_folder = macos ? '@loader_path' : '$ORIGIN'
-  link_args += windows ? [] : '-Wl,-rpath,' + own_folder
+  native += {'install_rpath': macos ? '@loader_path' : '$ORIGIN'}
+  if macos and meson.is_cross_build() # meson-python cannot edit such a program on Linux
+    native += {'build_rpath': '@loader_path'}
+  endif
   listing = 'import glob, sys; print(*glob.glob(glob.escape(sys.argv[1]) + sys.argv[2]), sep="\\n")'
   foreach pattern, folder : {
     '/lib/*.so*': 'lib',
@@ -49,7 +48,7 @@ suffix = {'windows': 'dll', 'darwin': 'dylib'}.get(host_machine.system(), 'so')
 bundled = shared_module(
   'rescap',
   'callbacks.c',
-  link_args: link_args + (windows ? ['-Wl,--export-all-symbols'] : []),
+  link_args: windows ? '-Wl,--export-all-symbols' : [],
   include_directories: public_headers,
   name_suffix: suffix,
   link_whole: internals,
@@ -59,7 +58,6 @@ bundled = shared_module(
 bundled_command = executable(
   'rescap',
   command_alone,
-  link_args: link_args,
   link_with: command_parts,
   dependencies: command_dep,
   kwargs: native,
