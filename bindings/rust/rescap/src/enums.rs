@@ -31,19 +31,17 @@ enumerations! {
         Glitch = RC_FAULT_GLITCH,
         /// the start of a trial, left out: the number of rows
         Transient = RC_FAULT_TRANSIENT,
-        /// trials differ in level: the largest share of a channel's variance due to that; NaN for a step in the input, which is refused
-        Levels = RC_FAULT_LEVELS,
         /// the input channels are correlated: their independent directions
         Dependent = RC_FAULT_DEPENDENT,
         /// a row is lost or doubled on one side: by how many rows the states are then late, or early if negative
         Slip = RC_FAULT_SLIP,
-        /// the states show a white input early: by how many rows at most
+        /// the states show a random input early: by how many rows at most
         Ahead = RC_FAULT_AHEAD,
         /// memory after lags that have none: its first lag
         DeadTime = RC_FAULT_DEAD_TIME,
         /// the input is periodic: its period in rows
         Periodic = RC_FAULT_PERIODIC,
-        /// stretches disagree: the median of their totals
+        /// stretches disagree: the median of their totals; or, on the input's side, its level changes
         Drift = RC_FAULT_DRIFT,
         /// the input repeats itself: the number of distinct rows
         Repeats = RC_FAULT_REPEATS,
