@@ -70,7 +70,7 @@ HANDLES = re.findall(r"typedef struct (\w+) \1;", CODE)
 STRUCTS = re.findall(r"typedef struct (\w+) \{(.*?)\}", CODE, flags=re.S)
 COMMENT = r"((?:(?!\*/).)*)\*/"
 ENUMS = [
-    (name, comment, re.findall(rf"(RC_\w+) = (\d+),?(?:\s*/\*\*<{COMMENT})?", body, flags=re.S))
+    (name, comment, re.findall(rf"(RC_\w+) =\s+(\d+),?(?:\s*/\*\*<{COMMENT})?", body, flags=re.S))
     for comment, name, body in re.findall(
         rf"(?:/\*\*{COMMENT}\n)?typedef enum (\w+) \{{(.*?)\n\}}", SOURCE, flags=re.S
     )

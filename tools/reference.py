@@ -25,7 +25,7 @@ DECLARATION = re.compile(
     r"(?P<code>typedef [^;{]*\{.*?^\} \w+;|typedef [^;]*;|RC_API [^;]*;)",
     re.MULTILINE | re.DOTALL,
 )
-CONSTANT = re.compile(r"(RC_\w+) = (\d+),?\s*(?:/\*\*<(.*?)\*/)?", re.DOTALL)
+CONSTANT = re.compile(r"(RC_\w+) =\s+(\d+),?\s*(?:/\*\*<(.*?)\*/)?", re.DOTALL)
 
 
 class Declaration(NamedTuple):

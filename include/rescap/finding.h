@@ -13,9 +13,8 @@ typedef enum rc_fault {
     RC_FAULT_MISSING = 0,   /**< NaN, infinity or an overload mark, set aside: the first of them */
     RC_FAULT_GLITCH = 1,    /**< outliers, set aside: the largest of them */
     RC_FAULT_TRANSIENT = 2, /**< the start of a trial, left out: the number of rows */
-    RC_FAULT_LEVELS =
-        3,                  /**< trials differ in level: the largest share of a channel's variance
-                                 due to that; NaN for an input that steps or wanders, which is refused */
+    RC_FAULT_LEVELS = 3,    /**< trials differ in level: the largest share of a channel's variance
+                                 due to that; NaN if the input steps or wanders */
     RC_FAULT_DEPENDENT = 4, /**< the input channels are correlated: their independent directions */
     RC_FAULT_SLIP = 5,  /**< a row is lost or doubled on one side: by how many rows the states are
                            then late, or early if negative */

@@ -1,7 +1,7 @@
 # Generated from the C headers by `bindings/declare.py write`. Do not edit.
 
 const rc_status = (success = 0, argument = 1, data = 2, memory = 3, limit = 4, unstable = 5, ill_conditioned = 6, unsupported = 7, callback = 8, cancelled = 9)
-const rc_fault = (missing = 0, glitch = 1, transient = 2, dependent = 4, slip = 5, ahead = 6, dead_time = 7, periodic = 8, drift = 9, repeats = 10, rounded = 11, frozen = 12, unfit = 13)
+const rc_fault = (missing = 0, glitch = 1, transient = 2, levels = 3, dependent = 4, slip = 5, ahead = 6, dead_time = 7, periodic = 8, drift = 9, repeats = 10, rounded = 11, frozen = 12, unfit = 13)
 const rc_side = (both = 0, input = 1, states = 2)
 const rc_estimator = (corrected = 0, raw = 1, held_out = 2)
 const rc_significance = (automatic = 0, one_pass = 1, joint = 2, chi_squared = 3, surrogates = 4)

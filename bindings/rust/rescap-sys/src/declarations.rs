@@ -15,6 +15,7 @@ pub type rc_fault = c_uint;
 pub const RC_FAULT_MISSING: rc_fault = 0;
 pub const RC_FAULT_GLITCH: rc_fault = 1;
 pub const RC_FAULT_TRANSIENT: rc_fault = 2;
+pub const RC_FAULT_LEVELS: rc_fault = 3;
 pub const RC_FAULT_DEPENDENT: rc_fault = 4;
 pub const RC_FAULT_SLIP: rc_fault = 5;
 pub const RC_FAULT_AHEAD: rc_fault = 6;

@@ -31,6 +31,8 @@ enumerations! {
         Glitch = RC_FAULT_GLITCH,
         /// the start of a trial, left out: the number of rows
         Transient = RC_FAULT_TRANSIENT,
+        /// trials differ in level: the largest share of a channel's variance due to that; NaN if the input steps or wanders
+        Levels = RC_FAULT_LEVELS,
         /// the input channels are correlated: their independent directions
         Dependent = RC_FAULT_DEPENDENT,
         /// a row is lost or doubled on one side: by how many rows the states are then late, or early if negative
