@@ -47,7 +47,8 @@ void rc_components_from(rc_components *components, size_t root) {
         } else if (visits[other].height) {
             here->lowest = rc_min(here->lowest, visits[other].height);
         } else {
-            parent = node, node = other;
+            parent = node;
+            node = other;
         }
     }
 }

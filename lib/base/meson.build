@@ -1,1 +1,1 @@
-sources += files('arena.c', 'components.c', 'error.c', 'keep.c', 'options.c', 'order.c', 'parallel.c', 'processors.c', 'random.c', 'view.c')
+sources += files('arena.c', 'arguments.c', 'components.c', 'error.c', 'options.c', 'order.c', 'parallel.c', 'processors.c', 'random.c', 'view.c')

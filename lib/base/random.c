@@ -2,12 +2,13 @@
 
 #include <math.h>
 
-__extension__ typedef unsigned __int128 wide;
+__extension__ typedef unsigned __int128 double_word;
 
 void rc_philox(const uint64_t counter[4], const uint64_t key[2], uint64_t block[4]) {
     uint64_t a = counter[0], b = counter[1], c = counter[2], d = counter[3];
     for (uint64_t round = 0; round < 10; round++) {
-        wide first = (wide)a * 0xD2E7470EE14C6C93U, second = (wide)c * 0xCA5A826395121157U;
+        double_word first = (double_word)a * 0xD2E7470EE14C6C93U,
+                    second = (double_word)c * 0xCA5A826395121157U;
         a = (uint64_t)(second >> 64) ^ b ^ (key[0] + round * 0x9E3779B97F4A7C15U);
         b = (uint64_t)second;
         c = (uint64_t)(first >> 64) ^ d ^ (key[1] + round * 0xBB67AE8584CAA73BU);
@@ -31,9 +32,9 @@ uint64_t rc_random_bits(rc_random *random) {
 
 /* Lemire (2019): the high word of a product, drawn again in the rare case that would bias it. */
 uint64_t rc_random_below(rc_random *random, uint64_t bound) {
-    wide product;
+    double_word product;
     do
-        product = (wide)rc_random_bits(random) * bound;
+        product = (double_word)rc_random_bits(random) * bound;
     while ((uint64_t)product < bound && (uint64_t)product < -bound % bound);
     return (uint64_t)(product >> 64);
 }

@@ -26,12 +26,12 @@ static inline size_t rc_clamp(size_t value, size_t low, size_t high) {
 }
 
 /* How many pieces of `size` cover `count`. */
-static inline size_t rc_pieces(size_t count, size_t size) {
+static inline size_t rc_divide_up(size_t count, size_t size) {
     return (count + size - 1) / size;
 }
 
 static inline size_t rc_round_up(size_t count, size_t multiple) {
-    return rc_pieces(count, multiple) * multiple;
+    return rc_divide_up(count, multiple) * multiple;
 }
 
 /* The smallest power of two that is at least `count`. */

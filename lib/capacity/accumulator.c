@@ -2,7 +2,7 @@
  * pushes. A call works on drafts, and changes the accumulator only once nothing can fail. */
 #include <rescap/accumulator.h>
 
-#include "base/keep.h"
+#include "base/arguments.h"
 #include "capacity/recording.h"
 #include "capacity/stream.h"
 
@@ -293,13 +293,13 @@ static rc_status merge_openings(const rc_accumulator *a, const rc_accumulator *b
     append_opening(both, a->opening, rc_min(a->seen, OPENING), channels);
     size_t own = both->count;
     append_merged(both, a);
-    size_t known = both->starts[both->count];
+    size_t earlier_rows = both->starts[both->count];
     append_opening(both, b->opening, rc_min(b->seen, OPENING), channels);
     append_merged(both, b);
     size_t rows = both->starts[both->count];
-    if (known && rows > known)
+    if (earlier_rows && rows > earlier_rows)
         RC_TRY(rc_check_no_repeats(&a->plan, rc_row_major(both->values, rows, channels),
-                                   (rc_trials){both->starts, both->count}, known));
+                                   (rc_trials){both->starts, both->count}, earlier_rows));
     both->starts += own;
     both->count -= own;
     return RC_SUCCESS;

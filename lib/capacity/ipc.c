@@ -152,21 +152,21 @@ static rc_status find_rhythms(ipc_estimate *run, bool thorough) {
  * frequencies, which are looked for in the states and then in what they leave unexplained. */
 static rc_status attempt(ipc_estimate *run, rc_capacity *result, bool *again) {
     bool time_variant = run->recording->options->time_variant;
-    size_t known = run->rhythms.count;
+    size_t rhythms_before = run->rhythms.count;
     RC_TRY(pose_problem(run, result));
     if (run->drive.tokens)
         return rc_ipc_run_tokens(run->arena, &run->problem, run->drive.tokens, &run->ipc);
-    if (time_variant && !known)
+    if (time_variant && !rhythms_before)
         RC_TRY(find_rhythms(run, true));
-    if (run->rhythms.count == known)
+    if (run->rhythms.count == rhythms_before)
         RC_TRY(rc_ipc_run(run->arena, &run->problem, run->drive.tails, &run->ipc));
     size_t wanted = run->ipc.probe.wanted;
     if (wanted)
         run->reach = rc_min(wanted + wanted / 4, run->furthest);
-    else if (time_variant && run->rhythms.count == known && run->ipc.joint &&
+    else if (time_variant && run->rhythms.count == rhythms_before && run->ipc.joint &&
              run->ipc.ending != RC_ENDING_ACCOUNTED)
         RC_TRY(find_rhythms(run, true));
-    *again = wanted || run->rhythms.count > known;
+    *again = wanted || run->rhythms.count > rhythms_before;
     return RC_SUCCESS;
 }
 

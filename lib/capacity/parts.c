@@ -51,13 +51,13 @@ static rc_status measure_part(rc_recording part, rc_rows rows, rc_estimate estim
 
 /* Of the values that are not NaN, of which there are at most MOST_TRIALS. */
 static double median_of(const double *values, size_t count) {
-    double known[MOST_TRIALS];
+    double numbers[MOST_TRIALS];
     size_t found = 0;
     for (size_t i = 0; i < count; i++)
         if (!isnan(values[i]))
-            known[found++] = values[i];
-    rc_sort_falling(known, found, sizeof *known);
-    return found ? (known[(found - 1) / 2] + known[found / 2]) / 2 : NAN;
+            numbers[found++] = values[i];
+    rc_sort_falling(numbers, found, sizeof *numbers);
+    return found ? (numbers[(found - 1) / 2] + numbers[found / 2]) / 2 : NAN;
 }
 
 static bool disagree(const rc_points *stretches, const rc_capacity *result) {

@@ -44,7 +44,7 @@ size_t rc_longest_affordable(const rc_recording *r) {
     /* Lags leave twice as many rows as states; or else they take a quarter of the rows to spare. */
     size_t spare =
         rc_max((total - rc_min(total, needed)) / 2, (total - rc_min(total, needed / 2)) / 4);
-    spare /= rc_max(rc_min(rc_pieces(total, rc_max(length, 1)), r->input->trials), 1);
+    spare /= rc_max(rc_min(rc_divide_up(total, rc_max(length, 1)), r->input->trials), 1);
     size_t reach = r->reach + rc_min(r->reach / 8, FAINT_TAIL);
     size_t share = r->input->trials >= MANY_TRIALS && !r->independent.places ? 2 : 3;
     return rc_min(rc_max(rc_min(length / share, spare), reach), RC_MOST_LAGS);

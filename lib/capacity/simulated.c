@@ -1,5 +1,5 @@
 /* Capacities of a system: a simulation, then the estimators of a recording. */
-#include "base/keep.h"
+#include "base/arguments.h"
 #include "capacity/recording.h"
 #include "capacity/terms.h"
 #include "recording/examine.h"

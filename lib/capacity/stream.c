@@ -2,7 +2,7 @@
  * give back an estimate, which fills the result as that of a batch does. */
 #include "capacity/stream.h"
 
-#include "base/keep.h"
+#include "base/arguments.h"
 #include "capacity/curves.h"
 #include "capacity/findings.h"
 #include "capacity/interval.h"
@@ -227,7 +227,7 @@ static void compare_chunks(const rc_plan *plan, size_t rows, const rc_regression
     for (rc_curve curve = RC_CURVE_MEMORY; curve <= RC_CURVE_FORECAST; curve++)
         result->curves[curve].total_error = sqrt(history->curves[curve].variances) / rows;
     if (fit->corrects)
-        rc_set_lag_intervals(result, GROUPS * rc_pieces(rows, RC_LEAST_CHUNK), &history->bounds);
+        rc_set_lag_intervals(result, GROUPS * rc_divide_up(rows, RC_LEAST_CHUNK), &history->bounds);
     const rc_points *memory = &result->curves[RC_CURVE_MEMORY];
     double apart = history->curves[RC_CURVE_MEMORY].totals / rows;
     if (rc_makes_repairs(&plan->options) &&

@@ -79,7 +79,7 @@ rc_status rc_capacity_trial_targets(rc_capacity **capacity, const rc_array *targ
                        RC_MOST_TARGETS);
     rc_arena arena = {0};
     size_t *starts;
-    rc_status status = rc_keep_trials(&arena, lengths, trials, targets->rows, &starts);
+    rc_status status = rc_copy_trials(&arena, lengths, trials, targets->rows, &starts);
     if (status == RC_SUCCESS)
         status = rc_measure(capacity,
                             &(rc_unfolded){*targets, *states, {starts, trials}, .targets = true},

@@ -120,8 +120,8 @@ static rc_status solve(const rc_fit *fit, bool transposed, double *sides, size_t
     };
     const rc_options *options = fit->problem->options;
     size_t workers = rc_workers(options, count / LEAST_SIDES, pow(fit->count, 2) * count / 2);
-    solving s = {fit, transposed, sides, count, rc_max(rc_pieces(count, workers), 1)};
-    return rc_parallel(options, "fitting targets", workers, rc_pieces(count, s.each), solve_some,
+    solving s = {fit, transposed, sides, count, rc_max(rc_divide_up(count, workers), 1)};
+    return rc_parallel(options, "fitting targets", workers, rc_divide_up(count, s.each), solve_some,
                        &s);
 }
 

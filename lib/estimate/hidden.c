@@ -30,7 +30,7 @@ void rc_sum_hidden(const rc_surpluses *s, const rc_pool *pool, rc_curve curve, r
     for (size_t i = 0; i < rc_min(pool->count, s->entry_room); i++) {
         const rc_shape *shape = &pool->entries[i].shape;
         size_t delays = s->entries[i].count, longest = pool->targets_by_degree[shape->degree];
-        size_t run = curve == RC_CURVE_DELAY ? 1 : rc_pieces(longest, LEAST_RUNS);
+        size_t run = curve == RC_CURVE_DELAY ? 1 : rc_divide_up(longest, LEAST_RUNS);
         for (size_t first = 0; first < delays; first += run) {
             double sum = 0;
             for (size_t delay = first; delay < rc_min(first + run, delays); delay++)

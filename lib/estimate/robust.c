@@ -98,7 +98,7 @@ static size_t rows_in(const row_pass *pass) {
 /* Sums a statistic over each of the job's groups. */
 static rc_status sum_groups(rc_arena *arena, row_pass *pass) {
     const rc_problem *p = pass->problem;
-    size_t items = rc_pieces(pass->count, BLOCK) * pass->group_count;
+    size_t items = rc_divide_up(pass->count, BLOCK) * pass->group_count;
     size_t workers =
         rc_workers(p->options, items, (double)rows_in(pass) * pass->count * (p->rank + 32));
     RC_TRY(rc_tiles_take(arena, p, pass->terms, pass->count, workers, &pass->tiles));

@@ -81,7 +81,7 @@ static void *workspace_of(const scanner *scan, const rc_task *task) {
 }
 
 static size_t steps_in(const rc_spectra *spectra, size_t step) {
-    return rc_max(rc_pieces(spectra->right - spectra->left, step), 1);
+    return rc_max(rc_divide_up(spectra->right - spectra->left, step), 1);
 }
 
 static void transform_item(void *context, const rc_task *task) {
@@ -95,7 +95,7 @@ static void transform_item(void *context, const rc_task *task) {
 static void correlate_item(void *context, const rc_task *task) {
     const scanner *scan = context;
     const rc_spectra *spectra = &scan->spectra;
-    size_t lanes = scan->kernels->lanes, groups = rc_pieces(scan->class.count, lanes);
+    size_t lanes = scan->kernels->lanes, groups = rc_divide_up(scan->class.count, lanes);
     size_t bundle = task->item / scan->strips, strip = task->item % scan->strips;
     size_t first = groups * bundle / scan->bundles, end = groups * (bundle + 1) / scan->bundles;
     size_t steps = steps_in(spectra, RC_COLUMN_STEP);
@@ -113,12 +113,12 @@ static void correlate_item(void *context, const rc_task *task) {
 
 /* Each strip generates its shapes again, so strips only even out the workers' loads. */
 static void share_out(scanner *scan, size_t workers) {
-    size_t groups = rc_pieces(scan->class.count, scan->kernels->lanes), least = SIZE_MAX;
+    size_t groups = rc_divide_up(scan->class.count, scan->kernels->lanes), least = SIZE_MAX;
     size_t steps = steps_in(&scan->spectra, RC_COLUMN_STEP);
     for (size_t strips = 1; strips <= rc_min(steps, workers); strips++) {
         size_t bundles = rc_min(workers / strips, groups);
-        size_t cost =
-            rc_pieces(groups, bundles) * (SHAPE_COST + rc_pieces(steps, strips) * RC_COLUMN_STEP);
+        size_t cost = rc_divide_up(groups, bundles) *
+                      (SHAPE_COST + rc_divide_up(steps, strips) * RC_COLUMN_STEP);
         if (cost < least) {
             least = cost;
             scan->bundles = bundles;
@@ -130,7 +130,7 @@ static void share_out(scanner *scan, size_t workers) {
 /* Adds the class's products with the scanner's part of the rows and the states. */
 static rc_status correlate_part(scanner *scan, bool transformed) {
     rc_spectra *spectra = &scan->spectra;
-    size_t batches = rc_pieces(spectra->tile_count, spectra->blocks);
+    size_t batches = rc_divide_up(spectra->tile_count, spectra->blocks);
     size_t columns = spectra->right - spectra->left, lanes = scan->kernels->lanes;
     size_t transforms = batches * steps_in(spectra, RC_TRANSFORM_STEP);
     double each = (double)(spectra->tile_count * spectra->length * (columns + SHAPE_COST));
@@ -175,7 +175,7 @@ static rc_status cut_blocks(rc_arena *arena, rc_spectra *spectra) {
     for (rc_tile tile = {0}; rc_next_tile(spectra->rows, hop, &tile);)
         tiles[spectra->tile_count++] = tile;
     spectra->tiles = tiles;
-    spectra->blocks = rc_max(rc_pieces(count, rc_max(rc_pieces(count, most), 1)), 1);
+    spectra->blocks = rc_max(rc_divide_up(count, rc_max(rc_divide_up(count, most), 1)), 1);
     return RC_SUCCESS;
 }
 
@@ -205,8 +205,8 @@ static rc_status correlate_class(rc_arena *arena, scanner *scan, double share) {
                       .data = scan->room->spectra.bytes};
     RC_TRY(cut_blocks(arena, &all));
     size_t most = all.blocks * rc_max(MOST_SPECTRA / scan->kernels->batch_size(&all), 1);
-    size_t slabs = rc_max(rc_pieces(p->rank, MOST_COLUMNS), 1);
-    size_t parts = slabs * rc_pieces(all.tile_count, most);
+    size_t slabs = rc_max(rc_divide_up(p->rank, MOST_COLUMNS), 1);
+    size_t parts = slabs * rc_divide_up(all.tile_count, most);
     scan->share = share / (double)rc_max(parts, 1);
     for (size_t part = 0; part < parts; part++) {
         scan->spectra = all;
@@ -290,7 +290,7 @@ static rc_status scan_lots(rc_arena *arena, scanner *scan, const rc_shape **shap
         for (; end < count && size < most; end = rc_min(end + lanes, count))
             size += shapes[end]->delays * per_delay;
         char **sums;
-        size_t groups = rc_pieces(end - first, lanes);
+        size_t groups = rc_divide_up(end - first, lanes);
         RC_TAKE(arena, sums, groups, 1);
         RC_TAKE(arena, scan->values, rc_sums_for(scan->problem->rank), lanes);
         RC_TRY(reuse(&scan->room->sums, size, true));

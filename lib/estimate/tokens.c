@@ -75,7 +75,7 @@ static rc_status check_independence(token_run *run) {
     const double false_alarms = 1e-4, harmless = 1e-3;
     const rc_problem *p = &run->problem;
     size_t channels = p->channels, each = channels * channels, count = 0;
-    size_t lags = rc_min(rc_pieces(PAIRS, each), run->ipc->reach) + 1;
+    size_t lags = rc_min(rc_divide_up(PAIRS, each), run->ipc->reach) + 1;
     rc_factor(*factors)[2];
     rc_positions *sets;
     rc_closed *closed;

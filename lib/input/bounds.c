@@ -199,7 +199,7 @@ static rc_status spectrum(rc_arena *arena, const rc_input *input, size_t channel
     rc_correlation r;
     double *values;
     RC_TRY(rc_check_vector_buffer(density, count, "density", &column));
-    RC_TRY(rc_keep(arena, frequencies, count, 1, "frequencies", &values));
+    RC_TRY(rc_copy_argument(arena, frequencies, count, 1, "frequencies", &values));
     RC_TRY(correlation_of(arena, input, channel, 0, &r));
     bool arma = input->kind == RC_INPUT_ARMA;
     for (size_t k = 0; k < count; k++) /* an estimate that was cut off can dip below zero */

@@ -58,7 +58,7 @@ static rc_status keep_list(rc_arena *arena, const double *list, size_t *count, s
     if (*count > most)
         return RC_FAIL(RC_ERROR_LIMIT, "%s has %zu values; the limit is %zu", name, *count, most);
     rc_array column = rc_column_major(list, *count, 1);
-    RC_TRY(rc_keep(arena, &column, *count, 1, name, kept));
+    RC_TRY(rc_copy_argument(arena, &column, *count, 1, name, kept));
     while (*count && list[*count - 1] == 0)
         --*count;
     return RC_SUCCESS;
@@ -99,7 +99,7 @@ rc_status rc_input_covariance(rc_input **input, const double *autocovariance, si
 
 static rc_status fill_recording(rc_input *draft, const rc_array *series, const size_t *lengths) {
     RC_TRY(rc_check_count(draft->channels, RC_MOST_CHANNELS, "channels (columns of the input)"));
-    RC_TRY(rc_keep_trials(&draft->arena, lengths, draft->trials, draft->rows, &draft->starts));
+    RC_TRY(rc_copy_trials(&draft->arena, lengths, draft->trials, draft->rows, &draft->starts));
     RC_TAKE(&draft->arena, draft->series, draft->rows, draft->channels);
     rc_copy(rc_column_major_buffer(draft->series, draft->rows, draft->channels), *series);
     return RC_SUCCESS;

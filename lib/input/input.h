@@ -2,7 +2,7 @@
 #ifndef RC_INPUT_INPUT_H
 #define RC_INPUT_INPUT_H
 
-#include "base/keep.h"
+#include "base/arguments.h"
 #include "input/twofold.h"
 
 #include <rescap/input.h>

@@ -16,7 +16,7 @@ enum {
 static size_t count_blocks(rc_rows rows, size_t hop) {
     size_t blocks = 0;
     for (size_t i = 0; i < rows.count; i++)
-        blocks += rc_pieces(rows.spans[i].end - rows.spans[i].first, hop);
+        blocks += rc_divide_up(rows.spans[i].end - rows.spans[i].first, hop);
     return blocks;
 }
 
@@ -24,12 +24,12 @@ static size_t count_blocks(rc_rows rows, size_t hop) {
  * vector multiply-adds. */
 static size_t transform_length(const rc_lagged *job) {
     size_t lags = job->out.rows, best = 0;
-    double vectors = (double)rc_pieces(job->out.columns, LANES);
+    double vectors = (double)rc_divide_up(job->out.columns, LANES);
     double least = (double)rc_rows_total(job->rows) * (double)lags * vectors;
     size_t shortest = rc_max(rc_power_of_two(lags + 1), 16);
     for (size_t n = shortest; n <= 8 * shortest; n *= 2) {
         size_t blocks = count_blocks(job->rows, n - lags + 1);
-        double transforms = (blocks + 1) * vectors + rc_pieces(blocks, LANES);
+        double transforms = (blocks + 1) * vectors + rc_divide_up(blocks, LANES);
         double cost = (double)n * (transforms * (1.5 * log2((double)n) + (n > 2048 ? 16 : 8)) + 30);
         if (cost < least) {
             least = cost;
@@ -40,14 +40,14 @@ static size_t transform_length(const rc_lagged *job) {
 }
 
 static size_t strip_vectors(const rc_lagged *job) {
-    return rc_min(STRIP, rc_pieces(job->out.columns, LANES));
+    return rc_min(STRIP, rc_divide_up(job->out.columns, LANES));
 }
 
 static size_t workspace(const rc_lagged *job) {
     size_t n = transform_length(job), lags = job->out.rows;
     if (!n)
         return DIRECT_ROWS * (job->out.columns + 1) + lags;
-    size_t spectra = rc_pieces(count_blocks(job->rows, n - lags + 1), LANES);
+    size_t spectra = rc_divide_up(count_blocks(job->rows, n - lags + 1), LANES);
     return ((2 * strip_vectors(job) + spectra) * LANES + 1) * n;
 }
 
@@ -109,12 +109,12 @@ static void by_transform(const rc_lagged *job, size_t n, double *work) {
             memset(spectrum, 0, n * sizeof *spectrum);
         copy_series(job, tile, tile.count + lags - 1, (double *)spectrum + count % LANES, LANES);
     }
-    for (size_t i = 0; i < rc_pieces(count, LANES); i++)
+    for (size_t i = 0; i < rc_divide_up(count, LANES); i++)
         fourier(spectra + i * n, n, roots);
 
     for (size_t left = 0; left < job->out.columns; left += STRIP * LANES) {
         size_t width = rc_min(STRIP * LANES, job->out.columns - left);
-        size_t vectors = rc_pieces(width, LANES), index = 0;
+        size_t vectors = rc_divide_up(width, LANES), index = 0;
         memset(sums, 0, vectors * n * sizeof *sums);
         for (rc_tile tile = {0}; rc_next_tile(job->rows, hop, &tile); index++) {
             const double *series = (double *)(spectra + index / LANES * n) + index % LANES;

@@ -59,7 +59,7 @@ INLINE void add_to_tile(rc_buffer c, int row, int v, vector value, const int vec
     double *to = &RC_AT(c, row, v * LANES);
     size_t last = c.columns - (size_t)(vectors - 1) * LANES;
     if (v < vectors - 1 || last == LANES)
-        *(wide *)to += __builtin_convertvector(value, wide);
+        *(doubles *)to += __builtin_convertvector(value, doubles);
     else
         for (size_t lane = 0; lane < last; lane++)
             to[lane] += value[lane];
@@ -103,7 +103,7 @@ INLINE void add_tile(rc_buffer c, const strip *a, size_t lane, const strip *b, s
     twins sum[TILE_ROWS][TILE_VECTORS] = {0};
     const int32_t *row = (const int32_t *)a->values + lane;
     prefetch_tile(c, vectors);
-    for (size_t k = 0; k < rc_pieces(depth, 2); k++, row += LANES)
+    for (size_t k = 0; k < rc_divide_up(depth, 2); k++, row += LANES)
         UNROLL for (int i = 0; i < TILE_ROWS; i++) {
             UNROLL for (int v = 0; v < vectors; v++) sum[i][v] =
                 add_twin_products(sum[i][v], b[v].values[k], row[i] + (twins){0});
@@ -177,7 +177,7 @@ static void add_panel(rc_buffer c, operand a, rc_array b) {
     vector panel[DEPTH * TILE_VECTORS];
     while (b.rows && is_zero(b, b.rows - 1))
         b.rows--;
-    size_t vectors = rc_pieces(b.columns, LANES);
+    size_t vectors = rc_divide_up(b.columns, LANES);
     for (size_t k = 0; k < b.rows && b.columns % LANES; k++)
         panel[k * TILE_VECTORS + vectors - 1] = (vector){0};
     copy((packed){(real *)panel, WIDTH, 1}, b);

@@ -62,8 +62,8 @@ static void tabulate_channel(const rc_polynomials *p, size_t degrees, size_t fir
 
 static void tabulate(const rc_table *table, const rc_span *span, size_t first, size_t count,
                      void *values) {
-    size_t known = rc_min(table->history, first - span->trial_first);
-    size_t lead = table->history - known, rows = known + rc_min(count, span->end - first);
+    size_t recorded = rc_min(table->history, first - span->trial_first);
+    size_t lead = table->history - recorded, rows = recorded + rc_min(count, span->end - first);
     for (size_t c = 0; c < table->channels; c++) {
         real *channel = (real *)values + c * table->degrees * table->stride;
         for (size_t k = 0; k < table->degrees; k++) {
@@ -71,7 +71,7 @@ static void tabulate(const rc_table *table, const rc_span *span, size_t first, s
             memset(row, 0, lead * sizeof *row);
             memset(row + lead + rows, 0, (table->history + count - lead - rows) * sizeof *row);
         }
-        tabulate_channel(&table->basis[c], table->degrees, first - known, rows, channel + lead,
+        tabulate_channel(&table->basis[c], table->degrees, first - recorded, rows, channel + lead,
                          table->stride);
     }
 }
@@ -123,7 +123,7 @@ enum {
 #else
 typedef real word;
 typedef vector words;
-typedef wide sum;
+typedef doubles sum;
 enum {
     PARTS = 2
 };
@@ -168,7 +168,7 @@ static size_t lay_out_shared(batch *b, const rc_spectra *of, char *data) {
     b->panel_stride = (m * b->bin_stride | 127) + 17;
     b->unit_stride = rc_round_up(states, LANES) + PANEL;
     b->leading = carve(data, &used, m * of->blocks * RC_COLUMN_STATES * sizeof(root));
-    b->states = carve(data, &used, rc_pieces(states, PANEL) * b->panel_stride * sizeof(word));
+    b->states = carve(data, &used, rc_divide_up(states, PANEL) * b->panel_stride * sizeof(word));
     b->state_units = carve(data, &used, m * b->unit_stride * sizeof(real));
     return used;
 }
@@ -472,7 +472,8 @@ static void correlate_group(batch *b, const rc_correlation *share, size_t group)
 
 static void correlate(const rc_correlation *share, void *workspace) {
     const rc_spectra *of = share->spectra;
-    size_t batches = rc_pieces(of->tile_count, of->blocks), groups = rc_pieces(share->count, LANES);
+    size_t batches = rc_divide_up(of->tile_count, of->blocks),
+           groups = rc_divide_up(share->count, LANES);
     batch b;
     lay_out_own(&b, share, workspace);
     for (size_t index = 0; index < batches; index++) {
@@ -490,7 +491,7 @@ static void read_sums(const void *sums, const double *weights, size_t states, do
                       double *energies, double *scores) {
     double plain[LANES] = {0}, weighted[LANES] = {0};
     for (size_t i = 0; i < rc_sums_for(states); i++)
-        ((wide *)values)[i] = __builtin_convertvector(((const sum *)sums)[i], wide);
+        ((doubles *)values)[i] = __builtin_convertvector(((const sum *)sums)[i], doubles);
     values += RC_SUM_STATES * LANES;
     for (size_t i = 0; i < states; i++, values += LANES) {
         double weight = weights ? weights[i] : 1;

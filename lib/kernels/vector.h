@@ -32,7 +32,7 @@ typedef real unaligned_vector
     __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(sizeof(real))));
 
 /* A vector's worth of doubles. */
-typedef double wide
+typedef double doubles
     __attribute__((vector_size(LANES * sizeof(double)), may_alias, aligned(sizeof(double))));
 
 /* For loops and functions whose constant bounds keep arrays of vectors in registers. */
@@ -44,7 +44,7 @@ INLINE vector load(const real *from) {
 }
 
 INLINE vector load_doubles(const double *from) {
-    return __builtin_convertvector(*(const wide *)from, vector);
+    return __builtin_convertvector(*(const doubles *)from, vector);
 }
 
 INLINE void store(real *to, vector value) {

@@ -53,11 +53,11 @@ static void substitute(rc_buffer x, rc_array t, bool upper) {
 static void solve(rc_buffer x, rc_array t, bool upper) {
     for (size_t done = 0; done < t.rows; done += BLOCK) {
         size_t width = rc_min(BLOCK, t.rows - done);
-        size_t left = upper ? done : t.rows - done - width, known = upper ? 0 : left + width;
+        size_t left = upper ? done : t.rows - done - width, solved = upper ? 0 : left + width;
         rc_buffer block = rc_buffer_part(x, 0, left, x.rows, width);
         if (done)
-            subtract_product(block, rc_part(rc_readable(x), 0, known, x.rows, done),
-                             rc_part(t, known, left, done, width));
+            subtract_product(block, rc_part(rc_readable(x), 0, solved, x.rows, done),
+                             rc_part(t, solved, left, done, width));
         substitute(block, rc_part(t, left, left, width, width), upper);
     }
 }

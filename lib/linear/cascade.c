@@ -180,7 +180,7 @@ static rc_status peel_diagonal(rc_arena *arena, const rc_modal *s, const rc_opti
         rc_normalize((double *)spare, 2 * m);
         rc_new_section section = rc_add_mode(c, s->poles[mode], spare, s->paired[mode]);
         RC_KERNELS(rc_sections)
-            ->peel(&section.passage, m, rc_pieces(r.count, RC_ABREAST), r.blocks);
+            ->peel(&section.passage, m, rc_divide_up(r.count, RC_ABREAST), r.blocks);
         if (s->outputs)
             add_seen(s, &r, &section, c);
         remove_row(&r, best);

@@ -31,7 +31,7 @@ void rc_rank_by_distance(rc_ranked *ranking, const double complex *values, size_
 }
 
 size_t rc_count_exact_poles(const rc_pair *pair, double unit, rc_krylov *krylov,
-                            rc_exact_pole *known) {
+                            rc_exact_pole *poles) {
     size_t count = 0;
     for (size_t i = 0; i <= pair->states; i++) {
         if (i < pair->states && pair->blocks[i] != 1)
@@ -40,7 +40,7 @@ size_t rc_count_exact_poles(const rc_pair *pair, double unit, rc_krylov *krylov,
         size_t missed = rc_divide_out_root(&krylov->missed, value, krylov->prime);
         size_t total = missed + rc_divide_out_root(&krylov->reached, value, krylov->prime);
         if (total > 1 || missed)
-            known[count++] = (rc_exact_pole){value / unit, total, missed};
+            poles[count++] = (rc_exact_pole){value / unit, total, missed};
     }
     return count;
 }

@@ -12,10 +12,10 @@ typedef struct rc_exact_pole {
     size_t total, missed;
 } rc_exact_pole;
 
-/* Fills `known` (states + 1) with those that are repeated or missed, and returns their number.
+/* Fills `poles` (states + 1) with those that are repeated or missed, and returns their number.
  * Leaves in the polynomials of `krylov` what they do not account for. */
 size_t rc_count_exact_poles(const rc_pair *pair, double unit, rc_krylov *krylov,
-                            rc_exact_pole *known);
+                            rc_exact_pole *poles);
 
 /* Removes the missed copies of a known value from the `*count` values, and adds to `*error`. */
 rc_status rc_divide_out_exact_pole(rc_arena *arena, const rc_eigen *eigen, rc_exact_pole k,

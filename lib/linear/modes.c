@@ -26,8 +26,8 @@ typedef struct {
     rc_reach *reaches;
     fate *fates;
     rc_ranked *ranking;
-    rc_exact_pole *known;
-    size_t known_count;
+    rc_exact_pole *exact;
+    size_t exact_count;
 } analysis;
 
 static bool is_weak(const analysis *a, size_t i) {
@@ -45,7 +45,7 @@ static rc_status measure_reach(rc_arena *arena, const rc_pair *pair, bool with_s
 /* Sets aside the modes at known values, and ranks the weak ones among the rest, weakest first. */
 static size_t rank_weak(analysis *a) {
     size_t n = a->eigen.n, count = 0;
-    for (const rc_exact_pole *k = a->known; k < a->known + a->known_count; k++) {
+    for (const rc_exact_pole *k = a->exact; k < a->exact + a->exact_count; k++) {
         rc_rank_by_distance(a->ranking, a->eigen.values, n, k->value);
         for (size_t i = 0; i < k->total; i++)
             a->fates[a->ranking[i].index] = SETTLED;
@@ -115,8 +115,8 @@ static rc_status keep_the_rest(rc_arena *arena, const analysis *a, rc_modes *res
     }
     /* Rounding may have split a repeated real pole into a complex pair, of which one is dropped. */
     result->error += unpaired ? INFINITY : s->radius.error + s->gain * fmin(kept, dropped);
-    for (size_t j = 0; j < a->known_count; j++) {
-        const rc_exact_pole *k = &a->known[j];
+    for (size_t j = 0; j < a->exact_count; j++) {
+        const rc_exact_pole *k = &a->exact[j];
         RC_TRY(rc_divide_out_exact_pole(arena, s, *k, result->poles, &count, &result->error));
         for (size_t i = 0; i < k->missed; i++)
             result->missed[result->missed_count++] =
@@ -132,10 +132,10 @@ static rc_status keep_the_rest(rc_arena *arena, const analysis *a, rc_modes *res
 static rc_status drop_missed(rc_arena *arena, const rc_pair *pair, rc_krylov *krylov,
                              const rc_options *options, rc_modes *result) {
     analysis a = {0};
-    RC_TAKE(arena, a.known, pair->states + 1, 1);
+    RC_TAKE(arena, a.exact, pair->states + 1, 1);
     RC_TRY(measure_reach(arena, pair, false, options, &a));
     result->radius = a.eigen.radius;
-    a.known_count = rc_count_exact_poles(pair, a.eigen.unit, krylov, a.known);
+    a.exact_count = rc_count_exact_poles(pair, a.eigen.unit, krylov, a.exact);
     size_t missed = krylov->missed.degree, weak = rank_weak(&a);
     if (missed && weak > missed) {
         RC_TRY(measure_reach(arena, pair, true, options, &a));

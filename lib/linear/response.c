@@ -12,7 +12,7 @@ static double *record_of(const rc_response *r, size_t run) {
 
 rc_status rc_response_start(rc_arena *arena, const rc_cascade *cascade, rc_array impulses,
                             rc_array readout, rc_response *r) {
-    size_t m = cascade->channels, used = rc_pieces(cascade->sections, RC_ABREAST);
+    size_t m = cascade->channels, used = rc_divide_up(cascade->sections, RC_ABREAST);
     size_t size = (RC_SECTION_DIRECTIONS + 2 * m) * RC_ABREAST;
     *r = (rc_response){used + 1, m, impulses.rows, rc_round_up(impulses.rows, RC_RUNS_TOGETHER),
                        readout.columns};

@@ -125,7 +125,7 @@ static rc_status draw_pairs(rc_arena *arena, const rc_recording *r, rc_buffer *p
                                       middle.first + rc_random_below(&random, rows)};
         before += rows;
     }
-    size_t tasks = rc_pieces(wanted, PAIRS_A_TASK);
+    size_t tasks = rc_divide_up(wanted, PAIRS_A_TASK);
     RC_TRY(rc_parallel(r->options, "examining the recording",
                        rc_workers(r->options, tasks, (double)total * n), tasks, subtract_rows,
                        &work));

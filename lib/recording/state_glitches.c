@@ -92,7 +92,7 @@ static rc_status prepare(spike_test *test) {
 static bool follow_the_input(const spike_test *test) {
     double chance = RC_FALSE_LINKS / (4 * test->scores.rows);
     double deviation = sqrt(rc_dot(test->weights, test->weights, test->count));
-    double alone = rc_chi_squared_quantile(1, chance / RC_RESPONSE_LAGS);
+    double chance_at_one_lag = rc_chi_squared_quantile(1, chance / RC_RESPONSE_LAGS);
     bool linked = false;
     memset(test->links, 0, test->scores.rows * RC_RESPONSE_LAGS * sizeof *test->links);
     for (size_t s = 0; s < test->scores.rows && deviation > 0; s++) {
@@ -101,7 +101,7 @@ static bool follow_the_input(const spike_test *test) {
             for (size_t k = 0; k < rc_min(RC_RESPONSE_LAGS, test->rows[i] + 1); k++)
                 links[k] +=
                     test->weights[i] / deviation * RC_AT(test->scores, s, test->rows[i] - k);
-        linked |= pow(rc_largest(links, RC_RESPONSE_LAGS), 2) > alone;
+        linked |= pow(rc_largest(links, RC_RESPONSE_LAGS), 2) > chance_at_one_lag;
         for (size_t window = 4; window <= RC_RESPONSE_LAGS; window *= 4)
             linked |=
                 rc_dot(links, links, window) > rc_chi_squared_quantile((double)window, chance);

@@ -78,7 +78,7 @@ rc_status rc_lag_moments(rc_arena *arena, const rc_whitening *w, const rc_lags *
     size_t channels = lags->series.columns, n = w->frame.source.columns;
     RC_TRY(rc_moments_take(arena, w, channels * rc_lags_each(lags), moments));
     lag_pass pass = {w, lags, moments, .strip_width = w->group_count > 1 ? n : 32};
-    pass.strips = rc_pieces(n, pass.strip_width);
+    pass.strips = rc_divide_up(n, pass.strip_width);
     size_t items = w->group_count * channels * pass.strips;
     for (size_t i = 0; i < items; i++) {
         rc_lagged item = item_of(&pass, i);
@@ -132,11 +132,13 @@ static size_t curve_end(const double *curve, ptrdiff_t step, size_t points, chan
         LEAST = 5
     };
     double line = c.floor * (1 + sqrt(0.5 / c.freedom)), sum = 0, peak = 0;
-    double alone = c.floor / c.freedom * rc_chi_squared_quantile(c.freedom, 1e-4 / (points + 1.0));
+    double one_lag =
+        c.floor / c.freedom * rc_chi_squared_quantile(c.freedom, 1e-4 / (points + 1.0));
     size_t end = 0;
     for (size_t i = 0; i < points; i++, curve += step) {
         sum += *curve - line;
-        if (*curve > fmin(alone, (3 + c.floor) / 4) || (sum > peak && i < end + end / 4 + LEAST)) {
+        if (*curve > fmin(one_lag, (3 + c.floor) / 4) ||
+            (sum > peak && i < end + end / 4 + LEAST)) {
             end = i + 1;
             peak = sum;
         }
@@ -144,13 +146,13 @@ static size_t curve_end(const double *curve, ptrdiff_t step, size_t points, chan
     return rc_min(end + end / 4 + LEAST, points);
 }
 
-static rc_status cover(rc_arena *arena, rc_whitening w, rc_rows rows, size_t known,
+static rc_status cover(rc_arena *arena, rc_whitening w, rc_rows rows, size_t least_reach,
                        double correlation_time, const rc_options *options, rc_lags *lags) {
     w.groups = &rows;
     w.group_count = 1;
     rc_lags most = *lags, probe = *lags;
     lags->lags = lags->horizon = 0;
-    for (size_t reach = rc_max(8 * w.rank + 5000, 3 * known); w.rank; reach *= 8) {
+    for (size_t reach = rc_max(8 * w.rank + 5000, 3 * least_reach); w.rank; reach *= 8) {
         rc_moments moments;
         rc_regression fit;
         double *sorted;
@@ -174,7 +176,7 @@ static rc_status cover(rc_arena *arena, rc_whitening w, rc_rows rows, size_t kno
     return RC_SUCCESS;
 }
 
-rc_status rc_cover_curves(rc_arena *arena, rc_array states, rc_rows rows, size_t known,
+rc_status rc_cover_curves(rc_arena *arena, rc_array states, rc_rows rows, size_t least_reach,
                           double correlation_time, const rc_options *options, rc_lags *lags,
                           rc_whitening *kept) {
     rc_arena scratch = {0};
@@ -183,7 +185,7 @@ rc_status rc_cover_curves(rc_arena *arena, rc_array states, rc_rows rows, size_t
     if (status == RC_SUCCESS && kept)
         status = rc_keep_directions(arena, &w, states.columns, kept);
     if (status == RC_SUCCESS)
-        status = cover(&scratch, w, rows, known, correlation_time, options, lags);
+        status = cover(&scratch, w, rows, least_reach, correlation_time, options, lags);
     rc_arena_free(&scratch);
     return status;
 }

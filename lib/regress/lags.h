@@ -18,10 +18,10 @@ rc_status rc_lag_moments(rc_arena *arena, const rc_whitening *whitening, const r
                          const rc_options *options, rc_moments *moments);
 
 /* Lowers `lags->lags` and `lags->horizon` from the most that the recording allows to what covers
- * the curves of `states` over `rows`, which are `known` to reach that far. The floor of the series'
- * lags may be `correlation_time` times that of a white one. Unless it is NULL, `kept` is as for
- * rc_keep_directions. */
-rc_status rc_cover_curves(rc_arena *arena, rc_array states, rc_rows rows, size_t known,
+ * the curves of `states` over `rows`, which go on to `least_reach` or further. The floor of the
+ * series' lags may be `correlation_time` times that of a white one. Unless it is NULL, `kept` is as
+ * for rc_keep_directions. */
+rc_status rc_cover_curves(rc_arena *arena, rc_array states, rc_rows rows, size_t least_reach,
                           double correlation_time, const rc_options *options, rc_lags *lags,
                           rc_whitening *kept);
 

@@ -160,7 +160,7 @@ rc_status rc_regression_start(rc_arena *arena, const rc_whitening *w, size_t tar
 
 rc_status rc_regress(rc_arena *arena, rc_whitening *w, const rc_moments *m, bool centred,
                      bool white, const rc_options *options, rc_regression *out) {
-    size_t targets = m->targets, n = w->frame.source.columns, items = rc_pieces(targets, BLOCK);
+    size_t targets = m->targets, n = w->frame.source.columns, items = rc_divide_up(targets, BLOCK);
     size_t workers = rc_workers(options, items, (double)targets * n * n * w->group_count);
     readout_pass pass = {w, m, centred, out};
     RC_TRY(rc_regression_start(arena, w, targets, centred, options, out));

@@ -230,7 +230,7 @@ static rc_status find_directions(rc_arena *arena, cholesky *c, bool centred,
 static rc_status take_matrix(rc_arena *arena, size_t rows, size_t rank, rc_buffer *matrix) {
     double *data;
     size_t width = RC_COLUMN_STATES + rank;
-    RC_TAKE(arena, data, rows + rc_pieces(RC_OVERRUN, width), width);
+    RC_TAKE(arena, data, rows + rc_divide_up(RC_OVERRUN, width), width);
     *matrix = rc_row_major_buffer(data, rows, width);
     return RC_SUCCESS;
 }

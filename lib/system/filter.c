@@ -168,7 +168,7 @@ rc_status rc_filter_reset(rc_filter *filter, const rc_array *state) {
     } else {
         rc_arena arena = {0};
         double *values;
-        rc_status status = rc_keep(&arena, state, system->states, 1, "state", &values);
+        rc_status status = rc_copy_argument(&arena, state, system->states, 1, "state", &values);
         if (status == RC_SUCCESS)
             status = rc_filter_place(filter, values);
         rc_arena_free(&arena);

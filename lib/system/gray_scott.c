@@ -73,7 +73,7 @@ typedef struct {
 static rc_status check_parameters(rc_arena *arena, const rc_array *rates, parameters *p) {
     if (rates) {
         double *given;
-        RC_TRY(rc_keep(arena, rates, 4, 1, "rates", &given));
+        RC_TRY(rc_copy_argument(arena, rates, 4, 1, "rates", &given));
         for (size_t i = 0; i < 4; i++)
             RC_TRY(rc_check_range(given[i], 0, INFINITY, "a rate"));
         p->d_a = given[0];

@@ -29,7 +29,7 @@ static rc_status fill_callback(rc_system *draft, const rc_array *initial, rc_sta
     *user = (callback){map, draft->data};
     draft->map = &callback_map;
     draft->model = user;
-    return rc_keep_or_zeros(&draft->arena, initial, draft->states, "initial", &draft->initial);
+    return rc_copy_or_zeros(&draft->arena, initial, draft->states, "initial", &draft->initial);
 }
 
 rc_status rc_system_callback(rc_system **system, size_t states, size_t channels,

@@ -51,8 +51,8 @@ static rc_status fill_affine(rc_system *draft, const rc_array *matrix, const rc_
     size_t n = draft->states;
     double *forward, *inverse, *offset;
     RC_TRY(rc_check_count(n, RC_MOST_STATES, "states"));
-    RC_TRY(rc_keep(&draft->arena, matrix, n, n, "matrix", &forward));
-    RC_TRY(rc_keep_or_zeros(&draft->arena, shift, n, "shift", &offset));
+    RC_TRY(rc_copy_argument(&draft->arena, matrix, n, n, "matrix", &forward));
+    RC_TRY(rc_copy_or_zeros(&draft->arena, shift, n, "shift", &offset));
     RC_TAKE(&draft->arena, inverse, n, n);
     rc_arena mark = draft->arena;
     RC_TRY(invert(&draft->arena, forward, n, inverse));

@@ -187,7 +187,7 @@ static rc_status fill_leaks(rc_system *draft, const rc_array *leaks) {
     rc_network *network;
     double *values;
     RC_TRY(rc_vary_network(draft, &network));
-    RC_TRY(rc_keep(&draft->arena, leaks, draft->dimension, 1, "leaks", &values));
+    RC_TRY(rc_copy_argument(&draft->arena, leaks, draft->dimension, 1, "leaks", &values));
     return set_leaks(draft, rc_column_major(values, draft->dimension, 1), network);
 }
 
@@ -238,7 +238,7 @@ static rc_status fill_neurons(rc_system *draft, rc_activation activation, double
     size_t n = draft->dimension;
     bool single = bias->rows == 1 && bias->columns == 1;
     double *values;
-    RC_TRY(rc_keep(&draft->arena, bias, single ? 1 : n, 1, "bias", &values));
+    RC_TRY(rc_copy_argument(&draft->arena, bias, single ? 1 : n, 1, "bias", &values));
     for (size_t i = 0; i < n; i++)
         network->bias[i] = values[single ? 0 : i];
     return RC_SUCCESS;

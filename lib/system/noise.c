@@ -33,7 +33,7 @@ rc_status rc_system_with_noise(rc_system **system, const rc_system *base, double
 static rc_status fill_deviations(rc_system *draft, const rc_array *deviations) {
     size_t n = rc_inner_states(draft);
     double *kept;
-    RC_TRY(rc_keep(&draft->arena, deviations, n, 1, "deviations", &kept));
+    RC_TRY(rc_copy_argument(&draft->arena, deviations, n, 1, "deviations", &kept));
     bool equal = true;
     for (size_t i = 0; i < n; i++) {
         RC_TRY(rc_check_range(kept[i], 0, INFINITY, "one of the noise's deviations"));
@@ -83,7 +83,7 @@ static rc_status fill_covariance(rc_system *draft, const rc_array *covariance) {
     size_t n = rc_inner_states(draft), first = 0;
     double *vectors, *values, *deviations;
     RC_TRY(rc_check_count(n, RC_MOST_STATES, "states"));
-    RC_TRY(rc_keep(&draft->arena, covariance, n, n, "covariance", &vectors));
+    RC_TRY(rc_copy_argument(&draft->arena, covariance, n, n, "covariance", &vectors));
     RC_TAKE(&draft->arena, values, n, 1);
     RC_TAKE(&draft->arena, deviations, n, 1);
     RC_TRY(standardize(vectors, n, deviations));

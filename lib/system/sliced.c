@@ -11,7 +11,7 @@ static bool sparse_pays(size_t entries, size_t n) {
 }
 
 static rc_status take_slices(rc_arena *arena, size_t n, rc_sliced *a) {
-    *a = (rc_sliced){.size = n, .slices = rc_pieces(n, RC_SLICE)};
+    *a = (rc_sliced){.size = n, .slices = rc_divide_up(n, RC_SLICE)};
     RC_TAKE(arena, a->starts, a->slices + 1, 1);
     return RC_SUCCESS;
 }

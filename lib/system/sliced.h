@@ -2,7 +2,7 @@
 #ifndef RC_SYSTEM_SLICED_H
 #define RC_SYSTEM_SLICED_H
 
-#include "base/keep.h"
+#include "base/arguments.h"
 #include "kernels/network.h"
 
 enum {

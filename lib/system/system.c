@@ -56,9 +56,9 @@ static rc_status fill_readout(rc_system *draft, const rc_array *weights, const r
     rc_readout *readout = &draft->readout;
     readout->outputs = weights->rows == 1 && draft->states > 1 ? 1 : weights->columns;
     readout->changes = draft->change_count;
-    RC_TRY(rc_keep(&draft->arena, weights, draft->states, readout->outputs, "weights",
-                   &readout->weights));
-    return rc_keep_or_zeros(&draft->arena, offsets, readout->outputs, "offsets", &readout->offsets);
+    RC_TRY(rc_copy_argument(&draft->arena, weights, draft->states, readout->outputs, "weights",
+                            &readout->weights));
+    return rc_copy_or_zeros(&draft->arena, offsets, readout->outputs, "offsets", &readout->offsets);
 }
 
 rc_status rc_system_with_readout(rc_system **system, const rc_system *base, const rc_array *weights,

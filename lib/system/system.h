@@ -6,7 +6,7 @@
 #ifndef RC_SYSTEM_SYSTEM_H
 #define RC_SYSTEM_SYSTEM_H
 
-#include "base/keep.h"
+#include "base/arguments.h"
 #include "base/options.h"
 #include "kernels/network.h"
 #include "system/crew.h"

@@ -286,8 +286,8 @@ static bool has_task(const rc_capacity *capacity, size_t task) {
 }
 
 double rc_capacity_score(const rc_capacity *capacity, size_t task, rc_score score) {
-    bool known = has_task(capacity, task) && (size_t)score < RC_SCORES;
-    return known ? capacity->tasks->list[task].scores[score] : NAN;
+    bool exists = has_task(capacity, task) && (size_t)score < RC_SCORES;
+    return exists ? capacity->tasks->list[task].scores[score] : NAN;
 }
 
 const char *rc_capacity_task_name(const rc_capacity *capacity, size_t task) {

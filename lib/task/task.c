@@ -244,7 +244,7 @@ rc_status rc_capacity_own_tasks(rc_capacity **capacity, const rc_array *targets,
     rc_arena arena = {0};
     size_t *starts = NULL;
     rc_array series = input ? *input : *targets;
-    rc_status status = rc_keep_trials(&arena, lengths, trials, series.rows, &starts);
+    rc_status status = rc_copy_trials(&arena, lengths, trials, series.rows, &starts);
     rc_unfolded given = {series, *states, {starts, trials}, .targets = !input};
     if (status == RC_SUCCESS)
         status = rc_study_recording(capacity, &given, true, study_own,

@@ -375,7 +375,7 @@ rc_finding rc_unfold_finding(const rc_fold *fold, rc_finding finding) {
         finding.channel %= (ptrdiff_t)channels;
         if (finding.end == finding.first + 1) {
             from = node * to / fold->nodes;
-            to = rc_pieces((node + 1) * to, fold->nodes);
+            to = rc_divide_up((node + 1) * to, fold->nodes);
         }
     }
     size_t last = fold->states.rows - 1;

@@ -4,7 +4,7 @@
  *     limit = max(1.5 q(0.5), q(0.9) + 2 (q(0.9) - q(0.1))),
  *
  * and the next step does not make up for it, as it does after a row that was only stamped late. */
-#include "base/keep.h"
+#include "base/arguments.h"
 #include "base/order.h"
 #include "trace/signal.h"
 
@@ -59,7 +59,7 @@ static rc_status split_times(rc_arena *arena, rc_array times, const size_t *leng
                              double given_limit, size_t *split, rc_sampling *found) {
     size_t *starts;
     double *steps, *sample;
-    RC_TRY(rc_keep_trials(arena, lengths, trials, times.rows, &starts));
+    RC_TRY(rc_copy_trials(arena, lengths, trials, times.rows, &starts));
     RC_TAKE(arena, steps, times.rows + 1, 1);
     RC_TAKE(arena, sample, rc_min(times.rows, STEPS_SAMPLED), 1);
     RC_TRY(take_steps(times, starts, trials, steps));

@@ -41,7 +41,7 @@ static bool changes_suddenly(rc_array series, size_t width) {
         SAMPLES = 4 /* of a cell */
     };
     double sizes = 0, squares = 0;
-    size_t stride = rc_pieces(width, SAMPLES);
+    size_t stride = rc_divide_up(width, SAMPLES);
     for (size_t i = 0; i < PLACES; i++) {
         size_t first = rc_scattered(i, series.rows - 2 * width);
         double change = 0;

@@ -132,7 +132,7 @@ static rc_status find_sample(rc_arena *arena, const rc_probe *p, const rc_onset 
             return RC_SUCCESS;
         }
         length = 2 * (double)s.width;
-        s = (strip){*latency - (double)s.width, rc_pieces(s.width, RC_STEP_CELLS)};
+        s = (strip){*latency - (double)s.width, rc_divide_up(s.width, RC_STEP_CELLS)};
     }
 }
 

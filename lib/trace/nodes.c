@@ -66,7 +66,7 @@ rc_status rc_average_nodes(rc_arena *arena, rc_array trace, const rc_grid *grid,
     averaging a = {trace, grid, nodes, (size_t)ceil(SAMPLES_AN_ITEM / samples)};
     RC_TAKE(arena, a.folded, grid->steps, columns);
     *folded = rc_row_major(a.folded, grid->steps, columns);
-    size_t items = rc_pieces(grid->steps, a.steps_an_item);
+    size_t items = rc_divide_up(grid->steps, a.steps_an_item);
     size_t workers = rc_workers(options, items, 20 * samples * (double)grid->steps);
     return rc_parallel(options, "folding the trace", workers, items, average_steps, &a);
 }

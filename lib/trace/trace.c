@@ -1,5 +1,5 @@
 /* A folded trace that the caller keeps. */
-#include "base/keep.h"
+#include "base/arguments.h"
 #include "trace/fold.h"
 
 #include <rescap/trace.h>
@@ -13,7 +13,7 @@ struct rc_trace {
 static rc_status read_trials(rc_arena *arena, const size_t *lengths, size_t count, size_t rows,
                              rc_trials *trials) {
     size_t *starts;
-    RC_TRY(rc_keep_trials(arena, lengths, count, rows, &starts));
+    RC_TRY(rc_copy_trials(arena, lengths, count, rows, &starts));
     *trials = (rc_trials){starts, count};
     return RC_SUCCESS;
 }

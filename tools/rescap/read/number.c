@@ -63,8 +63,10 @@ const char *scan_number(span text, char mark, double *value) {
         return NULL;
     bool negative = *start == '-';
     start += negative || *start == '+';
-    if (*text.at == "\u2212"[0] && span_starts(text, "\u2212")) /* the typographic minus */
-        negative = true, start += 3;
+    if (*text.at == "\u2212"[0] && span_starts(text, "\u2212")) { /* the typographic minus */
+        negative = true;
+        start += strlen("\u2212");
+    }
 
     uint64_t digits = 0;
     const char *at = scan_digits(start, end, &digits);

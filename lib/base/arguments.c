@@ -1,4 +1,4 @@
-#include "base/keep.h"
+#include "base/arguments.h"
 
 #include "base/sizes.h"
 
@@ -20,8 +20,8 @@ rc_status rc_check_range(double value, double low, double high, const char *name
     return RC_SUCCESS;
 }
 
-rc_status rc_keep(rc_arena *arena, const rc_array *array, size_t rows, size_t columns,
-                  const char *name, double **kept) {
+rc_status rc_copy_argument(rc_arena *arena, const rc_array *array, size_t rows, size_t columns,
+                           const char *name, double **kept) {
     RC_TRY(rc_check_shape(array, name));
     rc_array given = columns == 1 ? rc_as_column(*array) : *array;
     if (given.rows != rows || given.columns != columns)
@@ -33,15 +33,15 @@ rc_status rc_keep(rc_arena *arena, const rc_array *array, size_t rows, size_t co
     return RC_SUCCESS;
 }
 
-rc_status rc_keep_or_zeros(rc_arena *arena, const rc_array *array, size_t length, const char *name,
+rc_status rc_copy_or_zeros(rc_arena *arena, const rc_array *array, size_t length, const char *name,
                            double **kept) {
     if (array)
-        return rc_keep(arena, array, length, 1, name, kept);
+        return rc_copy_argument(arena, array, length, 1, name, kept);
     RC_TAKE(arena, *kept, length, 1);
     return RC_SUCCESS;
 }
 
-rc_status rc_keep_trials(rc_arena *arena, const size_t *lengths, size_t trials, size_t rows,
+rc_status rc_copy_trials(rc_arena *arena, const size_t *lengths, size_t trials, size_t rows,
                          size_t **starts) {
     RC_REQUIRE(lengths);
     RC_TRY(rc_check_count(trials, rows, "trials"));
