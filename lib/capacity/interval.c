@@ -123,7 +123,7 @@ rc_status rc_model_memory(const rc_recording *r, size_t lags, rc_total *total) {
 }
 
 bool rc_model_prevails(rc_total model, double sum, double error) {
-    return sum < model.low || sum > model.high || model.high - model.low < 4 * error;
+    return sum < model.low || sum > model.high || rc_error_of_width(model.low, model.high) < error;
 }
 
 static void take_model(rc_capacity *result, rc_total model, bool slow) {
@@ -139,7 +139,7 @@ static void take_model(rc_capacity *result, rc_total model, bool slow) {
         return;
     }
     set_total(memory, model, bound);
-    memory->total_error = fmax(model.error, (memory->high - memory->low) / 4);
+    memory->total_error = fmax(model.error, rc_error_of_width(memory->low, memory->high));
     size_t used = strlen(result->method);
     snprintf(result->method + used, sizeof result->method - used,
              "; the memory's total is over all lags, from a fit of the states to the input's past");

@@ -28,4 +28,9 @@ rc_status rc_model_memory(const rc_recording *recording, size_t lags, rc_total *
  * rules the sum out, or is narrower. Otherwise the sum stands, since it assumes less. */
 bool rc_model_prevails(rc_total model, double sum, double error);
 
+/* The standard error that would give a 95% interval its width. */
+static inline double rc_error_of_width(double low, double high) {
+    return (high - low) / 4;
+}
+
 #endif

@@ -35,7 +35,7 @@ static bool has_few_events(const ipc_estimate *run) {
         FEW_EVENTS = 200
     };
     rc_problem p = {run->drive.basis, run->drive.channels, run->recording->usable};
-    double few = fmin(FEW_EVENTS, rc_rows_total(p.rows) / 8.0);
+    double few = fmin(FEW_EVENTS, RC_RARE_EVENTS * rc_rows_total(p.rows));
     for (size_t c = 0; c < p.channels; c++)
         if (rc_count_events(&p, c) > few)
             return false;

@@ -77,12 +77,15 @@ static rc_status hold_out(memory_fit *memory, rc_rows *training, rc_rows *test) 
 }
 
 static rc_status score_held_out(memory_fit *memory, rc_buffer weights) {
+    enum {
+        FEWEST_TESTED = 3 /* two rows are always perfectly correlated */
+    };
     rc_array states = memory->recording->states;
     rc_rows training, test;
     RC_TRY(hold_out(memory, &training, &test));
     size_t tested = rc_rows_total(test);
     RC_TRY(rc_check_samples(rc_rows_total(training), states.columns, states.rows));
-    if (tested < 3)
+    if (tested < FEWEST_TESTED)
         return RC_FAIL(RC_ERROR_DATA, "too few samples: the test share holds %zu rows", tested);
     RC_TRY(regress(memory, training, true));
     RC_TRY(rc_ridge_weights(

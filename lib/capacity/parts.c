@@ -3,6 +3,7 @@
 #include "capacity/parts.h"
 
 #include "base/order.h"
+#include "capacity/interval.h"
 
 enum {
     FEWEST_STRETCHES = 4,
@@ -30,8 +31,9 @@ static const rc_points *main_curve(const rc_capacity *result) {
  * end at the bound whenever the states hold noise. */
 static double error_of(const rc_capacity *result) {
     const rc_points *total = main_curve(result);
-    return result->kind == RC_KIND_MEMORY ? fmax(total->total_error, (total->high - total->low) / 4)
-                                          : total->total_error;
+    return result->kind == RC_KIND_MEMORY
+               ? fmax(total->total_error, rc_error_of_width(total->low, total->high))
+               : total->total_error;
 }
 
 /* Sets point i of a curve to the total of some rows, or to NaN if they cannot give one. */

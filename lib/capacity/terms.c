@@ -1,7 +1,7 @@
 #include "capacity/terms.h"
 
 #include "capacity/interval.h"
-#include "estimate/robust.h"
+#include "estimate/residual.h"
 #include "kernels/multiply.h"
 #include "regress/regression.h"
 
@@ -294,15 +294,18 @@ void rc_note_unexplained(rc_capacity *result) {
             result->figures[RC_FIGURE_CHANCE]);
 }
 
+/* Of the rank. Capacities fall towards an edge, so several times more may lie beyond it. */
+static const double notable_at_an_edge = 0.002;
+
 /* The causes of section 3.1 that the states show by themselves. */
 static void diagnose(rc_capacity *result, const rc_ipc *ipc) {
     double rank = result->figures[RC_FIGURE_RANK], noise = result->figures[RC_FIGURE_NOISE];
-    double notable = 0.002 * rank;
+    double notable = notable_at_an_edge * rank;
     bool at_reach = capacity_at_the_reach(ipc) > notable;
     bool at_top = capacity_at_the_top(result, ipc) > notable;
     if (ipc->ending != RC_ENDING_WINDOW)
         note_ending(result, ipc, at_reach, at_top);
-    if (noise > 0.005)
+    if (noise > RC_EXPLAINED)
         rc_result_note(result, RC_LIMIT_NOISE,
                        "Repeated trials show that %.1f%% of the rank is noise.", 100 * noise);
     if (open_share(result) < RC_NOTABLY_UNEXPLAINED ||
@@ -348,7 +351,10 @@ static rc_status fill_curves(tally *t) {
     double rank = result->figures[RC_FIGURE_RANK];
     RC_TRY(list_terms(t));
     double listed = result->curves[RC_CURVE_TARGETS].total;
-    if (t->errors && listed > 1.05 * rank + 5 * hypot(error_of(t, &t->all), t->ipc->noise_error))
+    /* Weak terms that are not fitted overlap a little in a sample, and add that to the error. */
+    static const double overlap = 0.05, errors = 5;
+    double error = hypot(error_of(t, &t->all), t->ipc->noise_error);
+    if (t->errors && listed > (1 + overlap) * rank + errors * error)
         return RC_FAIL(
             RC_ERROR_DATA,
             "the capacities add up to %.3g, but the rank is %g: the targets overlap, so the "

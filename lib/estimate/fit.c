@@ -25,6 +25,10 @@ enum {
     BLOCK = 96   /* new ones that are reduced at once */
 };
 
+/* The least share of a term that the earlier ones must leave, to stand above the rounding of their
+ * products. */
+static const double exact_products = 1e-6, rounded_products = 1e-3;
+
 static rc_status make_room(rc_fit *fit, size_t wanted) {
     size_t before = fit->room;
     const double *factor = fit->factor;
@@ -186,7 +190,7 @@ static void extend(rc_fit *fit, const extension *e, const block *b, size_t i) {
     }
     rc_term term = fit->terms[e->old + i];
     double left = overlap(fit, e, b, i, i) - rc_dot(own, own, earlier);
-    double least_left = fit->format == RC_IN_DOUBLE ? 1e-6 : 1e-3;
+    double least_left = fit->format == RC_IN_DOUBLE ? exact_products : rounded_products;
     double raw = left > least_left * term.norm ? rc_dot(share, share, rank) / left : 0;
     const double *weights = fit->problem->weights;
     double score = weights && raw > 0 ? rc_weighted_squares(share, weights, rank) / left : raw;

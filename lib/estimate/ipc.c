@@ -354,7 +354,7 @@ static rc_status check_events(const ipc_run *run) {
     double most = 0;
     for (size_t c = 0; c < run->ipc->pool.channels; c++)
         most = fmax(most, rc_count_events(run->problem, c));
-    if (most >= fmin(ENOUGH_EVENTS, run->problem->row_count / 8.0))
+    if (most >= fmin(ENOUGH_EVENTS, RC_RARE_EVENTS * run->problem->row_count))
         return RC_SUCCESS;
     return RC_FAIL(RC_ERROR_DATA,
                    "too few events: the input varies in only about %.0f rows, so no capacity can "

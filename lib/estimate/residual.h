@@ -8,9 +8,10 @@
 /* A direction is explained once this share of its variance, or less, is left. */
 #define RC_EXPLAINED 0.005
 
-/* Whether a capacity `found` explains the states' variance, with at most a tenth of one left. */
+/* Whether a capacity `found` explains the states' variance. */
 static inline bool rc_is_accounted_for(double variance, double found) {
-    return variance - found < fmin(RC_EXPLAINED * variance, 0.1);
+    static const double most_left = 0.1; /* or one target among many states could be missed whole */
+    return variance - found < fmin(RC_EXPLAINED * variance, most_left);
 }
 
 /* Matrices are rank x rank and row-major. */

@@ -19,6 +19,10 @@ rc_status rc_examine_terms(const rc_problem *problem, const rc_term *terms, size
  * a little more than their number. */
 double rc_count_events(const rc_problem *problem, size_t channel);
 
+/* Events are rare below this share of the rows. A uniform or Gaussian input counts a third or more.
+ */
+#define RC_RARE_EVENTS 0.125
+
 enum {
     RC_BATCHES = 32,
     RC_RUN_OF_BATCHES = 4 /* neighbours that are summed for an error */

@@ -75,10 +75,13 @@ static size_t fit_filter(const double *sums, size_t most, double rows, double *b
 /* The recording's own short autoregression flattens the spectrum. A filter with zeros, such as a
  * moving average or a low-pass, leaves notches that only a long one fills. */
 static rc_status whiten_channel(source_finder *finder, size_t channel, size_t *lead) {
+    enum {
+        ROWS_A_TAP = 16 /* in a typical trial, whose first rows the filter takes */
+    };
     const double rounding = 1e-13; /* of the variance, in single precision */
     const rc_innovations *first = &finder->recording->innovations[channel];
     rc_trials trials = rc_trials_of(finder->recording->input);
-    size_t most = rc_min(LONGEST_FILTER, rc_ample_length(trials) / 16);
+    size_t most = rc_min(LONGEST_FILTER, rc_ample_length(trials) / ROWS_A_TAP);
     double sums[LONGEST_FILTER + 1] = {0}, filter[LONGEST_FILTER + 1], *workspace;
     if (!(first->share > rounding))
         return refuse_fixed();
@@ -188,11 +191,13 @@ static rc_status whiten_together(source_finder *finder) {
     enum {
         MOST_ORDER = 32,
         MOST_WIDTH = 256, /* of a row with its lags */
-        ROWS_A_WEIGHT = 20
+        ROWS_A_WEIGHT = 20,
+        LEAST_ROWS_A_WEIGHT = 4, /* even with no lags */
+        ROWS_A_LAG = 8           /* in a typical trial */
     };
     size_t n = finder->channels, lead = finder->sources->lead;
     size_t widest = rc_min(MOST_WIDTH, rc_rows_total(finder->valid) / ROWS_A_WEIGHT);
-    size_t longest = rc_ample_length(rc_trials_of(finder->recording->input)) / 8;
+    size_t longest = rc_ample_length(rc_trials_of(finder->recording->input)) / ROWS_A_LAG;
     size_t most = n > 1 ? rc_min(rc_min(rc_max(widest / n, 1) - 1, MOST_ORDER), longest) : 0;
     size_t width = (most + 1) * n;
     double *gram, *factor, *map, *mean;
@@ -202,7 +207,7 @@ static rc_status whiten_together(source_finder *finder) {
     RC_TRY(rc_select_rows(finder->arena, rc_trials_of(finder->recording->input), lead + most, 0,
                           &rows));
     double count = (double)rc_rows_total(rows);
-    if (count < 4.0 * width)
+    if (count < (double)LEAST_ROWS_A_WEIGHT * width)
         return RC_FAIL(RC_ERROR_DATA, "it has too few rows to find its innovations");
     RC_TAKE(finder->arena, pass.grams, width + 1, width + 1);
     RC_TAKE(finder->arena, gram, width, width);
@@ -241,7 +246,8 @@ static bool unmix_pair(double *x, double *y, size_t length, double rows, double 
         re_squares += pow(a * a - b * b, 2);
         im_squares += pow(2 * a * b, 2);
     }
-    double sign = sizes > 8 * rows ? 1 : -1, angle = atan2(sign * im, sign * re) / 4;
+    const double gaussian = 8; /* the mean of (x^2 + y^2)^2 for two standard normal values */
+    double sign = sizes > gaussian * rows ? 1 : -1, angle = atan2(sign * im, sign * re) / 4;
     bool turned =
         fabs(im) > significant * sqrt(im_squares) || sign * re < -significant * sqrt(re_squares);
     double c = cos(angle), s = sin(angle);
@@ -288,11 +294,12 @@ static void fill_powers(const source_finder *finder, const double *values, size_
     for (size_t k = 1; k < POWERS; k++)
         for (size_t t = 0; t < count; t++)
             powers[k * count + t] = powers[(k - 1) * count + t] * powers[t];
+    const double constant = 1e-6; /* the variance of a power that is, as the square of a bit */
     for (double *power = powers; power < powers + POWERS * count; power += count) {
         double mean = rc_sum(power, count) / count;
         double variance = rc_dot(power, power, count) / count - mean * mean;
         for (size_t t = 0; t < count; t++)
-            power[t] = variance > 1e-6 ? (power[t] - mean) / sqrt(variance) : 0;
+            power[t] = variance > constant ? (power[t] - mean) / sqrt(variance) : 0;
         *largest++ = rc_largest(power, count);
     }
 }

@@ -32,8 +32,8 @@ static rc_status fold_one_hot(rc_arena *arena, rc_array *series) {
         faults += ids[t] < 0;
         fault = ids[t] < 0 ? t : fault;
     }
-    /* Independent bits are one-hot in at most half of their rows. */
-    if (faults && 10 * faults < series->rows)
+    static const double few = 0.1; /* independent bits are not one-hot in half their rows or more */
+    if (faults && faults < few * series->rows)
         return RC_FAIL(RC_ERROR_DATA,
                        "the input is one-hot, but row %zu does not hold a single 1 among zeros",
                        fault);

@@ -51,4 +51,14 @@ void rc_big_multiply(const rc_arithmetic *p, rc_big *product, const rc_big *a, c
 /* inverse = 1 / x, or zero for zero. They are different numbers. */
 void rc_big_invert(const rc_arithmetic *p, rc_big *inverse, const rc_big *x);
 
+/* The operations in a product with a double, and in one of two big numbers, as budgets count them.
+ */
+static inline double rc_big_multiple_cost(size_t limbs) {
+    return 6.0 * limbs + 20;
+}
+
+static inline double rc_big_product_cost(size_t limbs) {
+    return rc_big_multiple_cost(limbs) + limbs * (limbs / 2.0);
+}
+
 #endif

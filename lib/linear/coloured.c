@@ -168,7 +168,7 @@ static rc_status find_lacking(rc_arena *arena, const rc_lattice *joint, quotient
     RC_TAKE(arena, earlier, size, k);
     lacking[0] = NAN;
     for (size_t limbs = 3;; limbs += limbs / 2) {
-        budget -= 3.0 * size * k * (k + 3) * ((limbs / 2.0 + 6) * limbs + 20);
+        budget -= 3.0 * size * k * (k + 3) * rc_big_product_cost(limbs);
         if (budget < 0)
             return RC_FAIL(RC_ERROR_ILL_CONDITIONED, "the order of the ARMA model is too high");
         RC_TRY(rc_report(options, "higher precision", 1 - 3.0 / limbs));

@@ -78,7 +78,10 @@ rc_status rc_judge_entrywise(rc_arena *arena, const rc_pair *pair, const rc_kryl
     if (without.rank != krylov->rank)
         return RC_SUCCESS;
     bool is_sparse = c.large <= sparse * n * n;
-    double *given, *twin, budget = RC_SMALL_BUDGET * (!decisive ? 0.1 : is_sparse ? 0.5 : 3);
+    /* Of the budget. A sparse matrix that runs out keeps its modes, so it loses less by that. */
+    const double in_passing = 0.1, for_sparse = 0.5, for_dense = 3;
+    double share = !decisive ? in_passing : is_sparse ? for_sparse : for_dense;
+    double *given, *twin, budget = RC_SMALL_BUDGET * share;
     RC_TAKE(arena, given, n, 1);
     RC_TAKE(arena, twin, n, 1);
     for (size_t copy = 0; copy < RC_COPIES; copy++) {

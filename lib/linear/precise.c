@@ -23,7 +23,7 @@ typedef struct {
 static rc_status raise_precision(rc_arena *arena, precise_pair *w, double multiples,
                                  double products) {
     size_t limbs = rc_max(3, w->arithmetic.limbs * 3 / 2);
-    w->budget -= multiples * (6.0 * limbs + 20) + products * ((limbs / 2.0 + 6) * limbs + 20);
+    w->budget -= multiples * rc_big_multiple_cost(limbs) + products * rc_big_product_cost(limbs);
     if (w->budget < 0)
         return RC_FAIL(RC_ERROR_ILL_CONDITIONED,
                        "the modes are too ill-conditioned for double precision, and %zu states are "

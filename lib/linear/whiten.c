@@ -195,7 +195,12 @@ static rc_status tame_powers(rc_arena *arena, size_t n, const rc_options *option
 
 /* Two refinements use up less than three limbs. A small system can afford many. */
 static size_t limbs_for(size_t states) {
-    return states <= 128 ? 48 : 12;
+    enum {
+        SMALL_SYSTEM = 128,
+        MANY_LIMBS = 48,
+        FEW_LIMBS = 12
+    };
+    return states <= SMALL_SYSTEM ? MANY_LIMBS : FEW_LIMBS;
 }
 
 /* Noise or an observation ties the system to its own basis, in which Gamma may be too

@@ -103,8 +103,10 @@ rc_status rc_find_innovations(rc_arena *arena, const double *series, rc_trials t
 }
 
 double rc_fill_scores(const double *values, size_t count, double *scores) {
+    const double safe = 1e200; /* a sum of squares within it and its inverse has all its digits */
+    const double constant = 1e-12; /* a variance that is rounding, beside the square of the mean */
     double squares = rc_dot(values, values, count);
-    if (!(squares > 1e-200 && squares < 1e200)) {
+    if (!(squares > 1 / safe && squares < safe)) {
         double largest = fmax(rc_largest(values, count), DBL_MIN);
         for (size_t t = 0; t < count; t++)
             scores[t] = values[t] / largest;
@@ -112,7 +114,7 @@ double rc_fill_scores(const double *values, size_t count, double *scores) {
         squares = rc_dot(values, values, count);
     }
     double mean = rc_sum(values, count) / count, variance = squares / count - mean * mean;
-    double gain = variance > 1e-12 * mean * mean ? 1 / sqrt(variance) : 0;
+    double gain = variance > constant * mean * mean ? 1 / sqrt(variance) : 0;
     for (size_t t = 0; t < count; t++)
         scores[t] = rc_clip((values[t] - mean) * gain);
     mean = rc_sum(scores, count) / count;

@@ -13,7 +13,8 @@ void rc_raise_order(rc_innovations *model, double reflection);
 
 /* Whether the past tells almost nothing of the next value. */
 static inline bool rc_is_white(const rc_innovations *innovations) {
-    return innovations->share > 0.9;
+    static const double most_foreseen = 0.1; /* of the variance */
+    return innovations->share > 1 - most_foreseen;
 }
 
 /* Fills `scores` with the values in standard deviations, clipped, and with zero mean. Returns their

@@ -86,8 +86,10 @@ static inline bool rc_makes_repairs(const rc_options *options) {
 /* NaN, infinity, or what an instrument writes for an overload (9.9e37) or for no reading (9.91e37),
  * in any precision. */
 static inline bool rc_is_missing(double value) {
-    double size = fabs(value) / 1e37;
-    return !(size < 9.8) && (!isfinite(value) || fabs(fabs(size - 9.905) - 0.005) < 1e-6);
+    const double overload = 9.9e37, no_reading = 9.91e37, rounding = 1e31;
+    double size = fabs(value);
+    return !(size < overload - rounding) &&
+           (!isfinite(size) || size < overload + rounding || fabs(size - no_reading) < rounding);
 }
 
 static inline rc_trials rc_trials_of(const rc_input *input) {

@@ -6,6 +6,8 @@
 
 #include "regress/algebra.h"
 
+#include <float.h>
+
 enum {
     AMPLE = 32, /* time scales in the rows, for the jackknife's groups to be independent */
     FINEST = 8  /* the shortest part of a recording that is measured alone, as a fraction of it */
@@ -17,6 +19,7 @@ static const double least_correlation = 0.1;
 /* Where chance gives more than this, the states are slow for the rows in any case. */
 static const double most_chance = 0.6;
 
+/* In place of the 2 above, since the largest singular value scatters around the edge. */
 static const double above_the_edge = 2.5;
 
 static rc_array correlation(rc_algebra *al, const rc_recording *r, rc_array values, size_t lag) {
@@ -66,7 +69,7 @@ static size_t longest_lag(const rc_recording *r) {
 static rc_status measure(rc_algebra *al, rc_recording *r, rc_array values) {
     rc_array covariance = correlation(al, r, values, 0), white = rc_unit_basis(al, covariance);
     rc_array step = rc_in_basis(al, correlation(al, r, values, 1), white);
-    double kept = fmin(rc_inner(step, step) / values.columns, 0.999);
+    double kept = fmin(rc_inner(step, step) / values.columns, 1 - DBL_EPSILON);
     double edge = above_the_edge * sqrt((double)values.columns / rc_rows_total(r->usable));
     double chance = fmax(fmin(edge * sqrt((1 + kept) / (1 - kept)), most_chance), edge);
     for (size_t part = FINEST; part; part /= 2) {
@@ -90,6 +93,7 @@ rc_status rc_measure_time_scale(rc_recording *r, rc_sketch *sketch) {
     return status;
 }
 
+/* With some slack for a part of the recording, whose share of the rows is not exact. */
 bool rc_is_slow(const rc_recording *r) {
     return r->time_scale && r->time_scale + r->time_scale / 8 >= longest_lag(r);
 }

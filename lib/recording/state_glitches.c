@@ -90,7 +90,10 @@ static rc_status prepare(spike_test *test) {
 
 /* Fills the links. True if they stand out at one lag, or over the first 4, 16 or 64. */
 static bool follow_the_input(const spike_test *test) {
-    double chance = RC_FALSE_LINKS / (4 * test->scores.rows);
+    enum {
+        TESTS = 4 /* of a channel: its largest link, and three windows */
+    };
+    double chance = RC_FALSE_LINKS / (TESTS * test->scores.rows);
     double deviation = sqrt(rc_dot(test->weights, test->weights, test->count));
     double chance_at_one_lag = rc_chi_squared_quantile(1, chance / RC_RESPONSE_LAGS);
     bool linked = false;

@@ -14,6 +14,7 @@ enum {
     OPENING = 3,         /* rows, since a transient may take a step or two to reach the channels */
     MANY_TRIALS = 4,     /* whose mean distance is smooth enough to show a mild transient */
     SHORTEST_TRIAL = 16, /* whose later rows can tell what is ordinary */
+    EARLY_PART = 5,      /* one in this many of a trial's rows do not count as ordinary */
     SETTLING_TIMES = 2   /* that are washed out */
 };
 
@@ -42,7 +43,7 @@ static rc_status measure_later_rows(rc_arena *arena, settling_test *test) {
     double *sample;
     RC_TAKE(arena, sample, SAMPLE + r->trials.count, 1);
     for (size_t i = 0; i < r->trials.count; i++)
-        for (size_t back = 0, rows = rows_of(r, i); back < rows - rows / 5; back += step)
+        for (size_t back = 0, rows = rows_of(r, i); back < rows - rows / EARLY_PART; back += step)
             sample[count++] = test->distances[r->trials.starts[i + 1] - 1 - back];
     test->ordinary = rc_quantile(sample, count, ordinary_share);
     test->rare = rc_quantile(sample, count, 1 - rare_share / r->trials.count);

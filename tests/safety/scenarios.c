@@ -298,7 +298,7 @@ static void time_variant(void) {
 }
 
 static void tokens(void) {
-    static double ids[ROWS];
+    double ids[ROWS];
     rc_options *options = new_options();
     rc_input *input = NULL;
     for (size_t t = 0; t < ROWS; t++)
