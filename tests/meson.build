@@ -29,15 +29,16 @@ test_dep = declare_dependency(
   dependencies: [internals_dep, cmocka],
 )
 
-# Counts over many recordings show a sanitizer or an emulator nothing new, and neither threads nor
-# lines depend on the instruction set.
-statistical = ['estimate/calibration', 'recording/clean', 'slow/calibration']
+# Counts over many recordings show an instrumented or emulated build nothing new, and neither threads
+# nor lines depend on the instruction set.
+statistical = ['capacity/intervals', 'estimate/calibration', 'recording/clean', 'slow/calibration']
 sanitizer = get_option('b_sanitize')
+instrumented = sanitizer != 'none' or get_option('b_coverage')
 emulated = meson.is_cross_build() and host_machine.cpu_family() != build_machine.cpu_family()
 tried_sets = sanitizer == 'thread' or get_option('b_coverage') ? [''] : instruction_sets.keys()
 
 foreach name : once + on_every_isa
-  if (sanitizer != 'none' or emulated) and name in statistical
+  if (instrumented or emulated) and name in statistical
     continue
   endif
   program = executable(name.underscorify(), name + '.c', dependencies: test_dep)

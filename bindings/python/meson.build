@@ -22,9 +22,10 @@ declarations = custom_target(
 
 # A BLAS from scipy-openblas32 is carried too, with its licences. On macOS it looks in ../.dylibs.
 if blas_is_package
-  native += {'install_rpath': macos ? '@loader_path' : '$ORIGIN'}
+  own_folder = {'linux': '$ORIGIN', 'darwin': '@loader_path'}.get(host_machine.system(), '')
+  native += {'install_rpath': own_folder}
   if macos and meson.is_cross_build() # meson-python cannot edit such a program on Linux
-    native += {'build_rpath': '@loader_path'}
+    native += {'install_rpath': '', 'build_rpath': own_folder}
   endif
   listing = 'import glob, sys; print(*glob.glob(glob.escape(sys.argv[1]) + sys.argv[2]), sep="\\n")'
   foreach pattern, folder : {

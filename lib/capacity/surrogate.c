@@ -85,7 +85,8 @@ rc_status rc_correct_by_surrogate(rc_arena *arena, const rc_recording *r, const 
     rc_regression surrogate;
     RC_TRY(reverse_series(arena, r, &shifts.series));
     size_t channels = shifts.series.columns;
-    shifts.lags = rc_min(rc_ample_length(r->trials) / LONGEST_SHIFT, MOST_SHIFTS / channels);
+    shifts.lags =
+        rc_min(rc_ample_length(r->trials) / LONGEST_SHIFT, MOST_SHIFTS / rc_max(channels, 1));
     shifts.horizon = shifts.lags;
     RC_TRY(rc_whiten(arena, r->states, given->groups, given->group_count, true, r->options,
                      &whitening));

@@ -7,10 +7,10 @@
 #include "regress/regression.h"
 
 /* Takes out of a fit the bias that its jackknife has left, and raises its floor to match. The fit
- * was made with `whitening`, and has `each` targets for each channel of the input, or for each
- * supplied target. */
+ * was made with the `given` whitening, and has `each` targets for each channel of the input, or for
+ * each supplied target. */
 rc_status rc_correct_by_surrogate(rc_arena *arena, const rc_recording *recording,
-                                  const rc_whitening *whitening, size_t each, rc_regression *fit);
+                                  const rc_whitening *given, size_t each, rc_regression *fit);
 
 /* For a stream, which cannot be read backwards: lowers a curve's lower end by the most that the
  * bias could be. */

@@ -9,7 +9,7 @@ trial_sources = [
 ]
 trials = static_library('trials', trial_sources, dependencies: test_dep)
 with_trials = {'link_with': trials, 'link_args': wraps, 'c_args': library_flags}
-safety = {'suite': 'safety', 'timeout': 600}
+safety = {'suite': 'safety', 'timeout': 600, 'priority': 1} # the longest go first
 
 foreach name, how : {
   'faults': with_trials,
