@@ -61,8 +61,8 @@ static rc_status collect_target(void *context, const rc_shape *shape, size_t del
     const collector *to = context;
     rc_summary *s = to->summary;
     size_t k = to->firsts[(const rc_entry *)shape - to->pool->entries] + delay;
-    rc_copy(rc_row_major_buffer(s->coordinates + k * s->directions, s->directions, 1),
-            sums->coordinates);
+    for (size_t i = 0; i < s->directions; i++)
+        s->coordinates[k * s->directions + i] = rc_number(sums->coordinates, i);
     s->means[k] = sums->values / s->rows;
     s->norms[k] = sqrt(fmax(sums->squares - sums->values * s->means[k], 0));
     s->biases[k] = sums->weighted; /* the target's variance is 1 */
@@ -110,7 +110,7 @@ static rc_sums sums_of(const rc_summary *s, size_t target, const double *coordin
                      .squares = s->norms[target] * s->norms[target] + sum * s->means[target],
                      .weighted = s->biases[target],
                      .energy = rc_dot(row, row, rank),
-                     .coordinates = rc_row_major(row, rank, 1)};
+                     .coordinates = {row, rank, 1}};
 }
 
 rc_status rc_judge_summary(rc_arena *arena, const rc_summary *s, rc_whitening *w, rc_ipc *ipc) {

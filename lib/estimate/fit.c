@@ -29,15 +29,20 @@ enum {
  * products. */
 static const double exact_products = 1e-6, rounded_products = 1e-3;
 
+/* A small fit has a small factor. Otherwise it gets all of its room at once, of which only the
+ * pages that it uses cost anything. */
 static rc_status make_room(rc_fit *fit, size_t wanted) {
     size_t before = fit->room;
     const double *factor = fit->factor;
-    RC_GROW(fit->arena, fit->terms, fit->room, wanted);
-    if (fit->room > before) {
-        fit->room = rc_min(fit->room, rc_max(wanted, fit->most));
-        RC_TAKE(fit->arena, fit->factor, fit->room, fit->room);
-        for (size_t j = 0; j < fit->count; j++)
-            memcpy(fit->factor + j * fit->room, factor + j * before, (j + 1) * sizeof *factor);
+    const rc_term *terms = fit->terms;
+    if (wanted <= before)
+        return RC_SUCCESS;
+    fit->room = rc_max(wanted, wanted > CHUNK ? fit->most : rc_min(CHUNK, 2 * wanted));
+    RC_TAKE(fit->arena, fit->terms, fit->room, 1);
+    RC_TAKE(fit->arena, fit->factor, fit->room, fit->room);
+    for (size_t j = 0; j < fit->count; j++) {
+        fit->terms[j] = terms[j];
+        memcpy(fit->factor + j * fit->room, factor + j * before, (j + 1) * sizeof *factor);
     }
     return RC_SUCCESS;
 }

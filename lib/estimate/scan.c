@@ -17,7 +17,7 @@ enum {
     MOST_LOT = 24 << 20,
     MOST_SPECTRA = 32 << 20,              /* bytes, unless one batch of blocks takes more */
     MOST_COLUMNS = 8 * RC_TRANSFORM_STEP, /* in the spectra */
-    MOST_LANES = 16,
+    SUM_ITEMS = 16,                       /* in which the workers clear and read the sums */
     FEW_SHAPES = 96, /* too few to pay for transforming the states at a length of their own */
     SHAPE_COST = 32  /* generating and transforming a group costs as much as this many columns */
 };
@@ -41,12 +41,10 @@ void rc_scan_room_free(rc_scan_room *room) {
     rc_arena_free(&room->workspace.arena);
 }
 
-/* Makes it hold `size` bytes, which are zero if they are `cleared`. */
-static rc_status reuse(struct rc_reused *memory, size_t size, bool cleared) {
-    if (memory->bytes && size <= memory->size) {
-        memset(memory->bytes, 0, cleared ? size : 0);
+/* Makes it hold `size` bytes, of any value. */
+static rc_status reuse(struct rc_reused *memory, size_t size) {
+    if (memory->bytes && size <= memory->size)
         return RC_SUCCESS;
-    }
     rc_arena_free(&memory->arena);
     memory->size = size + size / 4;
     RC_TAKE(&memory->arena, memory->bytes, memory->size, 1);
@@ -62,7 +60,9 @@ typedef struct {
     rc_correlation class;
     size_t bundles, strips; /* of its groups and its states; an item is one of each */
     size_t workspace_size;
-    double *values; /* the sums of the targets that are being visited */
+    size_t per_delay; /* bytes of the sums of a group at one delay, which are a row */
+    size_t sum_rows;  /* in the lot */
+    double *squares;  /* of each row, as the kernel gives them */
     rc_scan_room *room;
 } scanner;
 
@@ -137,10 +137,10 @@ static rc_status correlate_part(scanner *scan, bool transformed) {
     size_t workers =
         rc_workers(&scan->options, RC_MOST_THREADS, each * rc_round_up(scan->class.count, lanes));
     scan->workspace_size = scan->kernels->workspace(&scan->class);
-    RC_TRY(reuse(&scan->room->workspace, workers * scan->workspace_size, false));
+    RC_TRY(reuse(&scan->room->workspace, workers * scan->workspace_size));
     if (!transformed) {
         double share = scan->share;
-        RC_TRY(reuse(&scan->room->spectra, batches * scan->kernels->batch_size(spectra), false));
+        RC_TRY(reuse(&scan->room->spectra, batches * scan->kernels->batch_size(spectra)));
         spectra->data = scan->room->spectra.bytes;
         scan->share = 0;
         RC_TRY(rc_parallel(&scan->options, "scanning targets",
@@ -247,26 +247,55 @@ static rc_status correlate_lot(rc_arena *arena, scanner *scan, const rc_shape *c
     return RC_SUCCESS;
 }
 
+/* The rows of sums that an item of `pass_over_sums` takes. */
+static rc_span sum_rows_of(const scanner *scan, const rc_task *task) {
+    return (rc_span){scan->sum_rows * task->item / SUM_ITEMS,
+                     scan->sum_rows * (task->item + 1) / SUM_ITEMS};
+}
+
+static void clear_sums(void *context, const rc_task *task) {
+    const scanner *scan = context;
+    rc_span rows = sum_rows_of(scan, task);
+    memset(scan->room->sums.bytes + rows.first * scan->per_delay, 0,
+           (rows.end - rows.first) * scan->per_delay);
+}
+
+static void square_sums(void *context, const rc_task *task) {
+    const scanner *scan = context;
+    rc_span rows = sum_rows_of(scan, task);
+    for (size_t i = rows.first; i < rows.end; i++)
+        scan->kernels->sum_squares(scan->room->sums.bytes + i * scan->per_delay,
+                                   scan->problem->weights, scan->problem->rank,
+                                   scan->squares + i * 2 * scan->kernels->lanes);
+}
+
+static rc_status pass_over_sums(scanner *scan, rc_work work) {
+    size_t workers =
+        rc_workers(&scan->options, SUM_ITEMS, (double)scan->sum_rows * scan->per_delay);
+    scan->share = 0;
+    return rc_parallel(&scan->options, "scanning targets", workers, SUM_ITEMS, work, scan);
+}
+
 static rc_status visit_group(const scanner *scan, const rc_shape *const *shapes, size_t count,
                              const char *group, rc_visit visit, void *context) {
-    size_t lanes = scan->kernels->lanes, rank = scan->problem->rank;
-    size_t per_delay = rc_sums_for(rank) * scan->kernels->sum_size;
-    const double *sums = scan->values;
-    for (size_t delay = 0; delay < shapes[0]->delays; delay++, group += per_delay) {
-        const double *states = sums + RC_SUM_STATES * lanes;
-        double energies[MOST_LANES], scores[MOST_LANES];
-        scan->kernels->read_sums(group, scan->problem->weights, rank, scan->values, energies,
-                                 scores);
+    size_t lanes = scan->kernels->lanes, size = scan->kernels->sum_size / lanes;
+    size_t row = (size_t)(group - scan->room->sums.bytes) / scan->per_delay;
+    const double *squares = scan->squares + row * 2 * lanes;
+    for (size_t delay = 0; delay < shapes[0]->delays; delay++) {
         for (size_t lane = 0; lane < count && delay < shapes[lane]->delays; lane++) {
-            rc_sums target = {sums[RC_SUM_VALUES * lanes + lane],
-                              sums[RC_COLUMN_ONE * lanes + lane],
-                              sums[RC_COLUMN_LEVERAGE * lanes + lane],
-                              energies[lane],
-                              {states + lane, rank, 1, (ptrdiff_t)lanes, 1},
-                              scores[lane],
-                              sums[RC_COLUMN_WEIGHTED_LEVERAGE * lanes + lane]};
+            rc_numbers leading = {group + lane * size, RC_SUM_STATES, lanes, size < sizeof(double)};
+            rc_sums target = {rc_number(leading, RC_SUM_VALUES),
+                              rc_number(leading, RC_COLUMN_ONE),
+                              rc_number(leading, RC_COLUMN_LEVERAGE),
+                              squares[lane],
+                              {group + (RC_SUM_STATES * lanes + lane) * size, scan->problem->rank,
+                               lanes, leading.single},
+                              squares[lanes + lane],
+                              rc_number(leading, RC_COLUMN_WEIGHTED_LEVERAGE)};
             RC_TRY(visit(context, shapes[lane], delay, &target));
         }
+        group += scan->per_delay;
+        squares += 2 * lanes;
     }
     return RC_SUCCESS;
 }
@@ -280,8 +309,7 @@ static int by_falling_delays(const void *a, const void *b) {
 
 static rc_status scan_lots(rc_arena *arena, scanner *scan, const rc_shape **shapes, size_t count,
                            rc_visit visit, void *context) {
-    size_t lanes = scan->kernels->lanes,
-           per_delay = rc_sums_for(scan->problem->rank) * scan->kernels->sum_size;
+    size_t lanes = scan->kernels->lanes, per_delay = scan->per_delay;
     /* A lot may transform the states again, but fresh memory costs a small job more. */
     size_t most = rc_clamp(scan->problem->row_count * scan->problem->rank * sizeof(double),
                            LEAST_LOT, MOST_LOT);
@@ -292,12 +320,15 @@ static rc_status scan_lots(rc_arena *arena, scanner *scan, const rc_shape **shap
         char **sums;
         size_t groups = rc_divide_up(end - first, lanes);
         RC_TAKE(arena, sums, groups, 1);
-        RC_TAKE(arena, scan->values, rc_sums_for(scan->problem->rank), lanes);
-        RC_TRY(reuse(&scan->room->sums, size, true));
+        scan->sum_rows = size / per_delay;
+        RC_TAKE(arena, scan->squares, scan->sum_rows, 2 * lanes);
+        RC_TRY(reuse(&scan->room->sums, size));
+        RC_TRY(pass_over_sums(scan, clear_sums));
         sums[0] = scan->room->sums.bytes;
         for (size_t g = 1; g < groups; g++)
             sums[g] = sums[g - 1] + shapes[first + (g - 1) * lanes]->delays * per_delay;
         RC_TRY(correlate_lot(arena, scan, shapes + first, end - first, count, sums));
+        RC_TRY(pass_over_sums(scan, square_sums));
         for (size_t i = first; i < end; i += lanes)
             RC_TRY(visit_group(scan, shapes + i, rc_min(lanes, end - i), *sums++, visit, context));
         rc_arena_free(arena);
@@ -308,6 +339,7 @@ static rc_status scan_lots(rc_arena *arena, scanner *scan, const rc_shape **shap
 rc_status rc_scan(const rc_problem *problem, const rc_shape **shapes, size_t count, rc_visit visit,
                   void *context) {
     scanner scan = {problem, RC_KERNELS_IN(rc_format_for(problem), rc_targets), *problem->options};
+    scan.per_delay = rc_sums_for(problem->rank) * scan.kernels->sum_size;
     scan.options.progress = report;
     scan.options.progress_data = &scan;
     qsort(shapes, count, sizeof(const rc_shape *), by_falling_delays);

@@ -54,12 +54,24 @@ static inline rc_number_format rc_format_for(const rc_problem *problem) {
 /* Fills the ones and the leverages of some rows from their residual. */
 void rc_weigh_rows(const rc_problem *problem, size_t first, size_t count);
 
+/* Numbers in either precision, borrowed for one visit. */
+typedef struct rc_numbers {
+    const void *data;
+    size_t count, stride;
+    bool single;
+} rc_numbers;
+
+static inline double rc_number(rc_numbers list, size_t i) {
+    return list.single ? ((const float *)list.data)[i * list.stride]
+                       : ((const double *)list.data)[i * list.stride];
+}
+
 /* Sums over the rows for one target y. */
 typedef struct rc_sums {
     double values, squares; /* of y and y^2 */
     double weighted;        /* of y^2 times the leverage */
     double energy;          /* the squared norm of the coordinates */
-    rc_array coordinates;   /* a column of the products with the residual, borrowed for one visit */
+    rc_numbers coordinates; /* the products with the residual */
     double score,
         score_floor; /* `energy` and `weighted` under the problem's weights, if it has any */
 } rc_sums;

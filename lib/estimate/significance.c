@@ -134,9 +134,9 @@ rc_status rc_ledger_consider(void *context, const rc_shape *shape, size_t delay,
         set_floors(ledger, sums, &term);
         if (!is_sampled(&term, ledger->rows) || !stands_out(&term, ledger->loosest))
             return RC_SUCCESS;
-        RC_TAKE(ledger->round, term.coordinates, sums->coordinates.rows, 1);
-        for (size_t i = 0; i < sums->coordinates.rows; i++)
-            term.coordinates[i] = RC_AT(sums->coordinates, i, 0);
+        RC_TAKE(ledger->round, term.coordinates, sums->coordinates.count, 1);
+        for (size_t i = 0; i < sums->coordinates.count; i++)
+            term.coordinates[i] = rc_number(sums->coordinates, i);
     } else if (options->estimator != RC_ESTIMATOR_RAW) {
         term.score.threshold = ledger->limits[shape->degree];
         if (!(term.raw > term.score.threshold))
@@ -234,25 +234,30 @@ static int clearest_first(const void *a, const void *b) {
                                                                    : -1;
 }
 
-/* Examines terms of one degree. A linear target stands in for no simpler one, so its rows need only
- * agree in sign: 20 spikes can. */
-static rc_status examine(rc_ledger *ledger, const rc_problem *problem, rc_hurdle h,
-                         const rc_term *terms, size_t count) {
+/* Adds those that pass to their degree's count. A linear target stands in for no simpler one, so
+ * its rows need only agree in sign: 20 spikes can. */
+static rc_status examine(rc_ledger *ledger, const rc_problem *problem, const rc_hurdle *hurdles,
+                         const rc_term *terms, size_t count, size_t *passed) {
     rc_support *support;
     rc_mixture mixture = mixture_of(ledger);
     RC_TAKE(ledger->round, support, count, 1);
     RC_TRY(rc_examine_terms(problem, terms, count, support));
-    /* The multiple, with the residual's variance in units of its strongest direction, or nearly. */
-    double least = h.multiple * mixture.sum * mixture.squares / mixture.cubes;
-    for (size_t i = 0; i < count; i++)
-        if (support[i].left_out > least &&
-            support[i].clipped > (terms->shape.degree == 1 ? h.single : least))
+    for (size_t i = 0; i < count; i++) {
+        size_t degree = terms[i].shape.degree;
+        rc_hurdle h = hurdles[degree];
+        /* The multiple, with the residual's variance in units of its strongest direction, or
+         * nearly. */
+        double least = h.multiple * mixture.sum * mixture.squares / mixture.cubes;
+        if (support[i].left_out > least && support[i].clipped > (degree == 1 ? h.single : least)) {
             accept(ledger, terms[i], h.multiple);
+            passed[degree]++;
+        }
+    }
     return RC_SUCCESS;
 }
 
 /* Examines each degree's doubtful terms in lots, the clearest first, until a lot has too few that
- * pass. */
+ * pass. The degrees share their passes over the rows. */
 static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const rc_hurdle *hurdles,
                         rc_term *doubtful, size_t count) {
     enum {
@@ -260,16 +265,22 @@ static rc_status settle(rc_ledger *ledger, const rc_problem *problem, const rc_h
         LARGEST_LOT = 256,
         LEAST_YIELD = 10 /* one in this many */
     };
+    rc_term *lots;
+    RC_TAKE(ledger->round, lots, count, 1);
     qsort(doubtful, count, sizeof *doubtful, clearest_first);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        size_t degree = doubtful[first].shape.degree;
-        while (end < count && doubtful[end].shape.degree == degree)
-            end++;
-        for (size_t lot = FIRST_LOT; first < end; lot = rc_min(2 * lot, LARGEST_LOT)) {
-            size_t before = ledger->judged, size = rc_min(lot, end - first);
-            RC_TRY(examine(ledger, problem, hurdles[degree], doubtful + first, size));
-            first = LEAST_YIELD * (ledger->judged - before) < size ? end : first + size;
-        }
+    for (size_t lot = FIRST_LOT; count; lot = rc_min(2 * lot, LARGEST_LOT)) {
+        size_t taken[RC_MOST_DEGREE + 1] = {0}, passed[RC_MOST_DEGREE + 1] = {0};
+        size_t examined = 0, waiting = 0;
+        for (size_t i = 0; i < count; i++)
+            if (taken[doubtful[i].shape.degree]++ < lot)
+                lots[examined++] = doubtful[i];
+            else
+                doubtful[waiting++] = doubtful[i];
+        RC_TRY(examine(ledger, problem, hurdles, lots, examined, passed));
+        count = 0;
+        for (size_t i = 0; i < waiting; i++)
+            if (LEAST_YIELD * passed[doubtful[i].shape.degree] >= lot)
+                doubtful[count++] = doubtful[i];
     }
     return RC_SUCCESS;
 }

@@ -6,6 +6,7 @@ static size_t table_size(const rc_table *table) {
 
 rc_status rc_tiles_take(rc_arena *arena, const rc_problem *problem, const rc_term *terms,
                         size_t count, size_t workers, rc_tiles *tiles) {
+    tiles->kernels = RC_KERNELS(rc_targets_double);
     tiles->table = (rc_table){.basis = problem->basis, .channels = problem->channels};
     for (size_t i = 0; i < count; i++)
         rc_table_cover(&tiles->table, &terms[i].shape, terms[i].delay);
@@ -15,17 +16,20 @@ rc_status rc_tiles_take(rc_arena *arena, const rc_problem *problem, const rc_ter
 }
 
 void rc_tiles_move(const rc_tiles *tiles, size_t worker, rc_rows rows, rc_tile tile) {
-    RC_KERNELS(rc_targets_double)
-        ->tabulate(&tiles->table, &rows.spans[tile.span], tile.first, RC_TILE_ROWS,
-                   tiles->values + worker * table_size(&tiles->table));
+    tiles->kernels->tabulate(&tiles->table, &rows.spans[tile.span], tile.first, RC_TILE_ROWS,
+                             tiles->values + worker * table_size(&tiles->table));
+}
+
+void rc_tiles_write(const rc_tiles *tiles, size_t worker, rc_tile tile, const rc_term *term,
+                    void *values) {
+    tiles->kernels->evaluate(&tiles->table, tiles->values + worker * table_size(&tiles->table),
+                             &term->shape, term->delay, tile.count, values);
 }
 
 rc_array rc_tiles_evaluate(const rc_tiles *tiles, size_t worker, rc_tile tile, const rc_term *terms,
                            size_t count, double *values) {
-    const rc_target_kernels *kernels = RC_KERNELS(rc_targets_double);
     for (size_t i = 0; i < count; i++)
-        kernels->evaluate(&tiles->table, tiles->values + worker * table_size(&tiles->table),
-                          &terms[i].shape, terms[i].delay, tile.count, values + i * RC_TILE_STRIDE);
+        rc_tiles_write(tiles, worker, tile, terms + i, values + i * RC_TILE_STRIDE);
     return (rc_array){values, count, tile.count, RC_TILE_STRIDE, 1};
 }
 

@@ -40,6 +40,7 @@ enum {
 
 /* Room for each worker to tabulate the polynomials of some terms over one tile. */
 typedef struct rc_tiles {
+    const rc_target_kernels *kernels; /* in double precision, unless the caller sets others */
     rc_table table;
     double *values;
 } rc_tiles;
@@ -50,8 +51,12 @@ rc_status rc_tiles_take(rc_arena *arena, const rc_problem *problem, const rc_ter
 /* Moves a worker's table to a tile of at most RC_TILE_ROWS rows. */
 void rc_tiles_move(const rc_tiles *tiles, size_t worker, rc_rows rows, rc_tile tile);
 
-/* Writes the targets of some terms over the worker's tile to `values`, and returns them as a view
- * with a row for each. */
+/* Writes a term's target over the worker's tile, in the precision of the kernels. */
+void rc_tiles_write(const rc_tiles *tiles, size_t worker, rc_tile tile, const rc_term *term,
+                    void *values);
+
+/* In double precision, writes the targets of some terms over the worker's tile to `values`, and
+ * returns them as a view with a row for each. */
 rc_array rc_tiles_evaluate(const rc_tiles *tiles, size_t worker, rc_tile tile, const rc_term *terms,
                            size_t count, double *values);
 

@@ -2,10 +2,11 @@ sources += files('dispatch.c')
 
 # Each is built once for each instruction set.
 kernel_sources = files('cosine.c', 'lagged.c', 'network.c', 'reaction.c', 'residues.c', 'sections.c', 'series.c')
-kernel_sources += files('periodogram.c', 'witnesses.c')
+kernel_sources += files('periodogram.c')
 
-# These are built in single precision too, and in fixed point for the sets listed below.
-single_kernel_sources = files('multiply.c', 'targets.c')
+# These are built in single precision too, and the first in fixed point for the sets listed below.
+fixed_kernel_sources = files('multiply.c', 'targets.c')
+single_kernel_sources = fixed_kernel_sources + files('witnesses.c')
 
 instruction_sets = {'portable': []}
 if host_machine.cpu_family() == 'x86_64'
@@ -23,7 +24,7 @@ foreach name, flags : instruction_sets
     'double': [kernel_sources + single_kernel_sources, []],
     'single': [single_kernel_sources, ['-DRC_SINGLE']],
     'fixed': [
-      name in fixed_point_flags ? single_kernel_sources : [],
+      name in fixed_point_flags ? fixed_kernel_sources : [],
       ['-DRC_SINGLE', '-DRC_FIXED'] + fixed_point_flags.get(name, []),
     ],
   }

@@ -487,21 +487,19 @@ static void correlate(const rc_correlation *share, void *workspace) {
     }
 }
 
-static void read_sums(const void *sums, const double *weights, size_t states, double *values,
-                      double *energies, double *scores) {
+static void sum_squares(const void *sums, const double *weights, size_t states, double *squares) {
+    const sum *products = (const sum *)sums + RC_SUM_STATES;
     double plain[LANES] = {0}, weighted[LANES] = {0};
-    for (size_t i = 0; i < rc_sums_for(states); i++)
-        ((doubles *)values)[i] = __builtin_convertvector(((const sum *)sums)[i], doubles);
-    values += RC_SUM_STATES * LANES;
-    for (size_t i = 0; i < states; i++, values += LANES) {
+    for (size_t i = 0; i < states; i++) {
         double weight = weights ? weights[i] : 1;
         _Pragma("GCC unroll 1") for (int lane = 0; lane < LANES; lane++) {
-            plain[lane] += values[lane] * values[lane];
-            weighted[lane] += weight * values[lane] * values[lane];
+            double value = products[i][lane];
+            plain[lane] += value * value;
+            weighted[lane] += weight * value * value;
         }
     }
-    memcpy(energies, plain, sizeof plain);
-    memcpy(scores, weighted, sizeof weighted);
+    memcpy(squares, plain, sizeof plain);
+    memcpy(squares + LANES, weighted, sizeof weighted);
 }
 
 #if defined(RC_FIXED)
@@ -512,4 +510,4 @@ static void read_sums(const void *sums, const double *weights, size_t states, do
 #define KERNELS RC_THIS_BUILD(rc_targets_double)
 #endif
 const rc_target_kernels KERNELS = {LANES,     sizeof(sum), batch_size, workspace_size, transform,
-                                   correlate, read_sums,   tabulate,   evaluate};
+                                   correlate, sum_squares, tabulate,   evaluate};

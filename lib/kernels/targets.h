@@ -114,12 +114,11 @@ typedef struct rc_target_kernels {
     void (*transform)(const rc_spectra *spectra, size_t batch, size_t left, void *workspace);
     void (*correlate)(const rc_correlation *share, void *workspace);
 
-    /* Copies the sums of a group at one delay to `values`. For each lane, it sums the squares of
-     * the products with the states: plain, and under the weights if there are any. */
-    void (*read_sums)(const void *sums, const double *weights, size_t states, double *values,
-                      double *energies, double *scores);
+    /* For the sums of a group at one delay, fills `squares` (2 x lanes) with the sums of the
+     * squares of the products with the states: plain, and under the weights if there are any. */
+    void (*sum_squares)(const void *sums, const double *weights, size_t states, double *squares);
 
-    /* These two are called in double precision only. `tabulate` fills a table for `count` rows
+    /* These two work in the precision of the build. `tabulate` fills a table for `count` rows
      * from `first` on, with zeros outside the span's trial and past its end. `evaluate` writes a
      * target's values on those rows, rounding their number up to a multiple of RC_OVERRUN. */
     void (*tabulate)(const rc_table *table, const rc_span *span, size_t first, size_t count,

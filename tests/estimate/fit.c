@@ -262,8 +262,7 @@ TEST(a_heavy_target_takes_more_of_the_residual_by_chance) {
 TEST(a_term_errs_with_the_residual_in_its_own_direction) {
     weights_for((double[]){0.01, 1}, 2);
     double rows = (double)problem.row_count;
-    rc_sums sums = {0,          rows, 1.01, 0.5 * rows, rc_row_major((double[]){1, 0}, 2, 1),
-                    0.5 * rows, 0.02};
+    rc_sums sums = {0, rows, 1.01, 0.5 * rows, {(double[]){1, 0}, 2, 1}, 0.5 * rows, 0.02};
     ledger.residual = spread.plain;
     assert_success(rc_ledger_consider(&ledger, &pool.entries->shape, 0, &sums));
     assert_success(rc_ledger_judge(&ledger, NULL, false));

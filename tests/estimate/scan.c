@@ -42,7 +42,7 @@ static rc_status check(void *unused, const rc_shape *shape, size_t delay, const 
     assert_close(sums->values, values, leading * sqrt(ROWS));
     assert_close(sums->squares, squares, leading * squares);
     assert_close(sums->weighted, weighted, leading * weighted);
-    assert_close(RC_AT(sums->coordinates, state, 0), product, tolerance * sqrt(squares / 3));
+    assert_close(rc_number(sums->coordinates, state), product, tolerance * sqrt(squares / 3));
     return RC_SUCCESS;
 }
 

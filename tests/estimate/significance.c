@@ -30,8 +30,8 @@ static void open_ledger(size_t fitted) {
 static rc_sums sums_for(double raw, double excess, double variance) {
     static const double coordinates[RANK] = {1};
     double squares = variance * ROWS;
-    return (rc_sums){0, squares, excess * unrelated * squares, raw * squares,
-                     rc_row_major(coordinates, RANK, 1)};
+    return (rc_sums){
+        0, squares, excess * unrelated * squares, raw * squares, {coordinates, RANK, 1}};
 }
 
 static void consider(size_t entry, size_t delay, rc_sums sums) {
