@@ -55,7 +55,7 @@ rc_status rc_parallel(const rc_options *options, const char *stage, size_t worke
     size_t started = 0;
     while (started + 1 < rc_min(workers, items) &&
            pthread_create(&threads[started], NULL, start_worker, &loop) == 0)
-        started++;
+        rc_send_elsewhere(threads[started++]);
     take_items(&loop, 0);
     for (size_t i = 0; i < started; i++)
         pthread_join(threads[i], NULL);

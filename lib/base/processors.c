@@ -90,6 +90,21 @@ static long allowed_processors(void) {
 }
 #endif
 
+void rc_send_elsewhere(pthread_t thread) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR(own, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+#else
+    (void)thread;
+#endif
+}
+
 size_t rc_processors(void) {
     long count = allowed_processors();
     const char *setting = getenv("OMP_NUM_THREADS");
