@@ -44,7 +44,15 @@ void prepare_process(void) {
     /* Each stage of an estimate frees what the next one takes. Given back to the kernel in between,
      * those pages would cost a short job a twentieth of its time. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+
+    /* To fault the heap in by small pages would cost it a tenth. So the heap grows by one large
+     * step, on huge pages, which take memory only when they are used. */
+    mallopt(M_TOP_PAD, 48 << 20);
+    char *start = sbrk(0);
+    void *volatile step = malloc(1 << 20);
+    free(step);
+    madvise(start, (size_t)((char *)sbrk(0) - start), MADV_HUGEPAGE);
 #endif
 }
 
