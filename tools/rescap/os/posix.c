@@ -44,14 +44,13 @@ void prepare_process(void) {
     /* Each stage of an estimate frees what the next one takes. Given back to the kernel in between,
      * those pages would cost a short job a twentieth of its time. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
 
-    /* To fault the heap in by small pages would cost it a tenth. So the heap grows by one large
-     * step, on huge pages, which take memory only when they are used. */
-    mallopt(M_TOP_PAD, 48 << 20);
+    /* To fault the heap in by small pages would cost it a tenth more. So the heap starts with huge
+     * pages, which take memory only when they are used. */
     char *start = sbrk(0);
-    void *volatile step = malloc(1 << 20);
-    free(step);
+    void *volatile opening = malloc(15 << 20);
+    free(opening);
     madvise(start, (size_t)((char *)sbrk(0) - start), MADV_HUGEPAGE);
 #endif
 }
