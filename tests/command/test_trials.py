@@ -105,9 +105,11 @@ class Trials(Case):
 
     def test_times_with_a_unit_in_each_cell(self) -> None:
         rows = [[f"{2 * t} ms" if t < 500 else f"{t / 500} s", *row] for t, row in enumerate(delay_line(600))]
-        got = self.json("memory -i u --lags 3", self.write("a", "time,u,x,y\n" + text(rows[:200] + rows[204:])))
-        self.assertEqual((got["trials"], got["missing_rows"]), (2, 4))
-        self.close([got["step_seconds"]], [0.002])
+        table = "time,u,x,y\n" + text(rows[:200] + rows[204:])
+        for delimiter in ",\t":
+            got = self.json("memory -i u --lags 3", self.write("a", table.replace(",", delimiter)))
+            self.assertEqual((got["trials"], got["missing_rows"]), (2, 4))
+            self.close([got["step_seconds"]], [0.002])
 
 
 if __name__ == "__main__":

@@ -116,7 +116,7 @@ static bool is_one_decimal_column(const char *name, span text, bool stated) {
 dialect find_dialect(const char *name, span text, dialect given) {
     dialect best = {0};
     span best_doubt = {0};
-    double best_score = -INFINITY;
+    double best_score = -INFINITY, best_numbers = 0, best_words = 0;
     for (const char *delimiter = "\t;, "; *delimiter; delimiter++) {
         dialect style = {given.delimiter ? given.delimiter : *delimiter, given.decimal_mark};
         span doubt = {0};
@@ -132,8 +132,13 @@ dialect find_dialect(const char *name, span text, dialect given) {
         }
         double score = numbers ? numbers + 1 / (2 + words) : split - PROBES;
         bool cuts_decimals = style.delimiter == ',' && best.decimal_mark == ',';
-        if (cuts_decimals ? numbers > best_score : score > best_score) {
+        /* Between tabs, a cell such as "20 ms" or "Sample 2" is a number and a word to spaces. */
+        bool cuts_cells = style.delimiter == ' ' && best.delimiter == '\t' && best_numbers > 0 &&
+                          words >= best_words && numbers - best_numbers <= best_words;
+        if (!cuts_cells && (cuts_decimals ? numbers > best_score : score > best_score)) {
             best = style;
+            best_numbers = numbers;
+            best_words = words;
             best_score = score;
             best_doubt = doubt;
         }
