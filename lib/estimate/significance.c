@@ -194,7 +194,7 @@ static void accept(rc_ledger *ledger, rc_term term, double multiple) {
     double scatter = (4 * term.score.value - 2 * term.score.floor) * term.score.floor *
                      pow(fmax(1 - signal, 0), 2) / rc_mixture_freedom(mixture_of(ledger));
     double margin = term.score.value - term.score.threshold;
-    term.omission = scatter > 0 ? erfc(margin / sqrt(2 * scatter)) / 2 : 0;
+    term.omission = signal < nearly_whole && scatter > 0 ? erfc(margin / sqrt(2 * scatter)) / 2 : 0;
     ledger->terms[ledger->judged++] = term;
 }
 

@@ -97,6 +97,7 @@ TEST(a_heavy_target_that_raises_its_own_floor_is_kept_for_examination) {
     assert_int_equal(ledger.count, 1);
     assert_int_equal(judge(), 0);
     assert_true(accepts(0, sums_for(0.995, 900, 1)));
+    assert_close(ledger.terms->omission, 0, 0); /* any other sample would show it too */
     assert_false(accepts(0, sums_for(0.9, 900, 1)));
     assert_false(
         accepts(0, sums_for(0.03, 4, 1))); /* 7 floors, but they may lie in one direction */
