@@ -1,4 +1,5 @@
 /* Each part of the memory's interval, on the kind of system that needs it. */
+#include "capacity/interval.h"
 #include "recording/examine.h"
 #include "recording/findings.h"
 #include "recording/scales.h"
@@ -224,6 +225,17 @@ TEST(a_long_curve_gets_the_models_total_and_a_short_one_its_sum) {
     assert_close(memory_of(in_itself), 8, 1e-4);
     assert_between(rc_capacity_low(in_itself, RC_CURVE_MEMORY), 7.995, 7.9999);
     assert_false(is_modelled(measure_kind((kind){"", 8, 10, 3, 1e-9}, 10000)));
+    double width =
+        rc_capacity_high(in_itself, RC_CURVE_MEMORY) - rc_capacity_low(in_itself, RC_CURVE_MEMORY);
+    assert_between(rc_capacity_total_error(in_itself, RC_CURVE_MEMORY), width / 4, width);
+}
+
+TEST(a_model_prevails_if_it_is_more_precise_than_the_sum_or_excludes_it) {
+    rc_total model = {8, 0.05, 7.9, 8.1};
+    assert_true(rc_model_prevails(model, 8.05, 0.06));
+    assert_false(rc_model_prevails(model, 8.05, 0.04));
+    assert_true(rc_model_prevails(model, 8.15, 0.04));
+    assert_true(rc_model_prevails(model, 7.85, 0.04));
 }
 
 static bool is_slow(rc_buffer z, rc_buffer x, size_t *time_scale) {
@@ -354,6 +366,7 @@ int main(void) {
         CASE(a_line_in_the_spectrum_is_not_taken_for_chance),
         CASE(the_interval_of_white_targets_is_students),
         CASE(a_long_curve_gets_the_models_total_and_a_short_one_its_sum),
+        CASE(a_model_prevails_if_it_is_more_precise_than_the_sum_or_excludes_it),
         CASE(the_time_scale_is_the_last_lag_with_a_correlation_above_chance),
         CASE(levels_that_last_a_whole_trial_are_slow),
         CASE(a_refusal_asks_for_rows_that_do),
