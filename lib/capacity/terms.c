@@ -12,12 +12,31 @@
  * rc_batch_error has. */
 static const double coverage = 2.18;
 
-/* The error of a sum of capacities. The strong terms' errors are measured and may cancel; the weak
- * terms' are nearly independent. */
+/* The error of a sum of capacities. The strong terms' errors are measured and may cancel. The weak
+ * terms' are independent, but for what the loose ones share: those neither fitted nor measured. */
 typedef struct {
     double variance, shares[RC_BATCHES];
-    double selection; /* the variance from terms that another sample might have omitted */
+    double selection;       /* the variance from terms that another sample might have omitted */
+    double loose, duration; /* their capacity; and its sum times the steps for which each stays */
 } error_sum;
+
+/* A capacity c at delay k is taken to stay for 2 k steps, as in an exponential decay. But its
+ * direction has room for only 1 / c such terms, and one that is whole has no error. */
+static void add_loose(error_sum *sum, const rc_ipc *ipc, const rc_term *term) {
+    double c = term->capacity, delay = (double)(term->delay + rc_shape_span(&term->shape));
+    if (term->fitted || (term->influences && !ipc->joint))
+        return;
+    sum->loose += c;
+    sum->duration += fmax(1 - c, 0) * fmin(2 * delay * c, 1);
+}
+
+/* A signal of power C in one direction that stays for tau steps has, in n rows, a power that errs
+ * by C sqrt(2 tau / n) (Bartlett 1946). Its terms are not orthogonal in that sample, so their sum
+ * errs twice as much, less what the whitening takes back: their share of the residual. */
+static double shared_error(const rc_ipc *ipc, double loose, double duration) {
+    double share = fmin(loose / fmax(ipc->ledger.residual.sum, RC_LEAST_CAPACITY), 1);
+    return (2 - share) * sqrt(2 * fmin(loose, 1) * duration / (double)ipc->ledger.rows);
+}
 
 static void add_error(error_sum *sum, const rc_term *term) {
     sum->variance += term->influences ? 0 : term->variance;
@@ -33,7 +52,9 @@ static double sampling_error(const error_sum *sum) {
 
 static error_sum rest_of(const error_sum *all, const error_sum *part) {
     error_sum rest = {.variance = fmax(all->variance - part->variance, 0),
-                      .selection = fmax(all->selection - part->selection, 0)};
+                      .selection = fmax(all->selection - part->selection, 0),
+                      .loose = fmax(all->loose - part->loose, 0),
+                      .duration = fmax(all->duration - part->duration, 0)};
     for (size_t i = 0; i < RC_BATCHES; i++)
         rest.shares[i] = all->shares[i] - part->shares[i];
     return rest;
@@ -58,6 +79,7 @@ static double error_of(const tally *t, const error_sum *part) {
     double by_total = hypot(t->ipc->total_error, others);
     if (isfinite(by_total))
         sampling = others < sampling / 4 ? by_total : fmin(sampling, by_total);
+    sampling = hypot(sampling, shared_error(t->ipc, part->loose, part->duration));
     return hypot(sampling, sqrt(part->selection));
 }
 
@@ -88,8 +110,10 @@ static rc_status list_terms(tally *t) {
             result->frequencies[i] =
                 t->ipc->frequencies[term->shape.carrier - t->ipc->pool.channels] / (2 * M_PI);
         add_error(&t->all, term);
+        add_loose(&t->all, t->ipc, term);
         if (term->shape.degree == 1) {
             add_error(&t->linear, term);
+            add_loose(&t->linear, t->ipc, term);
             t->linear_sum += term->capacity;
         }
         rc_surpluses_drop(&ledger->surpluses, term->entry, term->delay);
@@ -136,6 +160,8 @@ static rc_status fill_sums(tally *t, rc_curve curve) {
         points->values[point] += term->capacity;
         if (t->errors)
             add_error(&sums[point], term);
+        if (t->errors && curve != RC_CURVE_DELAY)
+            add_loose(&sums[point], ipc, term);
     }
     rc_sum_hidden(&ledger->surpluses, &ipc->pool, curve, hidden);
     double left =
@@ -179,9 +205,13 @@ static rc_total total_of(const tally *t) {
     total.low = fmin(total.value, bound) - hypot(coverage * error, linear.value - linear.low);
     total.high = ceiling_of(t);
     if (ipc->ending == RC_ENDING_WINDOW && !ipc->ledger.options->time_variant) {
+        double hidden = fmax(t->hidden.sum, 0);
+        listed.loose += hidden;
+        listed.duration += hidden * (double)ipc->reach;
+        error = hypot(error_of(t, &listed), ipc->noise_error);
         double margin = coverage * sqrt(error * error + t->hidden.variance + ipc->doubt);
-        total.high = fmin(total.high, total.value + fmax(t->hidden.sum, 0) +
-                                          hypot(margin, linear.high - linear.value));
+        total.high =
+            fmin(total.high, total.value + hidden + hypot(margin, linear.high - linear.value));
     }
     double own = fmin(t->result->curves[RC_CURVE_TARGETS].total, bound); /* holds in any case */
     total.low = fmax(total.low, own - coverage * hypot(error_of(t, &t->all), ipc->noise_error));

@@ -105,6 +105,7 @@ static void credit(rc_fit *fit, rc_term term, double raw) {
     fit->survival *= 1 - chance;
     term.capacity = (raw - chance * fit->unexplained) / fit->survival;
     fit->unexplained = fmax(fit->unexplained - raw, 0);
+    term.fitted = true;
     fit->terms[fit->count++] = term;
 }
 

@@ -19,6 +19,7 @@ typedef struct rc_term {
     double omission;          /* the chance that another sample would not have accepted it */
     double *coordinates;      /* the products with the residual, during the round of the scan */
     const double *influences; /* if measured: each batch's share in the capacity's error */
+    bool fitted;              /* jointly with others */
 } rc_term;
 
 typedef struct rc_terms {

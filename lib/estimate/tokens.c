@@ -445,7 +445,7 @@ static rc_status list_terms(token_run *run) {
             continue;
         }
         rc_term term = {w.set.shape, (uint32_t)w.entry, (uint32_t)w.set.delay,
-                        .capacity = v->capacity};
+                        .capacity = v->capacity, .fitted = v->fitted};
         double others = v->fitted ? fmax(1 - v->capacity / v->directions, 0) : 1;
         double chance =
             v->fitted ? 2 * count_cells(run, &w.set.shape, 1) * squares / (rows * rows * spared)

@@ -347,6 +347,12 @@ TEST(the_default_penalty_is_that_of_published_scores) {
     assert_close(weights.data[1] * sqrt(2e-8 / 4000), 0.5, 0.05);
 }
 
+TEST(an_interval_is_open_if_it_is_wide_and_ends_at_the_bound) {
+    assert_true(rc_interval_is_open(18, 20, 20));
+    assert_false(rc_interval_is_open(19.5, 20, 20));
+    assert_false(rc_interval_is_open(10, 19, 20));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_sum_of_lags_is_held_when_the_groups_are_short_beside_the_memory),
@@ -374,6 +380,7 @@ int main(void) {
         CASE(a_curve_is_cut_short_if_its_last_lag_holds_a_capacity_worth_telling),
         CASE(a_curve_is_not_cut_short_by_one_chance_in_a_thousand),
         CASE(the_default_penalty_is_that_of_published_scores),
+        CASE(an_interval_is_open_if_it_is_wide_and_ends_at_the_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -365,7 +365,8 @@ TEST(the_interval_holds_what_is_too_weak_to_list) {
     rc_options options = WINDOW(400);
     const rc_capacity *got = measure(rc_capacity_ipc, z, x, &options);
     assert_between(rc_capacity_low(got, RC_CURVE_DELAY), 0, 0.3);
-    assert_between(rc_capacity_high(got, RC_CURVE_DELAY), 0.5, 0.9);
+    /* With equal signs the sum would err by 1.5 x 0.5 x sqrt(2 x 267 / 3600) = 0.29. */
+    assert_between(rc_capacity_high(got, RC_CURVE_DELAY), 0.5, 0.99);
     assert_between(rc_capacity_errors(got, RC_CURVE_DEGREE)[0], (0.5 - of_degree(got, 1)) / 2, 0.6);
     got = measure(rc_capacity_ipc, z, x, NULL);
     assert_close(rc_capacity_high(got, RC_CURVE_DELAY), 1, 0);

@@ -155,6 +155,12 @@ TEST(a_simulation_grows_fourfold_up_to_its_limits) {
     assert_close(rows_simulated(1 - 1 / 100000.0, 130), 40000, 1);
 }
 
+TEST(a_short_recording_of_an_ordinary_input_has_events_enough_to_reach_far) {
+    rc_buffer z = draw(UNIFORM, 330, 1, 1);
+    const rc_capacity *got = measure(rc_capacity_ipc, z, delay_line(z, 70, 1), NULL);
+    assert_close(rc_capacity_total(got, RC_CURVE_DEGREE), 1, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_search_reaches_further_on_more_rows_but_not_without_end),
@@ -168,6 +174,7 @@ int main(void) {
         CASE(a_far_delay_that_varies_is_hinted_at_and_found),
         CASE(repeats_give_the_noise_and_leave_the_capacity_of_one_trial),
         CASE(a_simulation_grows_fourfold_up_to_its_limits),
+        CASE(a_short_recording_of_an_ordinary_input_has_events_enough_to_reach_far),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,7 +87,8 @@ TEST(weak_targets_widen_the_errors_and_the_upper_end) {
     const rc_capacity *got = fill(RANK, ROWS);
     assert_close(error_of(got, RC_CURVE_DEGREE, 0), sqrt(19 * 19 + 53) / 64, 1e-6);
     assert_close(error_of(got, RC_CURVE_DELAY, 7), 0, 1e-6);
-    assert_close(rc_capacity_high(got, RC_CURVE_DEGREE), 0.75 + (19 + t_12 * sqrt(53)) / 64, 1e-6);
+    double shared = sqrt(2 * (19.0 / 64) * 19 / ROWS), margin = t_12 * hypot(sqrt(53) / 64, shared);
+    assert_close(rc_capacity_high(got, RC_CURVE_DEGREE), 0.75 + 19.0 / 64 + margin, 1e-6);
     assert_close(error_of(fill(1, ROWS), RC_CURVE_DEGREE, 0), 0.25, 1e-6);
     hide(0);
     ipc.doubt = 0.01;
@@ -167,6 +168,26 @@ TEST(a_linear_memory_that_is_given_replaces_degree_1) {
     assert_close(rc_capacity_low(fill(RANK, ROWS), RC_CURVE_DEGREE), 0.75 - t_12 / 10, 1e-9);
 }
 
+/* A capacity c that stays for tau steps errs by c sqrt(2 tau / rows), times 2 less its share. */
+TEST(loose_terms_share_the_error_of_their_power) {
+    start(0, 0);
+    ipc.ledger.count = 1;
+    ipc.ledger.residual.sum = 0.04;
+    terms[0].capacity = 0.01;
+    terms[0].delay = 10;
+    const rc_capacity *got = fill(RANK, ROWS);
+    double shared = (2 - 0.25) * 0.01 * sqrt(2 * 20 * 0.99 / ROWS);
+    assert_close(rc_capacity_total_error(got, RC_CURVE_DEGREE), shared, 1e-9);
+    assert_close(error_of(got, RC_CURVE_DEGREE, 0), shared, 1e-9);
+    assert_close(error_of(got, RC_CURVE_DELAY, 10), 0, 1e-8);
+    terms[0].fitted = true;
+    assert_close(rc_capacity_total_error(fill(RANK, ROWS), RC_CURVE_DEGREE), 0, 1e-8);
+    terms[0].fitted = false;
+    terms[0].capacity = 0.5; /* two such terms fill a direction */
+    assert_close(rc_capacity_total_error(fill(RANK, ROWS), RC_CURVE_DEGREE), sqrt(0.5 / ROWS),
+                 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(independent_errors_add_in_squares_and_measured_ones_may_cancel),
@@ -177,6 +198,7 @@ int main(void) {
         CASE(capacity_at_the_last_delays_or_the_last_degree_is_noted),
         CASE(to_find_nothing_is_a_result_only_if_half_a_capacity_would_have_shown),
         CASE(a_linear_memory_that_is_given_replaces_degree_1),
+        CASE(loose_terms_share_the_error_of_their_power),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

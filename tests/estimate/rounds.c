@@ -143,6 +143,25 @@ TEST(the_error_of_a_total_allows_for_the_rows_that_a_fit_takes_and_for_repeats) 
     assert_between(deviation_over_error(two_taps, 8000, 40, WINDOW(1)), 0.65, 1.1);
 }
 
+enum {
+    BOX = 600
+};
+
+/* One state, of which half is the sum of the last BOX inputs. */
+static rc_buffer slow_and_noisy(rc_buffer z, uint64_t seed) {
+    rc_buffer x = zeros(z.rows, 1);
+    double sum = 0;
+    for (size_t t = 0; t < z.rows; t++)
+        x.data[t] = sum += z.data[t] - (t >= BOX ? z.data[t - BOX] : 0);
+    return with_noise(x, sqrt(BOX), seed);
+}
+
+TEST(the_many_weak_terms_of_a_slow_state_err_together) {
+    rc_options options = WINDOW(BOX - 1);
+    options.significance = RC_SIGNIFICANCE_ONE_PASS;
+    assert_between(deviation_over_error(slow_and_noisy, 60000, 1, options), 0.7, 1.35);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_window_is_fitted_unless_its_recording_is_long_with_light_tails_and_not_exact),
@@ -154,6 +173,7 @@ int main(void) {
         CASE(a_long_recording_is_widened_while_that_pays_and_screened_on_many_rows),
         CASE(the_memory_of_slow_states_counts_towards_the_rank),
         CASE(the_error_of_a_total_allows_for_the_rows_that_a_fit_takes_and_for_repeats),
+        CASE(the_many_weak_terms_of_a_slow_state_err_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

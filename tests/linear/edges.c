@@ -401,6 +401,17 @@ TEST(a_delay_line_that_is_too_costly_to_check_keeps_its_modes) {
     rc_capacity_free(c);
 }
 
+/* The first needs many changes of basis, and the second is too large for that many. */
+TEST(noise_far_below_the_weakest_direction_changes_nothing) {
+    const pair cases[] = {gaussian_pair(40, 0.001, 1), gaussian_pair(130, 0.9, 1)};
+    const double noise[] = {1e-150, 1e-45};
+    for (size_t i = 0; i < 2; i++) {
+        rc_system *noisy = system_of(cases[i]);
+        VARY(noisy, rc_system_with_noise, noise[i]);
+        assert_same_memory(under_white(noisy, 150), under_white(system_of(cases[i]), 150), 1e-9);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_cascades_of_fast_poles_do_not_underflow),
@@ -430,6 +441,7 @@ int main(void) {
         cmocka_unit_test(a_step_of_a_hidden_jordan_block_has_the_curve_of_the_block),
         cmocka_unit_test(a_step_gives_two_rounded_modes_one_pole),
         cmocka_unit_test(a_delay_line_that_is_too_costly_to_check_keeps_its_modes),
+        cmocka_unit_test(noise_far_below_the_weakest_direction_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
