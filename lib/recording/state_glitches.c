@@ -28,9 +28,6 @@ static const double linear_gain = 2;
 /* The size that four fifths of a standard Gaussian's values stay below. */
 static const double gaussian_ordinary_size = 1.28;
 
-/* A link with a lower standard score is left out of a channel's model. */
-static const double clear_link = 3;
-
 typedef struct {
     rc_arena arena;
     rc_recording *recording;
@@ -112,7 +109,7 @@ static bool follow_the_input(const spike_test *test) {
     return linked;
 }
 
-/* Whether the channel's values follow the input, or their sizes. Keeps the values' clear links. */
+/* Whether the channel's values follow the input, or their sizes. Keeps the values' links. */
 static bool holds_a_signal(spike_test *test) {
     size_t rows = test->recording->states.rows;
     test->count = rc_min(rows, SAMPLE);
@@ -122,8 +119,7 @@ static bool holds_a_signal(spike_test *test) {
     }
     rc_fill_scores(test->weights, test->count, test->weights);
     bool linked = follow_the_input(test);
-    for (size_t i = 0; i < test->scores.rows * RC_RESPONSE_LAGS; i++)
-        test->model[i] = fabs(test->links[i]) > clear_link ? test->links[i] : 0;
+    memcpy(test->model, test->links, test->scores.rows * RC_RESPONSE_LAGS * sizeof *test->model);
     for (size_t i = 0; i < test->count; i++)
         test->weights[i] = fabs(test->weights[i]);
     rc_fill_scores(test->weights, test->count, test->weights);

@@ -87,8 +87,9 @@ TEST(weak_targets_widen_the_errors_and_the_upper_end) {
     const rc_capacity *got = fill(RANK, ROWS);
     assert_close(error_of(got, RC_CURVE_DEGREE, 0), sqrt(19 * 19 + 53) / 64, 1e-6);
     assert_close(error_of(got, RC_CURVE_DELAY, 7), 0, 1e-6);
-    double shared = sqrt(2 * (19.0 / 64) * 19 / ROWS), margin = t_12 * hypot(sqrt(53) / 64, shared);
-    assert_close(rc_capacity_high(got, RC_CURVE_DEGREE), 0.75 + 19.0 / 64 + margin, 1e-6);
+    double shared = sqrt(2 * (19.0 / 64) * 19 / ROWS),
+           allowance = t_12 * hypot(sqrt(53) / 64, shared);
+    assert_close(rc_capacity_high(got, RC_CURVE_DEGREE), 0.75 + 19.0 / 64 + allowance, 1e-6);
     assert_close(error_of(fill(1, ROWS), RC_CURVE_DEGREE, 0), 0.25, 1e-6);
     hide(0);
     ipc.doubt = 0.01;

@@ -403,13 +403,26 @@ TEST(a_delay_line_that_is_too_costly_to_check_keeps_its_modes) {
 
 /* The first needs many changes of basis, and the second is too large for that many. */
 TEST(noise_far_below_the_weakest_direction_changes_nothing) {
-    const pair cases[] = {gaussian_pair(40, 0.001, 1), gaussian_pair(130, 0.9, 1)};
-    const double noise[] = {1e-150, 1e-45};
+    const pair cases[] = {gaussian_pair(40, 1e-5, 1), gaussian_pair(130, 0.9, 1)};
+    const double noise[] = {1e-250, 1e-45};
     for (size_t i = 0; i < 2; i++) {
         rc_system *noisy = system_of(cases[i]);
         VARY(noisy, rc_system_with_noise, noise[i]);
         assert_same_memory(under_white(noisy, 150), under_white(system_of(cases[i]), 150), 1e-9);
     }
+}
+
+/* In double precision its late lags would err by about 2e-10. */
+TEST(a_repeated_oscillation_is_sensitive_at_its_own_frequency) {
+    const double complex pole = 0.999 * cexp(0.4 * I);
+    pair p = {zeros(6, 6), uniform(6, 1, 1)};
+    for (size_t i = 0; i < 6; i++) {
+        RC_AT(p.a, i, i) = creal(pole);
+        RC_AT(p.a, i, i ^ 1) = i % 2 ? cimag(pole) : -cimag(pole);
+        if (i >= 2)
+            RC_AT(p.a, i - 2, i) = 1;
+    }
+    assert_null(strstr(rc_capacity_method(under_white(system_of(rotated(p, 1)), 9)), "53-bit"));
 }
 
 int main(void) {
@@ -442,6 +455,7 @@ int main(void) {
         cmocka_unit_test(a_step_gives_two_rounded_modes_one_pole),
         cmocka_unit_test(a_delay_line_that_is_too_costly_to_check_keeps_its_modes),
         cmocka_unit_test(noise_far_below_the_weakest_direction_changes_nothing),
+        cmocka_unit_test(a_repeated_oscillation_is_sensitive_at_its_own_frequency),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
