@@ -422,7 +422,9 @@ TEST(a_repeated_oscillation_is_sensitive_at_its_own_frequency) {
         if (i >= 2)
             RC_AT(p.a, i - 2, i) = 1;
     }
-    assert_null(strstr(rc_capacity_method(under_white(system_of(rotated(p, 1)), 9)), "53-bit"));
+    rc_capacity *c = under_white(system_of(rotated(p, 1)), 9);
+    assert_null(strstr(rc_capacity_method(c), "53-bit"));
+    rc_capacity_free(c);
 }
 
 int main(void) {
