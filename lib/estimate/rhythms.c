@@ -5,6 +5,7 @@
  * residual itself counts too: an oscillator's response is weak beside its oscillation. */
 #include "estimate/rhythms.h"
 
+#include "base/parallel.h"
 #include "base/random.h"
 #include "input/polynomials.h"
 #include "kernels/multiply.h"
@@ -99,14 +100,19 @@ static void fold(const line_search *search, const folding *f, size_t product, si
     memset(f->series, 0, steps * WIDTH * sizeof *f->series);
     for (size_t i = 0; i < f->count; i++) {
         size_t time = search->times[f->rows[i]] - search->start;
-        double y = time < steps ? factor_at(search, product, f->rows[i]) : 0;
-        for (size_t k = 0; k < WIDTH && time < steps; k++) {
+        if (time >= steps)
+            continue;
+        double y = factor_at(search, product, f->rows[i]);
+        for (size_t k = 0; k < WIDTH; k++) {
             f->series[time * WIDTH + k] += y * search->mixtures[i * WIDTH + k];
             mean[k] += y * search->mixtures[i * WIDTH + k];
         }
     }
-    for (size_t i = 0; i < steps * WIDTH; i++)
-        f->series[i] -= mean[i % WIDTH] / steps;
+    for (size_t k = 0; k < WIDTH; k++)
+        mean[k] /= steps;
+    for (size_t t = 0; t < steps; t++)
+        for (size_t k = 0; k < WIDTH; k++)
+            f->series[t * WIDTH + k] -= mean[k];
 }
 
 static double power_at(const double *series, size_t steps, double frequency) {
@@ -176,34 +182,73 @@ static void mark_lines(const double *power, size_t bins, size_t lobe, peak *peak
     }
 }
 
-/* Fills `peaks` (n / 2) with the highest periodogram in each bin. */
+/* The periodograms of the products, each of n / 2 bins. */
+typedef struct {
+    const line_search *search;
+    size_t products, n;
+    double *window;
+    struct desk { /* a worker's own */
+        folding folded;
+        double *workspace, *power;
+        peak *peaks;
+    } * desks;
+} survey;
+
+static void measure_power(const survey *s, const struct desk *desk, size_t product) {
+    size_t steps = s->search->steps;
+    fold(s->search, &desk->folded, product, steps);
+    for (size_t t = 0; t < steps; t++)
+        for (size_t k = 0; k < WIDTH; k++)
+            desk->folded.series[t * WIDTH + k] *= s->window[t];
+    RC_KERNELS(rc_periodogram)
+        ->power(desk->folded.series, steps, s->n, desk->workspace, desk->power);
+}
+
+static void keep_higher(peak *kept, peak other) {
+    if (other.height > kept->height ||
+        (other.height == kept->height && other.product < kept->product))
+        *kept = other;
+}
+
+static void survey_product(void *context, const rc_task *task) {
+    const survey *s = context;
+    const struct desk *desk = &s->desks[task->worker];
+    size_t steps = s->search->steps, bins = s->n / 2;
+    measure_power(s, desk, task->item);
+    double chance = false_alarms / ((double)s->products * steps);
+    double threshold =
+        threshold_of(desk->folded.series, steps, chance) * rc_sum(desk->power, bins) / bins;
+    for (size_t k = 0; k < bins; k++)
+        if (desk->power[k] >= threshold)
+            keep_higher(&desk->peaks[k], (peak){desk->power[k] / threshold, task->item});
+}
+
+/* Points `peaks` (n / 2) at the highest periodogram in each bin, where that exceeds chance. */
 static rc_status scan(rc_arena *arena, const line_search *search, const folding *f, size_t products,
-                      size_t n, size_t lobe, bool thorough, peak *peaks) {
-    double *workspace, *power, *window;
-    RC_TAKE(arena, workspace, WIDTH + 2, n);
-    RC_TAKE(arena, power, n / 2, 1);
-    RC_TAKE(arena, window, search->steps, 1);
-    RC_KERNELS(rc_periodogram)->prepare(n, workspace);
+                      size_t n, size_t lobe, bool thorough, peak **peaks) {
+    const rc_options *options = search->problem->options;
+    size_t workers = rc_workers(options, products, (double)products * n * log2((double)n) * WIDTH);
+    survey s = {search, products, n};
+    RC_TAKE(arena, s.window, search->steps, 1);
+    RC_TAKE(arena, s.desks, workers, 1);
+    for (struct desk *desk = s.desks; desk < s.desks + workers; desk++) {
+        desk->folded = *f;
+        RC_TAKE(arena, desk->folded.series, search->steps, WIDTH);
+        RC_TAKE(arena, desk->workspace, WIDTH + 2, n);
+        RC_TAKE(arena, desk->power, n / 2, 1);
+        RC_TAKE(arena, desk->peaks, n / 2, 1);
+        RC_KERNELS(rc_periodogram)->prepare(n, desk->workspace);
+    }
     for (size_t t = 0; t < search->steps; t++)
-        window[t] = pow(sin(M_PI * (t + 0.5) / search->steps), 2);
-    for (size_t next = 0; next < products + thorough; next++) {
-        size_t product = next < products ? next : no_factor;
-        RC_TRY(rc_report(search->problem->options, "finding frequencies",
-                         (double)next / (products + 1)));
-        fold(search, f, product, search->steps);
-        for (size_t i = 0; i < search->steps * WIDTH; i++)
-            f->series[i] *= window[i / WIDTH];
-        RC_KERNELS(rc_periodogram)->power(f->series, search->steps, n, workspace, power);
-        if (product == no_factor) {
-            mark_lines(power, n / 2, lobe, peaks);
-            break;
-        }
-        double chance = false_alarms / ((double)products * search->steps);
-        double threshold =
-            threshold_of(f->series, search->steps, chance) * 2 * rc_sum(power, n / 2) / n;
+        s.window[t] = pow(sin(M_PI * (t + 0.5) / search->steps), 2);
+    RC_TRY(rc_parallel(options, "finding frequencies", workers, products, survey_product, &s));
+    *peaks = s.desks->peaks;
+    for (size_t i = 1; i < workers; i++)
         for (size_t k = 0; k < n / 2; k++)
-            if (power[k] > peaks[k].height * threshold)
-                peaks[k] = (peak){power[k] / threshold, product};
+            keep_higher(*peaks + k, s.desks[i].peaks[k]);
+    if (thorough) {
+        measure_power(&s, s.desks, no_factor);
+        mark_lines(s.desks->power, n / 2, lobe, *peaks);
     }
     return RC_SUCCESS;
 }
@@ -226,8 +271,7 @@ static rc_status find(rc_arena *arena, line_search *search, size_t products, boo
     RC_TRY(mix(arena, search, &rows, &f.count));
     f.rows = rows;
     RC_TAKE(arena, f.series, search->mixed, WIDTH);
-    RC_TAKE(arena, peaks, n / 2, 1);
-    RC_TRY(scan(arena, search, &f, products, n, lobe, thorough, peaks));
+    RC_TRY(scan(arena, search, &f, products, n, lobe, thorough, &peaks));
     size_t most = thorough ? RC_MOST_RHYTHMS : 1;
     for (size_t tries = 0; tries < 2 * most && rhythms->count < most; tries++) {
         size_t top = 0;
