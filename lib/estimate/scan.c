@@ -18,8 +18,9 @@ enum {
     MOST_SPECTRA = 32 << 20,              /* bytes, unless one batch of blocks takes more */
     MOST_COLUMNS = 8 * RC_TRANSFORM_STEP, /* in the spectra */
     SUM_ITEMS = 16,                       /* in which the workers clear and read the sums */
-    FEW_SHAPES = 96, /* too few to pay for transforming the states at a length of their own */
-    SHAPE_COST = 32  /* generating and transforming a group costs as much as this many columns */
+    FEW_SHAPES = 96,   /* too few to pay for transforming the states at a length of their own */
+    SPECTRA_COST = 48, /* transforming the states costs as much as this many shapes */
+    SHAPE_COST = 32    /* generating and transforming a group costs as much as this many columns */
 };
 
 void rc_weigh_rows(const rc_problem *problem, size_t first, size_t count) {
@@ -179,16 +180,21 @@ static rc_status cut_blocks(rc_arena *arena, rc_spectra *spectra) {
     return RC_SUCCESS;
 }
 
-/* The last spectra serve again if they were whole and reach far enough, for a few shapes, or for
- * any number if they waste hardly more. */
+/* The work of a shape for each row, as measured. The blocks overlap by the delays, long transforms
+ * outgrow the caches, and a single delay needs no transform. */
+static double shape_cost(size_t length, size_t delays) {
+    const double doubling_length = 3000, direct = 0.6;
+    return delays == 1 ? direct : (1 + length / doubling_length) * length / (length - delays + 1.0);
+}
+
+/* The last spectra serve again if they were whole, reach far enough, and waste less than new ones
+ * would cost. */
 static bool can_keep_spectra(const scanner *scan, size_t delays, size_t length) {
-    const rc_problem *p = scan->problem;
     const struct rc_kept *kept = &scan->room->kept;
-    if (kept->rows != p->row_count || kept->delays < delays)
+    if (kept->rows != scan->problem->row_count || kept->delays < delays)
         return false;
-    return scan->class.count <= FEW_SHAPES
-               ? kept->length <= 4 * length
-               : kept->length == length && delays > 1 && kept->delays - delays <= length / 16;
+    double waste = shape_cost(kept->length, kept->delays) - shape_cost(length, delays);
+    return waste * rc_round_up(scan->class.count, scan->kernels->lanes) <= SPECTRA_COST;
 }
 
 /* `share` is the class's in the work of the whole scan. */
