@@ -31,7 +31,10 @@ test_dep = declare_dependency(
 
 # Counts over many recordings show an instrumented or emulated build nothing new, and neither threads
 # nor lines depend on the instruction set.
-statistical = ['capacity/intervals', 'estimate/calibration', 'recording/clean', 'slow/calibration']
+statistical = [
+  'capacity/intervals', 'estimate/calibration', 'estimate/scatter', 'recording/clean',
+  'slow/calibration',
+]
 sanitizer = get_option('b_sanitize')
 instrumented = sanitizer != 'none' or get_option('b_coverage')
 emulated = meson.is_cross_build() and host_machine.cpu_family() != build_machine.cpu_family()

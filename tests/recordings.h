@@ -78,6 +78,14 @@ static inline rc_buffer delay_line(rc_buffer series, size_t first, size_t count)
     return states;
 }
 
+static inline rc_buffer plus_noise(rc_buffer x, double deviation, uint64_t seed) {
+    rc_buffer sum = draw(GAUSSIAN, x.rows, x.columns, seed);
+    for (size_t t = 0; t < x.rows; t++)
+        for (size_t j = 0; j < x.columns; j++)
+            RC_AT(sum, t, j) = RC_AT(x, t, j) + deviation * RC_AT(sum, t, j);
+    return sum;
+}
+
 static inline rc_buffer product(rc_buffer a, rc_buffer b) {
     rc_buffer c = zeros(a.rows, b.columns);
     for (size_t i = 0; i < a.rows; i++)

@@ -13,13 +13,6 @@ static double total_of(const rc_capacity *got) {
     return rc_capacity_total(got, RC_CURVE_DEGREE);
 }
 
-static rc_buffer with_noise(rc_buffer x, double noise, uint64_t seed) {
-    rc_buffer e = draw(GAUSSIAN, x.rows, x.columns, seed + 1000);
-    for (size_t i = 0; i < x.rows * x.columns; i++)
-        x.data[i] += noise * e.data[i];
-    return x;
-}
-
 TEST(a_window_is_fitted_unless_its_recording_is_long_with_light_tails_and_not_exact) {
     const struct {
         size_t rows;
@@ -33,7 +26,7 @@ TEST(a_window_is_fitted_unless_its_recording_is_long_with_light_tails_and_not_ex
     rc_options options = WINDOW(3, 3, 3);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         rc_buffer z = draw(cases[i].input, cases[i].rows, 1, 1);
-        rc_buffer x = with_noise(delay_line(z, 0, 2), cases[i].noise, 2);
+        rc_buffer x = plus_noise(delay_line(z, 0, 2), cases[i].noise, 1002);
         assert_int_equal(is_joint(measure(rc_capacity_ipc, z, x, &options)), cases[i].joint);
     }
 }
@@ -58,7 +51,7 @@ TEST(a_degree_that_showed_nothing_is_scanned_again_against_the_residual) {
     const target parts[] = {{{{0, 0, 1}}}, {{{0, 1, 2}, {0, 2, 3}}}};
     rc_buffer z = draw(UNIFORM, 1000, 1, 6), y = evaluate(UNIFORM, z, parts, 2);
     rc_buffer x = product(y, rc_row_major_buffer((double[]){1, 0.09}, 2, 1));
-    assert_close(capacity_for(measure(rc_capacity_ipc, z, with_noise(x, 0.1, 7), NULL), parts[1]),
+    assert_close(capacity_for(measure(rc_capacity_ipc, z, plus_noise(x, 0.1, 1007), NULL), parts[1]),
                  0.008, 0.004);
 }
 
@@ -97,7 +90,7 @@ TEST(a_long_recording_is_widened_while_that_pays_and_screened_on_many_rows) {
                             {{{0, 0, 1}, {0, 200, 1}}}};
     rc_buffer z = draw(BINARY, 60000, 1, 10);
     rc_buffer weights = rc_row_major_buffer((double[]){0.045, 0.3, 0.035}, 3, 1);
-    rc_buffer x = with_noise(product(evaluate(BINARY, z, parts, 3), weights), 0.95, 11);
+    rc_buffer x = plus_noise(product(evaluate(BINARY, z, parts, 3), weights), 0.95, 1011);
     const rc_capacity *got = measure(rc_capacity_ipc, z, x, NULL);
     for (size_t i = 0; i < 3; i++)
         assert_close(sqrt(capacity_for(got, parts[i])), weights.data[i], 0.012);
@@ -110,58 +103,6 @@ TEST(the_memory_of_slow_states_counts_towards_the_rank) {
     assert_true(says(measure(rc_capacity_ipc, z, x, NULL), "accounted for"));
 }
 
-static double deviation_over_error(rc_buffer (*states_of)(rc_buffer z, uint64_t seed), size_t rows,
-                                   size_t trials, rc_options options) {
-    enum {
-        RUNS = 100
-    };
-    double sum = 0, squares = 0, errors = 0;
-    for (uint64_t seed = 0; seed < RUNS; seed++) {
-        rc_buffer z = draw(GAUSSIAN, rows, 1, seed);
-        for (size_t t = rows / trials; t < rows; t++)
-            z.data[t] = z.data[t - rows / trials];
-        const rc_capacity *got =
-            measure_trials(rc_capacity_ipc, z, states_of(z, seed), trials, &options);
-        sum += total_of(got);
-        squares += pow(total_of(got), 2);
-        errors += pow(rc_capacity_total_error(got, RC_CURVE_DEGREE), 2) / RUNS;
-        release(NULL);
-    }
-    return sqrt((squares - sum * sum / RUNS) / (RUNS - 1) / errors);
-}
-
-static rc_buffer crowded(rc_buffer z, uint64_t seed) {
-    return with_noise(delay_line(z, 0, 100), 0.8, seed);
-}
-
-static rc_buffer two_taps(rc_buffer z, uint64_t seed) {
-    return with_noise(delay_line(z, 0, 2), 1, seed);
-}
-
-TEST(the_error_of_a_total_allows_for_the_rows_that_a_fit_takes_and_for_repeats) {
-    assert_between(deviation_over_error(crowded, 500, 1, WINDOW(99)), 0.8, 1.35);
-    assert_between(deviation_over_error(two_taps, 8000, 40, WINDOW(1)), 0.65, 1.1);
-}
-
-enum {
-    BOX = 600
-};
-
-/* One state, of which half is the sum of the last BOX inputs. */
-static rc_buffer slow_and_noisy(rc_buffer z, uint64_t seed) {
-    rc_buffer x = zeros(z.rows, 1);
-    double sum = 0;
-    for (size_t t = 0; t < z.rows; t++)
-        x.data[t] = sum += z.data[t] - (t >= BOX ? z.data[t - BOX] : 0);
-    return with_noise(x, sqrt(BOX), seed);
-}
-
-TEST(the_many_weak_terms_of_a_slow_state_err_together) {
-    rc_options options = WINDOW(BOX - 1);
-    options.significance = RC_SIGNIFICANCE_ONE_PASS;
-    assert_between(deviation_over_error(slow_and_noisy, 60000, 1, options), 0.7, 1.35);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_window_is_fitted_unless_its_recording_is_long_with_light_tails_and_not_exact),
@@ -172,8 +113,6 @@ int main(void) {
         CASE(a_short_recording_is_searched_further_for_targets_that_stand_alone),
         CASE(a_long_recording_is_widened_while_that_pays_and_screened_on_many_rows),
         CASE(the_memory_of_slow_states_counts_towards_the_rank),
-        CASE(the_error_of_a_total_allows_for_the_rows_that_a_fit_takes_and_for_repeats),
-        CASE(the_many_weak_terms_of_a_slow_state_err_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

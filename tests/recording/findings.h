@@ -5,14 +5,6 @@
 #include "recording/examine.h"
 #include "recordings.h"
 
-static inline rc_buffer plus_noise(rc_buffer x, double deviation, uint64_t seed) {
-    rc_buffer sum = draw(GAUSSIAN, x.rows, x.columns, seed);
-    for (size_t t = 0; t < x.rows; t++)
-        for (size_t j = 0; j < x.columns; j++)
-            RC_AT(sum, t, j) = RC_AT(x, t, j) + deviation * RC_AT(sum, t, j);
-    return sum;
-}
-
 /* An input and its states, in their steady state from the first row. */
 typedef struct {
     rc_buffer z, x;
