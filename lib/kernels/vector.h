@@ -36,7 +36,9 @@ typedef double doubles
     __attribute__((vector_size(LANES * sizeof(double)), may_alias, aligned(sizeof(double))));
 
 /* For loops and functions whose constant bounds keep arrays of vectors in registers. */
+#ifndef UNROLL /* a sanitizer takes minutes to instrument unrolled loops */
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 #define INLINE static inline __attribute__((always_inline))
 
 INLINE vector load(const real *from) {

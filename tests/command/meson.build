@@ -35,5 +35,6 @@ foreach name : ['text', 'arrays', 'matrices', 'graphs', 'trials', 'pairing', 'fi
     depends: [command, command_helpers, write_hdf5],
     suite: 'command',
     timeout: 300,
+    priority: name == 'help' ? 1 : 0, # the longest go first
   )
 endforeach

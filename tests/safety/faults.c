@@ -39,6 +39,8 @@ TEST(threads_cannot_start) {
 
 int main(int count, char **words) {
     exhaustive = count > 1 && strcmp(words[1], "--exhaustive") == 0;
+    if (count > 1 && strcmp(words[1], "--no-allocations") == 0)
+        cmocka_set_skip_filter("each_allocation_fails");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_fails),
         cmocka_unit_test(each_progress_report_cancels),

@@ -11,6 +11,11 @@ trials = static_library('trials', trial_sources, dependencies: test_dep)
 with_trials = {'link_with': trials, 'link_args': wraps, 'c_args': library_flags}
 safety = {'suite': 'safety', 'timeout': 600, 'priority': 1} # the longest go first
 
+fault_words = get_option('buildtype') == 'release' ? ['--exhaustive'] : []
+if sanitizer == 'thread' # only the calling thread's allocations are made to fail
+  fault_words = ['--no-allocations']
+endif
+
 foreach name, how : {
   'faults': with_trials,
   'hostile': with_trials,
@@ -18,11 +23,10 @@ foreach name, how : {
   'units': {},
 }
   program = executable(name, name + '.c', dependencies: test_dep, kwargs: how)
-  exhaustive = name == 'faults' and get_option('buildtype') == 'release'
   test(
     'safety/' + name,
     program,
-    args: exhaustive ? ['--exhaustive'] : [],
+    args: name == 'faults' ? fault_words : [],
     env: {'OPENBLAS_NUM_THREADS': '1'},
     kwargs: safety,
   )
