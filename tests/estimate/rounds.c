@@ -51,8 +51,9 @@ TEST(a_degree_that_showed_nothing_is_scanned_again_against_the_residual) {
     const target parts[] = {{{{0, 0, 1}}}, {{{0, 1, 2}, {0, 2, 3}}}};
     rc_buffer z = draw(UNIFORM, 1000, 1, 6), y = evaluate(UNIFORM, z, parts, 2);
     rc_buffer x = product(y, rc_row_major_buffer((double[]){1, 0.09}, 2, 1));
-    assert_close(capacity_for(measure(rc_capacity_ipc, z, plus_noise(x, 0.1, 1007), NULL), parts[1]),
-                 0.008, 0.004);
+    assert_close(
+        capacity_for(measure(rc_capacity_ipc, z, plus_noise(x, 0.1, 1007), NULL), parts[1]), 0.008,
+        0.004);
 }
 
 /* Each link holds a thousandth of the one state. */
