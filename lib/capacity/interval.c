@@ -20,8 +20,12 @@ enum {
 /* The widening for each mean lag in the rows; found by calibration. */
 static const double widening = 20;
 
-/* A short sample shows a slow signal with less than its true variance. */
-static const double unseen_factor = 1.5;
+/* A slow mode holds more memory than it shows as correlation: an oscillation's mean square is half
+ * its peak's, and the mode has decayed in part by the lags tried. */
+static const double unseen_factor = 2;
+
+/* A recording of a few time constants may show a third of the mode's variance besides. */
+static const double excess_factor = 6;
 
 /* An interval from 0 to this share of the bound says nothing. */
 static const double nearly_all = 0.9;
@@ -150,6 +154,17 @@ static void take_model(rc_capacity *result, rc_total model, bool slow) {
                        listed);
 }
 
+/* What lies beyond the curve is at most the states' correlation with themselves there. As far as
+ * that may be chance, it is a doubt of its own, and adds to the sum's error in quadrature. Its
+ * excess over chance shows a slow mode, and adds in full. */
+static void allow_for_faint_modes(rc_capacity *result, const rc_recording *r) {
+    rc_points *memory = &result->curves[RC_CURVE_MEMORY];
+    double each = result->figures[RC_FIGURE_SPECTRAL_BOUND] / result->figures[RC_FIGURE_RANK];
+    double doubt = hypot(memory->high - memory->total, unseen_factor * each * r->lasting);
+    memory->high = fmin(memory->total + doubt + excess_factor * each * r->lasting_excess,
+                        result->figures[RC_FIGURE_BOUND]);
+}
+
 /* A short sample of slow states lacks some of their directions, and no error of its own shows that.
  * So the interval of a sum of given lags takes in that of the model. */
 static rc_status allow_for_slowness(rc_points *memory, const rc_recording *r, double bound) {
@@ -188,12 +203,7 @@ rc_status rc_extend_to_all_lags(rc_capacity *result, const rc_recording *r,
                    ? allow_for_slowness(memory, r,
                                         fmin(bound, (double)(memory->length * result->channels)))
                    : RC_SUCCESS;
-    /* What lies beyond the curve is at most the states' correlation with themselves at that lag. A
-     * slow direction that the examination could not tell from chance may hold about that much. */
-    memory->high = fmin(memory->high + unseen_factor * r->persistence *
-                                           result->figures[RC_FIGURE_SPECTRAL_BOUND] /
-                                           result->figures[RC_FIGURE_RANK],
-                        bound);
+    allow_for_faint_modes(result, r);
     bool slow = rc_is_slow(r),
          cut_short = result->limits & RC_LIMIT_LAGS && memory->length > rc_longest_affordable(r);
     rc_total total;

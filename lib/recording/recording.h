@@ -72,6 +72,8 @@ typedef struct rc_recording {
      * themselves, or 0, and their largest correlation at the last lag tried. */
     size_t time_scale;
     double persistence;
+    /* Unless lags are given: the same over several long lags, and its excess over chance. */
+    double lasting, lasting_excess;
 } rc_recording;
 
 /* The raw estimator takes a recording at face value: as stationary, and with independent rows. */

@@ -9,8 +9,9 @@
 #include <float.h>
 
 enum {
-    AMPLE = 32, /* time scales in the rows, for the jackknife's groups to be independent */
-    FINEST = 8  /* the shortest part of a recording that is measured alone, as a fraction of it */
+    AMPLE = 32,    /* time scales in the rows, for the jackknife's groups to be independent */
+    MULTIPLES = 4, /* of a lag; at any frequency the mean of cos^2 over them is above 0.3 */
+    FINEST = 8 /* the shortest part of a recording that is measured alone, as a fraction of it */
 };
 
 /* A weaker correlation leaves about its square, a hundredth of a state, beyond that lag. */
@@ -66,21 +67,47 @@ static size_t longest_lag(const rc_recording *r) {
     return rc_min(rc_rows_total(r->usable) / AMPLE, rc_ample_length(r->trials) / 3);
 }
 
+/* The largest root mean square of C(k) in one direction, over `count` multiples of a lag. One
+ * lag alone may fall on a node of a mode that oscillates. */
+static double persistence(rc_algebra *al, const rc_recording *r, rc_array values, rc_array white,
+                          size_t lag, size_t count) {
+    rc_array squares = rc_readable(rc_zeros(al, values.columns, values.columns));
+    for (size_t k = lag; k <= count * lag; k += lag) {
+        rc_array delayed = rc_cross(al, white, correlation(al, r, values, k));
+        squares = rc_add_scaled(al, squares, 1.0 / count, rc_cross(al, delayed, delayed));
+    }
+    return sqrt(rc_top(rc_diagonalise(al, squares, white)));
+}
+
+/* The sum of a direction's squared correlation over all lags, from the part `kept` after one. */
+static double correlation_time(double kept) {
+    kept = fmin(kept, 1 - DBL_EPSILON);
+    return (1 + kept) / (1 - kept);
+}
+
 static rc_status measure(rc_algebra *al, rc_recording *r, rc_array values) {
     rc_array covariance = correlation(al, r, values, 0), white = rc_unit_basis(al, covariance);
-    rc_array step = rc_in_basis(al, correlation(al, r, values, 1), white);
-    double kept = fmin(rc_inner(step, step) / values.columns, 1 - DBL_EPSILON);
+    rc_array next = correlation(al, r, values, 1), step = rc_in_basis(al, next, white);
     double edge = above_the_edge * sqrt((double)values.columns / rc_rows_total(r->usable));
-    double chance = fmax(fmin(edge * sqrt((1 + kept) / (1 - kept)), most_chance), edge);
+    double time = correlation_time(rc_inner(step, step) / values.columns);
+    double chance = fmax(fmin(edge * sqrt(time), most_chance), edge);
     for (size_t part = FINEST; part; part /= 2) {
         size_t lag = longest_lag(r) / part;
         if (!lag)
             continue;
-        rc_array delayed = rc_matmul(al, rc_transposed(white), correlation(al, r, values, lag));
-        r->persistence = sqrt(rc_top(rc_diagonalise(al, rc_cross(al, delayed, delayed), white)));
+        r->persistence = persistence(al, r, values, white, lag, 1);
         if (!(r->persistence > fmax(chance, least_correlation)))
             break;
         r->time_scale = lag;
+    }
+    if (longest_lag(r) >= MULTIPLES && !r->lags_given) {
+        /* The smoothest direction gives the most by chance. For the mean square of m matrices, the
+         * edge has 1 + 1 / sqrt(m) in place of 2. */
+        rc_array twice = rc_add_scaled(al, next, 1, rc_transposed(next));
+        time = fmax(time, correlation_time(pow(rc_top(rc_diagonalise(al, twice, white)) / 2, 2)));
+        double by_chance = edge / above_the_edge * sqrt(time) * (1 + 1 / sqrt(MULTIPLES));
+        r->lasting = persistence(al, r, values, white, longest_lag(r) / MULTIPLES, MULTIPLES);
+        r->lasting_excess = fmax(r->lasting - by_chance, 0);
     }
     return al->status;
 }

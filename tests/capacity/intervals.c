@@ -99,6 +99,48 @@ TEST(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see) {
                                    RC_UNSET, RC_CURVE_MEMORY, 100));
 }
 
+/* How often the interval holds the memory of two half-noisy taps and of a third state, which is
+ * noise but for a `share` that is one mode. The mode starts at lag 2, so the total is 1 + share. */
+static double held_with_faint_mode(double share, double complex pole, size_t rows) {
+    enum {
+        RUNS = 60
+    };
+    double variance = (1 / (1 - pow(cabs(pole), 2)) + creal(1 / (1 - pole * pole))) / 2, held = 0;
+    for (uint64_t seed = 0; seed < RUNS; seed++) {
+        rc_buffer z = draw(GAUSSIAN, 2 * rows, 1, seed), x = delay_line(z, 0, 3);
+        double complex mode = 0;
+        for (size_t t = 0; t < x.rows; t++) {
+            mode = pole * mode + RC_AT(x, t, 2);
+            RC_AT(x, t, 2) = creal(mode) * sqrt(share / (1 - share) / variance);
+        }
+        x = plus_noise(x, 1, seed + RUNS);
+        const rc_capacity *got = measure(rc_capacity_memory, rc_buffer_part(z, rows, 0, rows, 1),
+                                         rc_buffer_part(x, rows, 0, rows, 3), NULL);
+        held += rc_capacity_low(got, RC_CURVE_MEMORY) <= 1 + share &&
+                1 + share <= rc_capacity_high(got, RC_CURVE_MEMORY);
+        release(NULL);
+    }
+    return held / RUNS;
+}
+
+/* The long lags of 12,800 rows are the multiples of 100, and the first is a node. */
+TEST(the_upper_end_holds_a_faint_mode_that_lasts_for_much_of_the_recording) {
+    const double decay = 1 - 6.0 / 12800, quarter_turn = acos(0);
+    assert_between(held_with_faint_mode(0.08, decay, 12800), 0.88, 1);
+    assert_between(held_with_faint_mode(0.08, decay * cexp(I * 9 * quarter_turn / 100), 12800),
+                   0.88, 1);
+}
+
+/* The sum's own interval is a little over four errors wide. */
+TEST(chance_in_the_states_correlation_hardly_widens_the_interval_of_fast_states) {
+    const kind kinds[] = {{"fast", 3, 5, .noise = 0.5}, {"smooth", 3, 20, .noise = 0.5}};
+    for (size_t i = 0; i < 2; i++) {
+        survey got = survey_of(kinds[i], 20000, RC_UNSET, RC_CURVE_MEMORY, 60);
+        assert_between(got.held, 0.9, 1);
+        assert_between(got.width, 0, 5 * got.error);
+    }
+}
+
 TEST(a_sum_of_given_lags_allows_for_what_slow_states_do_not_show) {
     assert_holds_tightly(
         survey_of((kind){"slow given", 4, 500, .noise = 0.01}, 600, 100, RC_CURVE_MEMORY, 40));
@@ -362,6 +404,8 @@ int main(void) {
         CASE(far_taps_that_the_model_cannot_span_count_in_the_lower_end),
         CASE(the_model_answers_for_a_lag_that_only_the_washout_reaches),
         CASE(the_upper_end_holds_a_slow_state_that_is_too_faint_to_see),
+        CASE(the_upper_end_holds_a_faint_mode_that_lasts_for_much_of_the_recording),
+        CASE(chance_in_the_states_correlation_hardly_widens_the_interval_of_fast_states),
         CASE(a_sum_of_given_lags_allows_for_what_slow_states_do_not_show),
         CASE(the_forecast_is_held_when_the_input_is_slow_for_the_recording),
         CASE(slow_states_that_fit_a_slow_input_by_chance_keep_none_of_it),
