@@ -301,6 +301,20 @@ TEST(the_time_scale_is_the_last_lag_with_a_correlation_above_chance) {
     assert_false(is_slow(z, plus_noise(slow_noise(1 - 1e-4, z.rows, 1, 2), 4.5, 3), &scale));
 }
 
+/* The smooth state's true correlation at the long lags is below 1e-4. */
+TEST(one_smooth_state_among_white_ones_has_no_lasting_part) {
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        rc_buffer z = draw(GAUSSIAN, 64000, 1, seed);
+        rc_buffer x =
+            beside(slow_noise(0.98, z.rows, 1, seed + 20), draw(GAUSSIAN, z.rows, 5, seed + 40));
+        rc_recording r = {
+            &scratch, &DEFAULTS, rc_readable(z), rc_readable(x), {(size_t[]){0, z.rows}, 1}};
+        assert_success(rc_examine_speed(&r));
+        assert_close(r.lasting_excess, 0, 0);
+        release(NULL);
+    }
+}
+
 TEST(levels_that_last_a_whole_trial_are_slow) {
     rc_buffer z = draw(GAUSSIAN, 2000, 1, 1), x = draw(GAUSSIAN, 2000, 1, 2);
     for (size_t t = 0; t < x.rows; t++)
@@ -418,6 +432,7 @@ int main(void) {
         CASE(a_long_curve_gets_the_models_total_and_a_short_one_its_sum),
         CASE(a_model_prevails_if_it_is_more_precise_than_the_sum_or_excludes_it),
         CASE(the_time_scale_is_the_last_lag_with_a_correlation_above_chance),
+        CASE(one_smooth_state_among_white_ones_has_no_lasting_part),
         CASE(levels_that_last_a_whole_trial_are_slow),
         CASE(a_refusal_asks_for_rows_that_do),
         CASE(a_high_floor_is_told_and_one_near_1_is_refused),
