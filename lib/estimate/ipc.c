@@ -23,7 +23,7 @@ enum {
     LONG_RECORDING = 30000,
     /* A shape is followed if it holds this many times rank / budget. Its relatives bring some
      * hundred targets, so weaker ones would spend the budget before they filled the rank. */
-    FOLLOWED = 40,
+    FOLLOWED = 25,
     ROUGH_FIT = 200,     /* a fit of fewer terms is quick enough in double precision */
     TRIAL_SHAPES = 1000, /* in a widening that is screened, roughly */
     PROBE_SHARE = 4,     /* one part in this many of the budget */

@@ -67,7 +67,7 @@ TEST(the_budget_sets_how_weak_a_product_is_followed) {
     }
     rc_buffer x = product(evaluate(BINARY, z, chain, 30), weights);
     rc_options options = DEFAULTS;
-    options.budget = 25000;
+    options.budget = 16000;
     assert_close(capacity_for(measure(rc_capacity_ipc, z, x, &options), chain[19]), 0, 0);
     options.budget = 60000;
     assert_close(capacity_for(measure(rc_capacity_ipc, z, x, &options), chain[19]), 1e-3, 3e-4);
